@@ -16,6 +16,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import compiler, serialize, sigutils, types
+from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
@@ -62,6 +63,30 @@ def _describe(kind: Any) -> Any:
     return kind.name
 
 
+class _StepLibrary(JITCodeLibrary):
+    """Code that is only ever linked into its callers, so it is optimised and assembled only there.
+
+    numba would do both for every step, and again at each level of calls above it.
+    """
+
+    def _optimize_final_module(self) -> None:
+        self._shared_module = self._final_module.clone()
+        for module, linkage in (
+            (self._shared_module, "linkonce_odr"),
+            (self._final_module, "available_externally"),  # which gets no machine code
+        ):
+            for function in module.functions:
+                if not function.is_declaration:
+                    function.linkage = linkage
+
+
+class _StepCompiler(compiler.Compiler):
+    def __init__(self, typing: Any, target: Any, library: None, *arguments: Any) -> None:
+        own = _StepLibrary(target.codegen(), "step")
+        own.enable_object_caching()
+        super().__init__(typing, target, own, *arguments)
+
+
 class _Dispatcher(CPUDispatcher):
     _cache: Any
 
@@ -85,6 +110,7 @@ def dispatcher(
     function: Callable[..., Any], sources: dict[str, str], options: dict[str, bool]
 ) -> Any:
     settings = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": True}
-    result = _Dispatcher(py_func=function, locals={}, targetoptions=settings | options)
+    pipeline = _StepCompiler if options.get("no_cpython_wrapper") else compiler.Compiler
+    result = _Dispatcher(function, {}, settings | options, pipeline)
     result._cache = _Cache(function, sources)
     return result
