@@ -63,7 +63,7 @@ def _boost(
     n_distinct: Ints,
     rounds: int,
 ) -> tuple[Records, Floats]:
-    columns = new_columns(x, n_values, order, ranks, values, n_distinct)
+    columns = new_columns(x, y, n_values, order, ranks, values, n_distinct)
     rules = np.empty(rounds + 1, RULE)
     scores = np.empty(2 * rounds + 1, np.float64)
     reaches = np.empty((len(scores), len(y)), np.bool_)

@@ -3,6 +3,8 @@
 On a few rows many rules are equally good, and Weka's choice among them turns on rounding. The sums
 here are taken in the order that was found, by trial on small inputs, to round as Weka's do.
 Rearranging one changes no Z beyond its last digit, but changes the tree on many small draws.
+
+Few numeric columns are scanned in that order: the weights in a few bins rule out the others.
 """
 
 import math
@@ -12,6 +14,7 @@ import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.algorithms.ranks import Positions
+from fewfit.classifiers.algorithms.slots import Cells
 from fewfit.classifiers.algorithms.tree import midpoint
 from fewfit.classifiers.compiled import hot, step
 
@@ -25,6 +28,7 @@ RULE = np.dtype(
     ]
 )
 _ROUNDING = 1e-9
+_MOST_BINS = 64
 
 
 class Columns(NamedTuple):
@@ -34,27 +38,81 @@ class Columns(NamedTuple):
     ranks: Positions
     values: Floats
     n_distinct: Ints
-    # The nominal columns alone. Each has a slot for every value, and then one for a missing value.
-    slots: Positions  # [row, nominal column]
-    by_slot: Floats  # [slot, class]: room for weights
+    # A column has a slot for each nominal value or bin of numbers, and then one for a missing value.
+    first: Ints  # [column]: its first slot. A last entry holds the number of slots.
+    holds_cuts: Bools  # [slot]: whether it is a bin of several values
+    cells: Cells  # [row, column]: twice its slot, plus its class
+    by_cell: Floats  # room for weights
     listed: Positions  # room for a predictor's rows
 
 
 @step
 def new_columns(
-    x: Floats, n_values: Ints, order: Positions, ranks: Positions, values: Floats, n_distinct: Ints
+    x: Floats,
+    y: Ints,
+    n_values: Ints,
+    order: Positions,
+    ranks: Positions,
+    values: Floats,
+    n_distinct: Ints,
 ) -> Columns:
-    slots = np.empty((len(x), len(n_values) - len(order)), np.int32)
-    index = n_slots = 0
+    n_bins = int(math.sqrt(len(y))) if len(y) < _MOST_BINS**2 else _MOST_BINS
+    first, cells = np.empty(len(n_values) + 1, np.int64), np.empty(x.shape, np.uint32)
+    holds_cuts = np.empty(len(order) * (n_bins + 1) + len(n_values) + _sum(n_values), np.bool_)
+    first[0] = index = 0
     for column in range(len(n_values)):
+        start, own = first[column], cells[:, column]
         if n_values[column]:
-            for row in range(len(x)):
+            end = start + n_values[column]
+            for row in range(len(y)):
                 value = x[row, column]
-                slots[row, index] = n_slots + (int(value) if value == value else n_values[column])
+                own[row] = 2 * (start + int(value) if value == value else end) + y[row]
+        else:
+            ranked = order[index], ranks[index], n_distinct[index]
+            end = _fill_bins(own, holds_cuts, start, n_bins, y, *ranked)
             index += 1
-            n_slots += n_values[column] + 1
-    by_slot, listed = np.empty((n_slots, 2), np.float64), np.empty(len(x) + 1, np.int32)
-    return Columns(n_values, order, ranks, values, n_distinct, slots, by_slot, listed)
+        first[column + 1] = end + 1
+    by_cell, listed = np.empty(2 * first[-1], np.float64), np.empty(len(y) + 1, np.int32)
+    return Columns(
+        n_values, order, ranks, values, n_distinct, first, holds_cuts, cells, by_cell, listed
+    )
+
+
+@hot
+def _sum(counts: Ints) -> int:
+    total = 0
+    for count in counts:
+        total += count
+    return total
+
+
+@hot
+def _fill_bins(
+    cells: Cells,
+    holds_cuts: Bools,
+    start: int,
+    n_bins: int,
+    y: Ints,
+    order: Positions,
+    ranks: Positions,
+    missing: int,
+) -> int:
+    """Return the slot after the bins. A value goes by its middle row, so a common one is alone."""
+    slot, low, limit = start - 1, 0, 0
+    width = 2 * len(y) // n_bins + 1  # in half rows
+    while low < len(y):
+        rank, high = ranks[np.uint32(order[low])], low + 1
+        while high < len(y) and ranks[np.uint32(order[high])] == rank:
+            high += 1
+        opens = low + high >= limit or rank == missing
+        if opens:
+            slot, limit = slot + 1, low + high + width
+        holds_cuts[slot] = not opens
+        for place in range(low, high):
+            row = np.uint32(order[place])
+            cells[row] = 2 * slot + y[row]
+        low = high
+    return slot + (rank != missing)
 
 
 @hot
@@ -67,7 +125,7 @@ def best_rule(rule: Any, columns: Columns, weights: Floats, reaches: Bools, walk
     for predictor in walk:
         reached, n_rows = reaches[predictor], 0
         for row in range(len(weights)):
-            columns.listed[n_rows] = row
+            columns.listed[np.uint64(n_rows)] = row
             n_rows += reached[row]
         rows = columns.listed[:n_rows]
         first = second = 0.0
@@ -78,9 +136,15 @@ def best_rule(rule: Any, columns: Columns, weights: Floats, reaches: Bools, walk
         hopeless = _z(first + 1, 1.0, 1.0, second + 1, total) > rule.z + _ROUNDING * total
         if hopeless or first == 0 or second == 0:
             continue
-        before = rule.z
-        _try_nominal(rule, columns, weights, rows, total)
-        _try_numeric(rule, columns, weights, rows, reached, total)
+        before, index = rule.z, 0
+        _add_up(columns, weights, rows)
+        _try_nominal(rule, columns, total)
+        for column in range(len(columns.n_values)):
+            if columns.n_values[column]:
+                continue
+            if _may_beat(rule.z, columns, column, first, second, total):
+                _try_numeric(rule, columns, column, index, weights, rows, reached, total)
+            index += 1
         if rule.z < before:
             rule.parent = predictor
     return rule.z < np.inf
@@ -93,69 +157,106 @@ def _z(a: float, b: float, c: float, d: float, total: float) -> float:
 
 
 @hot
-def _try_nominal(rule: Any, columns: Columns, weights: Floats, rows: Any, total: float) -> None:
-    by_slot = columns.by_slot
-    for slot in range(len(by_slot)):
-        by_slot[slot, 0] = by_slot[slot, 1] = 0.0
+def _add_up(columns: Columns, weights: Floats, rows: Positions) -> None:
+    by_cell = columns.by_cell
+    for cell in range(len(by_cell)):
+        by_cell[cell] = 0.0
     for row in rows:
-        label = int(weights[row, 1] > 0)
-        weight = weights[row, label]
-        for index in range(columns.slots.shape[1]):
-            by_slot[np.uint32(columns.slots[np.uint32(row), index]), np.uint32(label)] += weight
+        own = np.uint32(row)
+        weight, cells = weights[own, 0] + weights[own, 1], columns.cells[own]
+        for column in range(len(cells)):
+            by_cell[cells[column]] += weight
 
-    start = 0
+
+@hot
+def _try_nominal(rule: Any, columns: Columns, total: float) -> None:
     for column in range(len(columns.n_values)):
-        count = columns.n_values[column]
+        count, by_cell = columns.n_values[column], columns.by_cell[2 * columns.first[column] :]
         first = second = 0.0
-        for slot in range(start, start + count):
-            first += by_slot[slot, 0]
-            second += by_slot[slot, 1]
+        for value in range(count):
+            first += by_cell[2 * value]
+            second += by_cell[2 * value + 1]
         for value in range(1 if count == 2 else count):
-            a, b = by_slot[start + value, 1] + 1, by_slot[start + value, 0] + 1
+            a, b = by_cell[2 * value + 1] + 1, by_cell[2 * value] + 1
             z = _z(a, b, second - a + 2, first - b + 2, total)
             if z < rule.z:
                 rule.z, rule.column, rule.nominal, rule.value = z, column, True, value
-        start += count + 1 if count else 0
+
+
+@hot
+def _may_beat(
+    z: float, columns: Columns, column: int, first: float, second: float, total: float
+) -> bool:
+    """No cut inside a bin has a lower Z than if the bin's two classes went to opposite sides."""
+    start, missing = columns.first[column], columns.first[column + 1] - 1
+    by_cell, holds_cuts = columns.by_cell[2 * start :], columns.holds_cuts[start:missing]
+    first += 2 - by_cell[2 * len(holds_cuts)]
+    second += 2 - by_cell[2 * len(holds_cuts) + 1]
+    roots = (z + _ROUNDING * total - (total + 4 - first - second)) / 2
+    if not 0 < roots < np.inf:
+        return roots > 0
+    a = b = 1.0
+    may = False
+    for slot in range(len(holds_cuts)):
+        next_a, next_b = a + by_cell[2 * slot], b + by_cell[2 * slot + 1]
+        a, b = (a, b) if holds_cuts[slot] else (next_a, next_b)
+        may |= _roots_under(roots, next_a * b, (first - next_a) * (second - b))
+        may |= _roots_under(roots, a * next_b, (first - a) * (second - next_b))
+        a, b = next_a, next_b
+    return may
+
+
+@hot
+def _roots_under(limit: float, one: float, other: float) -> bool:
+    """sqrt(one) + sqrt(other) < limit, without the cost of the roots."""
+    rest = limit * limit - one - other
+    return 4 * one * other < rest * abs(rest)
 
 
 @hot
 def _try_numeric(
-    rule: Any, columns: Columns, weights: Floats, rows: Any, reached: Bools, total: float
+    rule: Any,
+    columns: Columns,
+    column: int,
+    index: int,
+    weights: Floats,
+    rows: Positions,
+    reached: Bools,
+    total: float,
 ) -> None:
-    """`rows` is left in the order of each column in turn, and the next one's sums start from it."""
-    index, least = -1, rule.z
-    for column in range(len(columns.n_values)):
-        if columns.n_values[column]:
-            continue
-        index += 1
-        ranks, values = columns.ranks[index], columns.values[index]
-        missing = columns.n_distinct[index]
-        first_above = second_above = 0.0
-        for row in rows:
-            if ranks[np.uint32(row)] != missing:
-                first_above += weights[np.uint32(row), 0]
-                second_above += weights[np.uint32(row), 1]
+    """The sums start from the rows in the order of the numeric column before, if there is one."""
+    ranks, values, missing = columns.ranks[index], columns.values[index], columns.n_distinct[index]
+    if index:
+        _list_in_order(columns.listed, columns.order[index - 1], reached)
+    first_above = second_above = 0.0
+    for row in rows:
+        if ranks[np.uint32(row)] != missing:
+            first_above += weights[np.uint32(row), 0]
+            second_above += weights[np.uint32(row), 1]
 
-        n_listed = 0
-        for place in range(len(reached)):
-            row = columns.order[np.uint64(index), place]
-            columns.listed[np.uint64(n_listed)] = row
-            n_listed += reached[np.uint32(row)]
+    _list_in_order(columns.listed, columns.order[index], reached)
+    first_below = second_below = 0.0
+    low, least = ranks[rows[0]], rule.z
+    for place in range(len(rows)):
+        row = np.uint32(rows[place])
+        if ranks[row] != low:
+            if ranks[row] == missing:
+                break
+            z = _z(first_below + 1, second_below + 1, first_above + 1, second_above + 1, total)
+            if z < least:
+                rule.z = least = z
+                rule.column, rule.nominal = column, False
+                rule.value = midpoint(values[low], values[ranks[row]])
+            low = ranks[row]
+        first_below += weights[row, 0]
+        first_above -= weights[row, 0]
+        second_below += weights[row, 1]
+        second_above -= weights[row, 1]
 
-        first_below = second_below = 0.0
-        low = ranks[rows[0]]
-        for place in range(len(rows)):
-            row = np.uint32(rows[place])
-            if ranks[row] != low:
-                if ranks[row] == missing:
-                    break
-                z = _z(first_below + 1, second_below + 1, first_above + 1, second_above + 1, total)
-                if z < least:
-                    rule.z = least = z
-                    rule.column, rule.nominal = column, False
-                    rule.value = midpoint(values[low], values[ranks[row]])
-                low = ranks[row]
-            first_below += weights[row, 0]
-            first_above -= weights[row, 0]
-            second_below += weights[row, 1]
-            second_above -= weights[row, 1]
+
+@hot
+def _list_in_order(listed: Positions, order: Positions, reached: Bools) -> None:
+    n_listed = 0
+    for place in range(len(order)):
+        listed[np.uint64(n_listed)] = order[place]
+        n_listed += reached[np.uint32(order[place])]

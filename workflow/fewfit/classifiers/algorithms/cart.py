@@ -80,7 +80,8 @@ def _grow_and_prune(
     fold_of_row = _deal(y, draw.n_classes, folds or 1, chance)
     prices = np.empty(room, np.float64)
     n_nodes = n_routes = 0
-    changes, steps = np.zeros((0, 0), np.float64), np.zeros(0, np.int64)
+    changes, marks = np.zeros((0, 0), np.float64), np.zeros(0, np.int64)
+    steps = marks
 
     for held_out in range(-1, folds):
         root, n_rows = n_nodes, 0
@@ -111,7 +112,8 @@ def _grow_and_prune(
         if held_out < 0:
             n_nodes, n_routes = growth.used[NODES], growth.used[ROUTES]
             prices = prices[: list_prices(prices, links, heap)]
-            changes = np.zeros((len(prices), draw.n_classes + 1), np.float64)
+            changes = np.zeros((len(prices), draw.n_classes), np.float64)
+            marks = np.zeros((len(prices) >> 6) + 1, np.int64)
             steps = np.zeros(len(prices), np.int64)
             if len(prices) == 1:
                 break
@@ -119,8 +121,8 @@ def _grow_and_prune(
         set_levels(links, trees.nodes, root, prices)
         for row in range(len(y)):
             if fold_of_row[row] == held_out:
-                trace_row(changes, links, trees, root, x[row], waiting)
-                count_mistakes(steps, changes, y[row], search.by_class[0])
+                trace_row(changes, marks, links, trees, root, x[row], waiting)
+                count_mistakes(steps, changes, marks, y[row], search.by_class[0])
 
     growth.used[NODES], growth.used[ROUTES] = n_nodes, n_routes
     if folds:

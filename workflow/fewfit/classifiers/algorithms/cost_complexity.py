@@ -12,6 +12,7 @@ import numpy as np
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.algorithms.gini import UNLISTED_BRANCH
 from fewfit.classifiers.algorithms.growth import errors_as_leaf
+from fewfit.classifiers.algorithms.tally import lowest_bit
 from fewfit.classifiers.algorithms.tree import Records, Trees, branch_of
 from fewfit.classifiers.compiled import hot
 
@@ -112,11 +113,17 @@ def set_levels(links: Records, nodes: Records, root: int, prices: Floats) -> Non
 
 @hot
 def trace_row(
-    changes: Floats, links: Records, trees: Trees, root: int, row: Floats, waiting: Ints
+    changes: Floats,
+    marks: Ints,
+    links: Records,
+    trees: Trees,
+    root: int,
+    row: Floats,
+    waiting: Ints,
 ) -> None:
     """Add to `changes[level]` how the row's class probabilities change from the level before.
 
-    The last entry of a level is a mark that it has been added to.
+    `marks` has a bit for each level, which says that it has been added to.
     """
     n_levels, n_classes = len(changes), trees.counts.shape[1]
     links[root].share, waiting[0], waiting[1], n_waiting = 1.0, root, 0, 2
@@ -133,7 +140,7 @@ def trace_row(
                 changes[reached, label] += part
                 if link.level < n_levels:
                     changes[link.level, label] -= part
-            changes[reached, n_classes] = 1.0
+            marks[reached >> 6] |= 1 << (reached & 63)
         for side in range(2 if link.level < n_levels else 0):
             child = node.first_child + side
             if branch == side or branch < 0:
@@ -144,16 +151,19 @@ def trace_row(
 
 
 @hot
-def count_mistakes(steps: Ints, changes: Floats, label: int, mixture: Floats) -> None:
+def count_mistakes(steps: Ints, changes: Floats, marks: Ints, label: int, mixture: Floats) -> None:
     """Step up at the levels where a traced row turns wrong, and down where it turns right."""
     n_classes = len(mixture)
     for other in range(n_classes):
         mixture[other] = 0.0
     was_wrong = 0
-    for level in range(len(changes)):
-        if not changes[level, n_classes]:
+    word = 0
+    while word < len(marks):
+        if not marks[word]:
+            word += 1
             continue
-        changes[level, n_classes] = likeliest = 0
+        level, likeliest = word << 6 | lowest_bit(marks[word]), 0
+        marks[word] &= marks[word] - 1
         for other in range(n_classes):
             mixture[other] += changes[level, other]
             changes[level, other] = 0.0

@@ -25,13 +25,16 @@ from fewfit.classifiers.algorithms.growth import (
     with_enough_room,
 )
 from fewfit.classifiers.algorithms.information import (
+    NO_CUT,
     SIDE,
     CutRules,
     best_cut,
+    best_swept_cut,
     entropy,
     entropy_by_value,
     weight_log,
 )
+from fewfit.classifiers.algorithms.sweep import can_sweep, sweep_column, tally_sides
 from fewfit.classifiers.algorithms.tally import (
     CELL,
     NOMINAL,
@@ -97,7 +100,7 @@ def _grow(room: int, draw: Draw, y: Ints, n_trees: int, candidates: int, chance:
     columns = np.empty(len(draw.keys), np.int64)
     for column in range(len(columns)):
         columns[column] = column
-    sides, kept = np.empty(draw.n_classes, SIDE), np.empty(len(y), CELL)
+    sides, kept = np.empty(draw.n_classes, SIDE), np.empty(len(tally.cells), CELL)
     search = _Search(candidates, chance, columns, sides, kept)
     waiting = np.empty(len(growth.nodes), np.int64)
     for root in range(n_trees):
@@ -141,34 +144,23 @@ def _choose_test(growth: Growth, at: int, draw: Draw, tally: Tally, search: _Sea
 
     Return the number of its cells, which are kept in the search.
     """
-    node, counts, columns = growth.nodes[at], growth.counts[at], search.columns
-    rules = CutRules(0, 0.0, _ROUNDING * node.weight)
-    least, best, n_kept, cut_kept = entropy(counts) - TOLERANCE * node.weight, -1, 0, 0
+    node, columns = growth.nodes[at], search.columns
+    before, margin = entropy(growth.counts[at]), _ROUNDING * node.weight
+    least, best, n_kept, cut_kept = before - TOLERANCE * node.weight, -1, 0, 0
     for tried in range(len(columns)):
         if tried >= search.candidates and best >= 0:
             break
         other = np.uint64(tried + below(search.chance, len(columns) - tried))
         column = columns[other]
         columns[other], columns[tried] = columns[tried], column
-        to_beat = least + rules.margin if column < best else least - rules.margin
+        to_beat = least + margin if column < best else least - margin
         if to_beat < 0 and best >= 0:
             continue  # it could only tie, and ties go to the earlier column
-        n_cells, known = tally_column(tally, draw, column, growth.rows, node, counts)
-        if not n_cells:
-            continue
-
-        cells, cut, bits = tally.cells[:n_cells], 0, 0.0
-        if draw.numeric_index[column] != NOMINAL:
-            values = draw.values[draw.numeric_index[column]]
-            cut, bits, _ = best_cut(cells, tally.known, values, rules, search.sides)
-        if known < node.weight:
-            bits = _entropy_with_missing(cells, cut, counts, tally.known, known, search.sides)
-        elif not cut:
-            bits = entropy_by_value(cells, 0)[0]
-        if bits < to_beat:
+        n_cells, cut, bits = _try_column(growth, at, draw, tally, search, column, before - to_beat)
+        if n_cells and bits < to_beat:
             least, best, n_kept, cut_kept = bits, column, n_cells, cut
             for index in range(n_cells):
-                search.kept[index] = cells[index]
+                search.kept[index] = tally.cells[index]
 
     if cut_kept:
         values, low = draw.values[draw.numeric_index[best]], search.kept[cut_kept - 1].rank
@@ -178,6 +170,40 @@ def _choose_test(growth: Growth, at: int, draw: Draw, tally: Tally, search: _Sea
         node.column = best
         route_each_value(growth, node, search.kept[:n_kept])
     return n_kept
+
+
+@hot
+def _try_column(
+    growth: Growth, at: int, draw: Draw, tally: Tally, search: _Search, column: int, to_gain: float
+) -> tuple[int, int, float]:
+    """A column's number of cells, the first above its best cut (0 if nominal), and the entropy left.
+
+    There may be no cells if it cannot gain this much. Missing values can only lower its gain.
+    """
+    node, counts = growth.nodes[at], growth.counts[at]
+    rules, cut, bits = CutRules(0, 0.0, _ROUNDING * node.weight), 0, 0.0
+    if can_sweep(draw, column):
+        n_cuts, highest = sweep_column(tally, draw, column, growth.rows, node, counts, 0.0)
+        best, cuts = NO_CUT, tally.cuts[:n_cuts]
+        if n_cuts:
+            best, bits = best_swept_cut(cuts, highest, tally.known, to_gain, rules.margin)
+        if best == NO_CUT:
+            return 0, cut, bits
+        n_cells, cut = tally_sides(tally, best)
+        known = tally.known[0] + tally.known[1]
+    else:
+        n_cells, known = tally_column(tally, draw, column, growth.rows, node, counts)
+        if not n_cells:
+            return 0, cut, bits
+        if draw.numeric_index[column] != NOMINAL:
+            values = draw.values[draw.numeric_index[column]]
+            cut, bits, _ = best_cut(tally.cells[:n_cells], tally.known, values, rules, search.sides)
+    cells = tally.cells[:n_cells]
+    if known < node.weight:
+        bits = _entropy_with_missing(cells, cut, counts, tally.known, known, search.sides)
+    elif not cut:
+        bits = entropy_by_value(cells, 0)[0]
+    return n_cells, cut, bits
 
 
 @hot

@@ -8,12 +8,15 @@ import numpy as np
 from fewfit.arrays import Floats
 from fewfit.classifiers.algorithms.growth import SLIVER, TOLERANCE, Growth
 from fewfit.classifiers.algorithms.information import (
+    NO_CUT,
     CutRules,
     best_cut,
+    best_swept_cut,
     entropy,
     entropy_by_value,
     weight_log,
 )
+from fewfit.classifiers.algorithms.sweep import can_sweep, sweep_column, tally_sides
 from fewfit.classifiers.algorithms.tally import NOMINAL, ONE, Draw, Tally, tally_column
 from fewfit.classifiers.algorithms.tree import Records, midpoint
 from fewfit.classifiers.compiled import hot
@@ -44,17 +47,20 @@ def make_offers(
     node, counts = growth.nodes[at], growth.counts[at]
     of_all = entropy(counts)
     for column in range(len(offers)):
-        offer = offers[column]
+        offer, swept = offers[column], can_sweep(draw, column)
         offer.gain = -np.inf
-        n_cells, known = tally_column(tally, draw, column, growth.rows, node, counts)
-        if not n_cells:
+        if swept:
+            found, _ = sweep_column(tally, draw, column, growth.rows, node, counts, 0.0)
+            known = tally.known[0] + tally.known[1]
+        else:
+            found, known = tally_column(tally, draw, column, growth.rows, node, counts)
+        if not found:
             continue
-        cells = tally.cells[:n_cells]
         before = entropy(tally.known) if known < node.weight else of_all
         least = min_rows * ONE
 
         if draw.numeric_index[column] == NOMINAL:
-            after, branch_terms, n_heavy = entropy_by_value(cells, least - SLIVER)
+            after, branch_terms, n_heavy = entropy_by_value(tally.cells[:found], least - SLIVER)
             if n_heavy < 2:
                 continue
             gain = (before - after) / node.weight
@@ -64,22 +70,55 @@ def make_offers(
                 least = tenth if tenth < _MOST_ROWS_ASKED * ONE else _MOST_ROWS_ASKED * ONE
             rules = CutRules(least - SLIVER, _LEAST_GAP, TOLERANCE * node.weight)
             values = draw.values[draw.numeric_index[column]]
-            cut, after, n_cuts = best_cut(cells, tally.known, values, rules, sides)
+            if swept:
+                cut, after, n_cuts = _best_allowed_cut(tally, found, values, rules)
+            else:
+                cut, after, n_cuts = best_cut(
+                    tally.cells[:found], tally.known, values, rules, sides
+                )
             if not cut:
                 continue
-            # Naming one of the cuts costs bits too.
-            gain = (before - after - math.log2(n_cuts) * ONE) / node.weight
+            gain = (before - after - _cost_of_naming(n_cuts)) / node.weight
             if gain < TOLERANCE:
                 continue
-            offer.low, offer.high = cells[cut - 1].rank, cells[cut].rank
+            offer.low, offer.high = tally.cells[cut - 1].rank, tally.cells[cut].rank
             below = 0
             for cell in range(cut):
-                below += cells[cell].weight
+                below += tally.cells[cell].weight
             branch_terms = weight_log(below) + weight_log(known - below)
 
         # The rows that lack the value count as one more branch.
         split_bits = weight_log(node.weight) - branch_terms - weight_log(node.weight - known)
         offer.gain, offer.ratio = gain, gain * node.weight / split_bits
+
+
+@hot
+def _cost_of_naming(n_cuts: int) -> float:
+    """The bits that it takes to say which of the cuts is meant."""
+    return math.log2(n_cuts) * ONE
+
+
+@hot
+def _best_allowed_cut(
+    tally: Tally, n_cuts: int, values: Floats, rules: CutRules
+) -> tuple[int, float, int]:
+    """As `best_cut`, after a sweep, and only if the cut is worth naming."""
+    cuts, most_side = tally.cuts, tally.known[0] + tally.known[1] - rules.least_side
+    n_allowed, highest = 0, 0.0
+    for index in range(n_cuts):
+        cut = cuts[index]
+        gap = values[np.uint64(cuts[index + 1].rank)] - values[np.uint64(cut.rank)]
+        if gap > rules.least_gap and rules.least_side <= cut.first + cut.second <= most_side:
+            n_allowed += 1
+            highest = cut.contrast if cut.contrast > highest else highest
+        else:
+            cut.contrast = -np.inf
+    if n_allowed:
+        least_gain = _cost_of_naming(n_allowed)
+        best, after = best_swept_cut(cuts[:n_cuts], highest, tally.known, least_gain, rules.margin)
+        if best != NO_CUT:
+            return tally_sides(tally, best)[1], after, n_allowed
+    return 0, 0.0, 0
 
 
 @hot
@@ -89,7 +128,7 @@ def best_offer(offers: Records, draw: Draw) -> int:
     A column with many values gains much by chance, so it is left out of the average, unless all
     the columns are like that.
     """
-    many = _MANY_VALUES * draw.keys.shape[1] - TOLERANCE
+    many = _MANY_VALUES * draw.n_rows - TOLERANCE
     total, count, all_many = 0.0, 0, True
     for column in range(len(offers)):
         all_many &= draw.numeric_index[column] == NOMINAL and draw.n_ranks[column] >= many

@@ -7,6 +7,12 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.algorithms.growth import Growth, route_each_value
+from fewfit.classifiers.algorithms.sweep import (
+    can_sweep,
+    first_with_contrast,
+    sweep_column,
+    tally_sides,
+)
 from fewfit.classifiers.algorithms.tally import CELL, NOMINAL, Draw, Tally, tally_column
 from fewfit.classifiers.algorithms.tree import STOP, Records, midpoint
 from fewfit.classifiers.compiled import hot, step
@@ -30,7 +36,7 @@ class Search(NamedTuple):
 
 @step
 def new_search(draw: Draw) -> Search:
-    n_rows = draw.keys.shape[1]
+    n_rows = draw.n_rows
     by_class = np.empty((3, draw.n_classes), np.float64)
     return Search(np.empty(n_rows, _VALUE), np.empty(n_rows, CELL), by_class)
 
@@ -43,7 +49,14 @@ def choose_test(growth: Growth, at: int, draw: Draw, tally: Tally, search: Searc
     """
     node, counts = growth.nodes[at], growth.counts[at]
     best_gain, best, best_order, best_cut = 0.0, -1, 0, 0
+    contrast_a_gain = float(node.weight) * node.weight / 2
     for column in range(len(draw.keys)):
+        if can_sweep(draw, column):
+            to_beat = best_gain * contrast_a_gain
+            _, contrast = sweep_column(tally, draw, column, growth.rows, node, counts, to_beat)
+            if contrast > to_beat + _ROUNDING * contrast_a_gain:
+                best_gain, best = contrast / contrast_a_gain, column
+            continue
         cells = tally.cells[: tally_column(tally, draw, column, growth.rows, node, counts)[0]]
         nominal = draw.numeric_index[column] == NOMINAL
         order, n_orders = 0, int(len(cells) > 0)
@@ -59,7 +72,13 @@ def choose_test(growth: Growth, at: int, draw: Draw, tally: Tally, search: Searc
         return 0
 
     node.column = best
-    cells = tally.cells[: tally_column(tally, draw, best, growth.rows, node, counts)[0]]
+    if can_sweep(draw, best):
+        _, contrast = sweep_column(tally, draw, best, growth.rows, node, counts, 0.0)
+        index = first_with_contrast(tally.cuts, contrast - _ROUNDING * contrast_a_gain)
+        n_cells, best_cut = tally_sides(tally, index)
+    else:
+        n_cells, _ = tally_column(tally, draw, best, growth.rows, node, counts)
+    cells = tally.cells[:n_cells]
     if draw.numeric_index[best] == NOMINAL:
         _line_up(search, cells, tally.known, best_order)
         route_each_value(growth, node, cells)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from fewfit.arrays import Ints
-from fewfit.classifiers.algorithms.tally import ONE, Draw, Indices, Rows
+from fewfit.classifiers.algorithms.tally import ONE, Draw, Indices, Rows, look_up
 from fewfit.classifiers.algorithms.tree import NODE, ROUTE, STOP, Records
 from fewfit.classifiers.compiled import hot, step
 
@@ -38,7 +38,7 @@ class Growth(NamedTuple):
 
 def with_enough_room(grow: Callable[..., Grown], draw: Draw, *arguments: Any) -> Grown:
     """Call `grow(room, draw, ...)` with ever more room: missing values multiply rows and nodes."""
-    room = 2 * draw.keys.shape[1] + 4 * _ALWAYS_LISTED
+    room = 2 * draw.n_rows + 4 * _ALWAYS_LISTED
     while True:
         grown = grow(room, draw, *arguments)
         if len(grown[0]):
@@ -55,7 +55,11 @@ def new_growth(room: int, draw: Draw, n_trees: int) -> Growth:
         np.empty((room * n_trees, draw.n_classes), np.int64),
         np.empty(4 * room * n_trees, ROUTE),
         used,
-        Rows(np.empty(16 * room, np.uint32), np.empty(16 * room, np.int64)),
+        Rows(
+            np.empty(16 * room, np.uint32),
+            np.empty(16 * room, np.int64),
+            np.empty(draw.n_rows, np.uint32),
+        ),
         np.empty((draw.most_ranks + 1) << draw.class_bits, np.uint32),
         np.empty(draw.most_ranks + 1, np.int64),
     )
@@ -145,14 +149,19 @@ def divide(growth: Growth, node: Any, draw: Draw, cells: Records, keep_rows: boo
         branch_by_key[np.uint64(cell.rank << draw.class_bits | cell.label)] = side
         nodes[np.uint64(first + side)].weight += cell.weight
         counts[np.uint64(first + side), cell.label] += cell.weight
-    # The rows that lack the value are set apart as if they had a last branch of their own.
-    for label in range(draw.n_classes):
-        branch_by_key[draw.n_ranks[node.column] << draw.class_bits | label] = n_children
-    next_place[n_children] = 0
 
-    keys = draw.keys[node.column]
-    for place in range(start, end):
-        next_place[branch_by_key[keys[rows.number[place]]]] += 1
+    # The rows that lack the value are set apart as if they had a last branch of their own.
+    keys = rows.keys[: look_up(rows, node, draw.keys[node.column])]
+    numbers, weights = rows.number[start:end], rows.weight[start:end]
+    cut, missing = node.cut << draw.class_bits, draw.n_ranks[node.column] << draw.class_bits
+    if node.n_routes:
+        for label in range(draw.n_classes):
+            branch_by_key[missing | label] = n_children
+        next_place[n_children] = 0
+        for place in range(len(keys)):
+            next_place[branch_by_key[keys[place]]] += 1
+    else:
+        _count_sides(next_place, keys, cut, missing)
     free, n_missing = end, next_place[n_children]
     for branch in range(n_children):
         child, size = nodes[np.uint64(first + branch)], next_place[branch] + n_missing
@@ -161,14 +170,16 @@ def divide(growth: Growth, node: Any, draw: Draw, cells: Records, keep_rows: boo
     next_place[n_children] = free
     if free + n_missing > len(rows.number):
         return False
-    for place in range(start, end):
-        row, weight = rows.number[place], rows.weight[place]
-        side = branch_by_key[keys[row]]
-        target = next_place[side]
-        next_place[side] = target + 1
-        rows.number[np.uint64(target)], rows.weight[np.uint64(target)] = row, weight
+    if node.n_routes:
+        for place in range(len(keys)):
+            side = branch_by_key[keys[place]]
+            target = np.uint64(next_place[side])
+            next_place[side] += 1
+            rows.number[target], rows.weight[target] = numbers[place], weights[place]
+    else:
+        _move_to_sides(rows, next_place, numbers, weights, cut, missing)
     if n_missing:
-        _share_out(nodes, counts, node, rows, int(free), n_missing, keys, draw.class_bits)
+        _share_out(nodes, counts, node, rows, int(free), n_missing, draw)
 
     # Kept, the rows along a very deep path would add up to the square of the draw.
     if not keep_rows and 2 * free > len(rows.number):
@@ -182,18 +193,33 @@ def divide(growth: Growth, node: Any, draw: Draw, cells: Records, keep_rows: boo
 
 
 @hot
+def _count_sides(sizes: Ints, keys: Indices, cut: int, missing: int) -> None:
+    n_low = n_known = 0
+    for place in range(len(keys)):
+        n_low += keys[place] < cut
+        n_known += keys[place] < missing
+    sizes[0], sizes[1], sizes[2] = n_low, n_known - n_low, len(keys) - n_known
+
+
+@hot
+def _move_to_sides(
+    rows: Rows, starts: Ints, numbers: Indices, weights: Ints, cut: int, missing: int
+) -> None:
+    """By the keys that were looked up last, with masks in place of choices that cannot be guessed."""
+    low, high, lacking = starts[0], starts[1], starts[2]
+    for place in range(len(numbers)):
+        is_low, is_known = (rows.keys[place] - cut) >> 63, (rows.keys[place] - missing) >> 63
+        target = np.uint64(lacking + (high - lacking & is_known) + (low - high & is_low))
+        rows.number[target], rows.weight[target] = numbers[place], weights[place]
+        low, high, lacking = low - is_low, high + is_low - is_known, lacking + 1 + is_known
+
+
+@hot
 def _share_out(
-    nodes: Records,
-    counts: Ints,
-    node: Any,
-    rows: Rows,
-    start: int,
-    n_missing: int,
-    keys: Indices,
-    class_bits: int,
+    nodes: Records, counts: Ints, node: Any, rows: Rows, start: int, n_missing: int, draw: Draw
 ) -> None:
     """End each child's rows with those that lack the value, at its share of their weight."""
-    known = 0
+    keys, label_mask, known = draw.keys[node.column], (1 << draw.class_bits) - 1, 0
     for at in range(node.first_child, node.first_child + node.n_children):
         known += nodes[at].weight
     for at in range(node.first_child, node.first_child + node.n_children):
@@ -203,6 +229,6 @@ def _share_out(
             source, target = np.uint64(start + offset), np.uint64(child.end - n_missing + offset)
             row, part = rows.number[source], int(share * rows.weight[source] + 0.5) or 1
             rows.number[target], rows.weight[target] = row, part
-            counts[at, np.int64(keys[row]) & (1 << class_bits) - 1] += part
+            counts[at, np.int64(keys[row]) & label_mask] += part
             added += part
         child.weight += added

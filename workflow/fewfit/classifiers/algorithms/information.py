@@ -3,16 +3,22 @@
 An entropy here is in bits, and multiplied by the weight of its rows.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.algorithms.sweep import first_with_contrast
 from fewfit.classifiers.algorithms.tally import ONE
 from fewfit.classifiers.algorithms.tree import Records
 from fewfit.classifiers.compiled import hot
 
+NO_CUT = -1
+
 _BITS_A_NAT = 1 / np.log(2)
+_FEW_CUTS = 64
+_MARGINS = 10  # that a bound on a gain leaves for ties
 _CENTRES = 1 + (np.arange(128) + 0.5) / 128
 _LOGS, _INVERSES = np.log2(_CENTRES), 1 / _CENTRES
 _MOST_ROWS_LISTED = 2**10 - 1
@@ -89,6 +95,57 @@ def best_cut(
         if bits < least - rules.margin:
             best, least = cut, bits
     return best, least, n_allowed
+
+
+@hot
+def best_swept_cut(
+    cuts: Records, highest: float, known: Ints, least_gain: float, margin: float
+) -> tuple[int, float]:
+    """The best of a sweep's cuts and the entropy left, or NO_CUT if none can have the least gain.
+
+    Two bounds spare most cuts their logarithms. A cut's gain in nats is at most its contrast over
+    the weight, times (1 / the rarer class's share + 0.78). And as entropy is concave, no cut of a
+    stretch leaves less than if the stretch's two classes went to opposite sides.
+    """
+    first, second = known[0], known[1]
+    total = first + second
+    if not first or not second:  # no cut gains anything
+        return 0 if least_gain <= 0 else NO_CUT, 0.0
+    contrast_a_bit = total / _BITS_A_NAT / (total / (first if first < second else second) + 0.78)
+    gain, best, least = least_gain - _MARGINS * margin, NO_CUT, np.inf
+    if highest < gain * contrast_a_bit:
+        return best, least
+    before = weight_log(total) - weight_log(first) - weight_log(second)
+    likely = first_with_contrast(cuts, highest)
+    of_likely = _left_by(cuts[likely].first, cuts[likely].second, first, second)
+    gain = max(gain, before - of_likely - _MARGINS * margin)
+
+    stretch = int(math.sqrt(len(cuts))) >> 1 if len(cuts) > _FEW_CUTS else 0
+    index = checked = 0
+    while index < len(cuts):
+        cut = cuts[np.uint64(index)]
+        index += 1
+        if cut.contrast < gain * contrast_a_bit:
+            continue
+        if stretch and checked < index < len(cuts) - stretch:
+            checked = index + stretch
+            last = cuts[np.uint64(checked - 1)]
+            one = _left_by(cut.first, last.second, first, second)
+            if min(one, _left_by(last.first, cut.second, first, second)) > before - gain:
+                index = checked
+                continue
+        bits = of_likely if index - 1 == likely else _left_by(cut.first, cut.second, first, second)
+        if bits < least - margin:
+            best, least = index - 1, bits
+    return best, least
+
+
+@hot
+def _left_by(a: int, b: int, first: int, second: int) -> float:
+    """The entropy left where a of the first class's weight and b of the second's go below."""
+    below = weight_log(a + b) - weight_log(a) - weight_log(b)
+    above = weight_log(first + second - a - b) - weight_log(first - a) - weight_log(second - b)
+    return below + above
 
 
 @hot
