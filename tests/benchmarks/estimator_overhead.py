@@ -25,6 +25,7 @@ from threadpoolctl import threadpool_limits
 from fewfit.classifiers.build import from_estimator
 from fewfit.classifiers.preprocessing import learn_preprocessing
 from fewfit.datasets.catalogue import load
+from fewfit.jobs.memory import keep_freed_memory
 from fewfit.protocol.scoring import score_splits
 from fewfit.protocol.splits import make_splits
 from fewfit.study.values import Protocol
@@ -40,6 +41,9 @@ ESTIMATORS = {
     "pipeline": make_pipeline(MinMaxScaler(), LogisticRegression()),
     "forest-3": RandomForestClassifier(3),
 }
+
+
+keep_freed_memory()  # as a training job does
 
 
 def bare_seconds(estimator, table, splits, chosen):

@@ -1,7 +1,6 @@
 """The 11 classifiers against real Weka, on a sample of the paper's splits."""
 
 import shutil
-from functools import cache
 from typing import NamedTuple
 
 from fewfit.datasets.catalogue import load
@@ -17,6 +16,8 @@ ABSENT = "" if WEKA_JAR.is_file() and shutil.which("javac") else "needs Debian's
 # A data set is timed on as many shuffles (each gives one draw of every size) as hold about this
 # many rows, and on one at least. As many others, cut short, warm both sides up.
 SAMPLED_ROWS, MOST_SHUFFLES, LARGEST_WARM_UP = 2_000, 5, 1_024
+# The machine's pace drifts, so the two sides take turns, each time in a new process.
+ROUNDS, MOST_ROWS_FOR_ROUNDS = 5, 10_000
 
 
 class Sample(NamedTuple):
@@ -59,12 +60,21 @@ def own_seconds(splits):
     return seconds
 
 
-@cache
-def timing(side, name, mirror, smoke):
-    splits = sample(name, mirror, smoke)
-    seconds, megabytes = isolated(side, splits)
-    each = {name: total / splits.shuffles for name, total in seconds.items()}
-    return Timing(each, megabytes, splits.shuffles)
+def timings(sides, name, options, rounds=1):
+    """A Timing for each side: the mean of its rounds."""
+    splits = sample(name, options.mirror, options.smoke)
+    if options.smoke or len(splits.table.y) > MOST_ROWS_FOR_ROUNDS:
+        rounds = 1
+    runs = [[isolated(side, splits) for side in sides] for _ in range(rounds)]
+    results = []
+    for of_side in zip(*runs, strict=True):
+        seconds, megabytes = zip(*of_side, strict=True)
+        each = {
+            classifier: sum(run[classifier] for run in seconds) / rounds / splits.shuffles
+            for classifier in WEKA_CLASSIFIERS
+        }
+        results.append(Timing(each, max(megabytes), splits.shuffles))
+    return results
 
 
 def each_classifier(options):
@@ -74,10 +84,9 @@ def each_classifier(options):
     # Fills the cache of compiled code, so that compiling adds nothing to the peak memory.
     isolated(own_seconds, sample("crx", options.mirror, True))
     names = DATASETS[:2] if options.smoke else DATASETS
-    weka, own = (
-        {name: timing(side, name, options.mirror, options.smoke) for name in names}
-        for side in (weka_seconds, own_seconds)
-    )
+    weka, own = {}, {}
+    for name in names:
+        weka[name], own[name] = timings([weka_seconds, own_seconds], name, options, ROUNDS)
 
     def compare(measure, classifiers, target):
         peer, mine = (

@@ -3,7 +3,7 @@
 import warnings
 
 import numpy as np
-from estimator_overhead import ESTIMATORS, PROTOCOL, ROUNDS, bare_seconds, job_seconds
+from estimator_overhead import ESTIMATORS, PROTOCOL, bare_seconds, job_seconds
 
 from fewfit.classifiers.build import from_estimator
 from fewfit.datasets.catalogue import load
@@ -11,6 +11,7 @@ from fewfit.protocol.splits import make_splits
 from speed_rows.lines import at_most
 
 DATASETS = ["ionosphere", "crx", "mushroom", "spam", "adult"]
+ROUNDS = 21
 
 
 def extra_milliseconds(estimator, table, rounds):
@@ -21,8 +22,8 @@ def extra_milliseconds(estimator, table, rounds):
         times = [
             (bare_seconds(estimator, *inputs), job_seconds(learner, *inputs)) for _ in range(rounds)
         ]
-    bare, job = np.min(times, axis=0)
-    return (job - bare) * 1000 / len(inputs[-1])
+    # Paired, since the machine's pace drifts.
+    return np.median(np.diff(times)) * 1000 / len(inputs[-1])
 
 
 def measure(options):

@@ -20,7 +20,7 @@ STEPS = {
     "50 to 500 columns": ((1_000, 50), (1_000, 500)),
 }
 INFORMATIVE = 10
-ENOUGH_SECONDS, MOST_RUNS = 0.3, 5
+ROUNDS = 7
 
 
 def problem(rows, columns):
@@ -37,27 +37,37 @@ def problem(rows, columns):
     return table, [(np.arange(rows), np.arange(rows, total))]
 
 
-def cost(classifier, table, pairs):
-    """The least time of a few runs, and the peak bytes of another."""
-    times = []
-    while sum(times) < ENOUGH_SECONDS and len(times) < MOST_RUNS:
-        times.append(fit_and_predict(classifier, table, pairs))
+def time_growth(classifier, small, large, rounds):
+    """The median of rounds that time both in turn, and about as long: the machine's pace drifts."""
+    ratios = []
+    for _ in range(rounds):
+        before = [fit_and_predict(classifier, *small) for _ in range(5)]
+        seconds = fit_and_predict(classifier, *large)
+        after = [fit_and_predict(classifier, *small) for _ in range(5)]
+        ratios.append(seconds / np.mean(before + after))
+    return np.median(ratios)
+
+
+def peak_bytes(classifier, table, pairs):
     tracemalloc.start()
     fit_and_predict(classifier, table, pairs)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return np.array([min(times), peak])
+    return peak
 
 
 def measure(options):
-    shrink = 10 if options.smoke else 1
+    shrink, rounds = (10, 1) if options.smoke else (1, ROUNDS)
     classifiers = {name: learner(name) for name in groups()["paper"]}
     for classifier in classifiers.values():
         fit_and_predict(classifier, *problem(200, 10))
     for step, shapes in STEPS.items():
         small, large = (problem(rows // shrink, columns) for rows, columns in shapes)
         growth = {
-            name: cost(classifier, *large) / cost(classifier, *small)
+            name: (
+                time_growth(classifier, small, large, rounds),
+                peak_bytes(classifier, *large) / peak_bytes(classifier, *small),
+            )
             for name, classifier in classifiers.items()
         }
         for position, (what, limit) in enumerate({"time": 15, "memory": 10}.items()):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from fewfit.datasets.catalogue import groups, load
 from fewfit.study.values import Protocol
-from speed_rows.against_weka import ABSENT, timing, weka_seconds
+from speed_rows.against_weka import ABSENT, timings, weka_seconds
 from speed_rows.lines import at_least, at_most, faster, short, skipped
 from support import ROOT
 from weka_oracle import WEKA_CLASSIFIERS
@@ -67,10 +67,10 @@ def against_weka(options):
         yield skipped(title, ABSENT)
     else:
         names = SMOKE["datasets"] if options.smoke else groups()["paper"]
-        timings = [timing(weka_seconds, name, options.mirror, options.smoke) for name in names]
+        weka = [timings([weka_seconds], name, options)[0] for name in names]
         shuffles = Protocol().folds * Protocol().repeats
-        estimate = shuffles * sum(sum(each.seconds.values()) for each in timings)
-        counts = [each.shuffles for each in timings]
+        estimate = shuffles * sum(sum(each.seconds.values()) for each in weka)
+        counts = [each.shuffles for each in weka]
         sample = f"Weka's from {min(counts)} to {max(counts)} of each size's {shuffles} draws"
         yield faster(title, estimate, one.cpu, 10, f"CPU time, {sample}")
     detail = f"{short(one.wall)} s against {short(two.wall)} s, wall time"

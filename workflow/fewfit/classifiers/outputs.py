@@ -39,6 +39,8 @@ def predict_aligned(estimator: Any, x: Any, seen: Ints, n_classes: int) -> Predi
         sharers = np.where(is_other, n_classes - 1, 1)
         return Prediction(probabilities[:, columns] / sharers, ranking[:, columns])
     labels = seen[np.asarray(getattr(estimator, "classes_", range(len(seen))), dtype=np.int64)]
+    if labels.tolist() == list(range(n_classes)):
+        return Prediction(probabilities, ranking)
     aligned = np.zeros((2, len(probabilities), n_classes))
     aligned[0][:, labels], aligned[1][:, labels] = probabilities, ranking
     return Prediction(*aligned)
@@ -84,7 +86,8 @@ def _margin(estimator: Any, x: Any, n_seen: int) -> Floats:
 def _probabilities(estimator: Any, x: Any, n_seen: int) -> Floats:
     probabilities = _finite(estimator.predict_proba(x), "predict_proba")
     _checked_shape(probabilities, x, n_seen, "predict_proba")
-    if probabilities.min() < 0 or np.abs(probabilities.sum(axis=1) - 1).max() > 1e-3:
+    totals = probabilities @ np.ones(probabilities.shape[1])  # sum() is slow on short rows
+    if probabilities.min() < 0 or np.abs(totals - 1).max() > 1e-3:
         raise Refusal("bad scores", "predict_proba gave rows that are not probabilities")
     return probabilities
 

@@ -66,9 +66,9 @@ class Preprocessing(NamedTuple):
             result[:, layout.numeric_places] = self.scaling.apply(x.T[layout.numeric]).T
         if self.indicators:
             values = layout.number_values(x)
-            cells = self.indicators.places.take(values)
+            cells = self.indicators.places.take(values, mode="clip")  # skips a check
             cells += np.arange(0, result.size, layout.width)
-            result.reshape(-1)[cells] = self.indicators.shown.take(values)
+            result.reshape(-1)[cells] = self.indicators.shown.take(values, mode="clip")
         return result
 
 

@@ -225,14 +225,26 @@ class _Ordered(NamedTuple):
 
 def _two_class_steps(fold: _Fold, scores: Floats, label: int) -> _Steps:
     own = (fold.y == label).astype(np.int64)
-    if scores.min() < 0:
+    levels = _as_integers(scores)
+    if levels is None:
         ordered = _Ordered.of(scores, own)
     else:
-        # Sorting values is several times quicker than sorting positions. A number that is not
-        # negative sorts as its bits do, and its spare sign bit makes room for the class.
-        keys = ~scores.view(np.uint64) << 1 | own.view(np.uint64)
+        # Sorting values is several times quicker than sorting positions, so the class goes along.
+        keys = ~levels.view(np.uint64) << 1 | own.view(np.uint64)
         keys.sort(axis=1)
         ordered = _Ordered.from_sorted(keys >> 1, (keys & 1).view(np.int64))
     hits = ordered.running(ordered.y)
     seen = np.tile(np.arange(1.0, len(own) + 1), len(scores))[ordered.ends]
     return _Steps(ordered.firsts, hits, seen - hits)
+
+
+def _as_integers(scores: Floats) -> Ints | None:
+    """Integers whose last 63 bits order and tie as the scores do, unless those span too much."""
+    if scores.min() >= 0:
+        return scores.view(np.int64)
+    # Below 2, the first bit of a number's exponent is free. It takes the place of the sign.
+    small = scores * 2.0**-512
+    if np.abs(small).max() >= 2 or not np.array_equal(small * 2.0**512, scores):
+        return None
+    bits = (small + 0.0).view(np.int64)  # adding turns -0.0 into 0.0
+    return bits ^ bits >> 63 ^ 1 << 62
