@@ -3,12 +3,14 @@
 Everything is learnt from the draw. The width and the place of each column follow from the schema.
 """
 
+import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.compiled import compiled
 from fewfit.schema import Schema
 
 MOST_INDICATORS = 64  # of one nominal column: its commonest values in the draw
@@ -26,12 +28,6 @@ class Layout(NamedTuple):
     value_places: Ints  # each value's indicator; a gap has that of the first value
     crowded: list[slice]  # the values of each column that has more than it has indicators
 
-    def number_values(self, x: Floats) -> Ints:
-        """[nominal column, row]."""
-        values = np.fmax(x.T[self.nominal], -1).astype(np.int64)
-        values += self.first_values
-        return values
-
 
 class Scaling(NamedTuple):
     """Each is [numeric column, 1]."""
@@ -39,14 +35,6 @@ class Scaling(NamedTuple):
     magnitude: Floats  # divided out first, so that squares of huge values stay finite
     mean: Floats
     factor: Floats  # 0 for a column that the draw shows as constant or empty
-
-    def apply(self, numbers: Floats) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            scaled = (numbers / self.magnitude - self.mean) * self.factor
-        if not np.abs(scaled).max(initial=0) <= FARTHEST:  # a gap fails the test too
-            scaled[np.isnan(scaled)] = 0.0
-            scaled.clip(-FARTHEST, FARTHEST, out=scaled)
-        return scaled
 
 
 class Indicators(NamedTuple):
@@ -61,22 +49,42 @@ class Preprocessing(NamedTuple):
 
     def apply(self, x: Floats) -> Floats:
         layout = self.layout
-        result = np.zeros((len(x), layout.width))
-        if self.scaling:
-            result[:, layout.numeric_places] = self.scaling.apply(x.T[layout.numeric]).T
-        if self.indicators:
-            values = layout.number_values(x)
-            cells = self.indicators.places.take(values, mode="clip")  # skips a check
-            cells += np.arange(0, result.size, layout.width)
-            result.reshape(-1)[cells] = self.indicators.shown.take(values, mode="clip")
+        result = np.empty((len(x), layout.width))
+        numeric = layout.numeric, layout.numeric_places, *(self.scaling or _NO_SCALING)
+        nominal = layout.nominal, layout.first_values, *(self.indicators or _NO_INDICATORS)
+        _fill(result, x, numeric, nominal)
         return result
+
+
+_NO_SCALING = Scaling(*np.empty((3, 0, 1)))
+_NO_INDICATORS = Indicators(np.empty(0, np.int64), np.empty(0))
+
+
+@compiled
+def _fill(result: Floats, x: Floats, numeric: tuple[Any, ...], nominal: tuple[Any, ...]) -> None:
+    """Row by row, since a large test fold outgrows the processor's cache."""
+    numeric_columns, numeric_places, magnitude, mean, factor = numeric
+    nominal_columns, first_values, places, shown = nominal
+    for row in range(len(x)):
+        for place in range(result.shape[1]):
+            result[row, place] = 0.0
+        for index in range(len(numeric_columns)):
+            number = x[row, np.uint64(numeric_columns[index])]
+            scaled = (number / magnitude[index, 0] - mean[index, 0]) * factor[index, 0]
+            if not abs(scaled) <= FARTHEST:  # a gap fails the test too
+                scaled = math.copysign(FARTHEST, scaled) if scaled == scaled else 0.0
+            result[row, np.uint64(numeric_places[index])] = scaled
+        for index in range(len(nominal_columns)):
+            code = x[row, np.uint64(nominal_columns[index])]
+            value = np.uint64(first_values[index, 0] + int(code if code >= 0 else -1.0))
+            result[row, np.uint64(places[value])] = shown[value]
 
 
 def learn_preprocessing(x: Floats, schema: Schema) -> Preprocessing:
     layout = _layout(schema.n_values.tobytes())
     return Preprocessing(
         layout,
-        _learn_scaling(x.T[layout.numeric]) if len(layout.numeric) else None,
+        Scaling(*_learn_scaling(x, layout.numeric)) if len(layout.numeric) else None,
         _learn_indicators(x, layout) if len(layout.nominal) else None,
     )
 
@@ -101,22 +109,40 @@ def _layout(values_by_column: bytes) -> Layout:
     )
 
 
-def _learn_scaling(numbers: Floats) -> Scaling:
-    known = ~np.isnan(numbers)
-    filled = np.where(known, numbers, 0.0)
-    magnitude = np.abs(filled).max(axis=1, keepdims=True)
-    magnitude[magnitude == 0] = 1.0
-    filled /= magnitude  # a constant column is now exactly 1, 0 or -1, and has no spread at all
-    mean = filled.sum(axis=1, keepdims=True) / np.maximum(known.sum(axis=1, keepdims=True), 1)
-    squares = (((filled - mean) * known) ** 2).sum(axis=1, keepdims=True)
-    spread = np.sqrt(squares / numbers.shape[1])
-    return Scaling(magnitude, mean, 1 / np.where(spread > 0, spread, np.inf))
+@compiled
+def _learn_scaling(x: Floats, numeric: Ints) -> tuple[Floats, Floats, Floats]:
+    shape = len(numeric), 1
+    magnitude, mean, factor = np.empty(shape), np.empty(shape), np.empty(shape)
+    for index in range(len(numeric)):
+        numbers, largest, known, total, squares = x[:, numeric[index]], 0.0, 0, 0.0, 0.0
+        for number in numbers:
+            largest = abs(number) if abs(number) > largest else largest
+        # Divided by this, a constant column is exactly 1, 0 or -1, and has no spread at all.
+        magnitude[index, 0] = largest = largest or 1.0
+        for number in numbers:
+            if number == number:
+                known, total = known + 1, total + number / largest
+        mean[index, 0] = centre = total / (known or 1)
+        for number in numbers:
+            if number == number:
+                squares += (number / largest - centre) ** 2
+        factor[index, 0] = 1 / math.sqrt(squares / len(x)) if squares else 0.0
+    return magnitude, mean, factor
+
+
+@compiled
+def _count_values(counts: Floats, x: Floats, nominal: Ints, first_values: Ints) -> None:
+    for row in range(len(x)):
+        for index in range(len(nominal)):
+            code = x[row, nominal[index]]
+            if code == code:
+                counts[first_values[index, 0] + int(code)] += 1
 
 
 def _learn_indicators(x: Floats, layout: Layout) -> Indicators:
     places = layout.value_places.copy()
-    counts = np.bincount(layout.number_values(x).ravel(), minlength=len(places))
-    counts[layout.first_values - 1] = 0
+    counts = np.zeros(len(places))
+    _count_values(counts, x, layout.nominal, layout.first_values)
     for values in layout.crowded:
         by_count = values.start + np.argsort(-counts[values], kind="stable")
         places[by_count] = layout.value_places[values]
