@@ -3,6 +3,7 @@
 import itertools
 import subprocess
 import sys
+from itertools import product
 
 import numpy as np
 import pytest
@@ -82,6 +83,15 @@ def test_auc_tells_apart_the_closest_numbers_and_not_the_two_zeros():
     assert of(np.nextafter(1, 0), 1.0) == of(0.0, 5e-324) == of(1e308, np.inf) == 1
     assert of(-0.0, 0.0) == of(0.0, -0.0) == 0.5
     assert of(0.9, 0.1) == 0
+
+
+def test_auc_orders_margins_of_any_sign_and_size():
+    sizes = [0.0, 5e-324, 1e-300, 1e-160, 1e-150, 1.0, np.nextafter(1, 2), 2.0**513, 1e308]
+    for low, high in product([*sizes, *(-size for size in sizes)], repeat=2):
+        # The third row makes one margin negative.
+        ranking = np.array([[0, low], [0, high], [0, min(low, -1.0)]])
+        wins = np.subtract(high > ranking[::2, 1], high < ranking[::2, 1], dtype=int)
+        assert auc(np.array([0, 1, 0]), ranking) == (wins.mean() + 1) / 2, (low, high)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3, 12])

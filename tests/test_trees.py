@@ -1,5 +1,7 @@
 """C4.5, CART, the forest and the alternating decision tree, against values worked out apart."""
 
+from itertools import pairwise, product
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -189,6 +191,60 @@ def test_a_forest_tries_more_columns_until_one_gains_and_prefers_the_first():
     assert set(roots["column"]) == {2, 4}
     roots = fit("forest", rows, (0,) * 6, trees=50, candidates=6).model.nodes[:50]
     assert set(roots["column"]) == {2}
+
+
+def numbers_of_every_kind(rows, seed):
+    """Spread, tied, mostly zero and noise, with gaps in every other table and a rare class."""
+    random = np.random.default_rng(seed)
+    y = random.permutation(np.arange(rows) % [2, 5, 20][seed % 3] == 0).astype(np.int64)
+    x = random.normal(size=(rows, 6)) + y[:, None] * [0.8, 0.5, 0.5, 0.5, 0.1, 0]
+    x[:, 1] = x[:, 1].round()
+    x[:, 2:4] *= random.random((rows, 2)) < [0.1, 0.4]
+    x[random.random(x.shape) < 0.03 * (seed % 2)] = GAP
+    return x, y
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("rows", [12, 200, 5000])
+@pytest.mark.parametrize(
+    ("algorithm", "params"),
+    # From 25 rows a branch, C4.5's least side does not depend on the number of classes.
+    [("forest", {"trees": 3}), ("cart", UNPRUNED), ("c45", UNPRUNED | {"min_rows": 25})],
+)
+def test_the_bounds_for_two_classes_lose_no_cut(algorithm, params, rows, seed):
+    # With a third class, though no row has it, every cut of every column is tried.
+    x, y = numbers_of_every_kind(rows, seed)
+    quick, full = (
+        fit(algorithm, np.column_stack([x, y]), (0,) * 6, classes, **params).model
+        for classes in (2, 3)
+    )
+    for field in "column", "threshold", "n_children", "weight":
+        assert quick.nodes[field].tolist() == full.nodes[field].tolist()
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("rows", [40, 700])
+def test_each_round_of_adtree_finds_the_least_z_of_all_cuts(rows, seed):
+    x, y = numbers_of_every_kind(rows, seed)
+    models = [fit("adtree", np.column_stack([x, y]), (0,) * 6, rounds=n).model for n in range(6)]
+    grown = [pair for pair in pairwise(models) if len(pair[1].rules) > len(pair[0].rules)]
+    assert grown
+    for before, after in grown:
+        reaches = [np.ones(rows, bool)]
+        for parent, column, _, value, _ in before.rules:
+            sides = x[:, column] < value, x[:, column] >= value
+            reaches += [reaches[parent] & side for side in sides]
+        weights = np.exp((1 - 2 * y) * (before.scores @ reaches))
+        by_class = weights[:, None] * np.eye(2)[y]
+        least = np.inf
+        for reached, numbers in product(reaches, x.T):
+            known = reached & ~np.isnan(numbers)
+            if len(set(y[reached])) == 2:
+                below = (numbers[known] < np.unique(numbers[known])[1:, None]) @ by_class[known]
+                above = by_class[known].sum(axis=0) - below
+                roots = np.sqrt((below + 1).prod(axis=1)) + np.sqrt((above + 1).prod(axis=1))
+                least = (2 * roots + weights[~known].sum()).min(initial=least)
+        assert after.rules[-1]["z"] == pytest.approx(least, rel=1e-9)
 
 
 def test_one_round_of_adtree():

@@ -20,6 +20,12 @@ class Refusal(Exception):
         return self.message or self.status
 
 
+def describe(error: OSError) -> str:
+    """The file and the cause, as far as the system names them."""
+    cause = f"{error.strerror or error}."
+    return f"{error.filename}: {cause}" if error.filename else cause
+
+
 def did_you_mean(given: str, known: Iterable[str]) -> str:
     """A sentence, with a leading space, that suggests the nearest known name; or nothing."""
     by_lower_case = {name.lower(): name for name in known}

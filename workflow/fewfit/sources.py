@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parent
+from fewfit.locations import PACKAGE
 
 # Only imports at the top of a module count: one inside a function is an optional part, which
 # its users name themselves. Parsing the modules instead would slow the start of every job.

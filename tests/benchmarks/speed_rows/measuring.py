@@ -12,7 +12,6 @@ from fewfit.jobs.memory import keep_freed_memory
 from fewfit.protocol.scoring import run_split
 from fewfit.study.registry import classifier_spec
 
-
 # As a training job does. Every process that measures imports this module.
 keep_freed_memory()
 

@@ -1,11 +1,14 @@
 """Whole studies through `snakemake`, start-up and figures included."""
 
 import json
+import math
 import os
+import signal
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +20,7 @@ from support import ROOT
 from weka_oracle import WEKA_CLASSIFIERS
 
 SMOKE = {"datasets": ["crx"], "protocol": {"folds": 2, "repeats": 1, "max_size": 8}}
+TURN_SECONDS = 4
 
 
 class Run(NamedTuple):
@@ -25,27 +29,65 @@ class Run(NamedTuple):
     megabytes: float  # the peak of the largest of those processes
 
 
-def snakemake(folder, cores, config, cache=None):
-    """Run a study whose results and Snakemake's own files are in `folder`."""
-    command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
-    command += ["--cores", str(cores), "--config", f"results={Path(folder, 'results')}"]
-    command += [f"{key}={json.dumps(value)}" for key, value in config.items() if value]
-    environment = os.environ | ({"FEWFIT_CACHE": str(cache)} if cache else {})
-    with tempfile.TemporaryFile("w+") as log:
+class Snakemake:
+    """A study under way, whose results and Snakemake's own files are in `folder`."""
+
+    def __init__(self, folder, cores, config, cache=None):
+        command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
+        command += ["--cores", str(cores), "--config", f"results={Path(folder, 'results')}"]
+        command += [f"{key}={json.dumps(value)}" for key, value in config.items() if value]
+        environment = os.environ | ({"FEWFIT_CACHE": str(cache)} if cache else {})
+        self.log, self.wall, self.run = Path(folder, "log"), 0.0, None
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                command, cwd=folder, env=environment, stdout=log, stderr=log, process_group=0
+            )
+        os.killpg(self.process.pid, signal.SIGSTOP)
+
+    def advance(self, seconds=math.inf):
+        """Let it and its jobs run for so long. Once it has ended, `run` is set."""
         start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            log.seek(0)
-            sys.exit(f"snakemake failed:\n{log.read()[-3000:]}")
-    return Run(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+        os.killpg(self.process.pid, signal.SIGCONT)
+        ended = 0
+        while not ended and time.perf_counter() - start < seconds:
+            time.sleep(0.02)
+            ended, status, usage = os.wait4(self.process.pid, os.WNOHANG)
+        self.wall += time.perf_counter() - start
+        if not ended:
+            os.killpg(self.process.pid, signal.SIGSTOP)
+            return
+        self.process.returncode = os.waitstatus_to_exitcode(status)
+        if self.process.returncode:
+            sys.exit(f"snakemake failed:\n{self.log.read_text()[-3000:]}")
+        self.run = Run(self.wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process.returncode is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
 
 
-def fresh_run(cores, config):
-    with tempfile.TemporaryDirectory() as folder:
-        return snakemake(folder, cores, config)
+def snakemake(folder, cores, config, cache=None):
+    with Snakemake(folder, cores, config, cache) as study:
+        study.advance()
+    return study.run
+
+
+def on_one_core_and_on_two(config):
+    """The two take turns, each paused while the other runs, since the machine's pace drifts."""
+    with ExitStack() as stack:
+        studies = {}
+        for cores in 1, 2:
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            studies[cores] = stack.enter_context(Snakemake(folder, cores, config))
+        while not all(study.run for study in studies.values()):
+            for cores, study in studies.items():
+                if not study.run:
+                    study.advance(TURN_SECONDS / cores)
+    return studies[1].run, studies[2].run
 
 
 def warm_config(classifiers, options):
@@ -55,13 +97,14 @@ def warm_config(classifiers, options):
         return config | SMOKE
     for name in groups()["paper"]:
         load(name, mirror=options.mirror)
-    fresh_run(2, config | SMOKE)
+    with tempfile.TemporaryDirectory() as folder:
+        snakemake(folder, 2, config | SMOKE)
     return config
 
 
 def against_weka(options):
     config = warm_config(WEKA_CLASSIFIERS, options)
-    one, two = fresh_run(1, config), fresh_run(2, config)
+    one, two = on_one_core_and_on_two(config)
     title = "the 11 on the 17 sets through `snakemake`, against Weka's fitting alone"
     if ABSENT:
         yield skipped(title, ABSENT)
@@ -73,7 +116,8 @@ def against_weka(options):
         counts = [each.shuffles for each in weka]
         sample = f"Weka's from {min(counts)} to {max(counts)} of each size's {shuffles} draws"
         yield faster(title, estimate, one.cpu, 10, f"CPU time, {sample}")
-    detail = f"{short(one.wall)} s against {short(two.wall)} s, wall time"
+    detail = f"{short(one.wall)} s against {short(two.wall)} s of wall time"
+    detail += f", {short(one.cpu)} s against {short(two.cpu)} s of CPU"
     yield at_least(
         "`--cores 2` against `--cores 1`", one.wall / two.wall, 1.8, "times faster", detail
     )

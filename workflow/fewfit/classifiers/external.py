@@ -71,7 +71,8 @@ class External:
         self._frame: Any = None
 
     def fit(self, x: Floats, y: Ints, schema: Schema, seed: int) -> FittedExternal:
-        seen, labels = np.unique(y, return_inverse=True)
+        seen = np.bincount(y).nonzero()[0]
+        labels = seen.searchsorted(y)
         inputs = learn_preprocessing(x, schema) if self._preprocess else self._raw_frame(schema)
         rows = inputs.apply(x)
         with _contained(seed, len(seen)):

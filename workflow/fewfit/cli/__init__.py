@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import fewfit
-from fewfit.errors import InputError
+from fewfit.errors import InputError, describe
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -32,7 +32,7 @@ def main(arguments: list[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        print(f"Error: {error.filename}: {error.strerror}.", file=sys.stderr)
+        print(f"Error: {describe(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -9,8 +9,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
-from fewfit.errors import InputError
+from fewfit.errors import InputError, describe
 from fewfit.files import sha256
+from fewfit.jobs.memory import keep_freed_memory
 from fewfit.jobs.suspect import blame, blamed
 
 MODULES = {
@@ -25,6 +26,7 @@ MODULES = {
     "figures": "present",
     "report": "present",
 }
+FITTING = ("train", "refit")
 # A watched child's own ways to end. Any other status is the doing of the estimator.
 SUCCEEDED, FAILED = 70, 71
 DEATHS = {
@@ -41,12 +43,14 @@ def main(stage: str, log: str) -> NoReturn:
         Path(log).unlink(missing_ok=True)  # an orphan of an earlier run may still write to it
         descriptor = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666)
     except OSError as error:
-        _complain(f"{log}: {error.strerror}.")
+        _complain(describe(error))
         _exit(1)
     os.dup2(descriptor, 1)
     os.dup2(descriptor, 2)
     sys.path.append(task["start"])  # for estimators in the user's own modules
 
+    if stage in FITTING:
+        keep_freed_memory()
     blame(task["watch"] or f"the rule {stage}")
     if not task["watch"]:
         _exit(0 if _attempt(stage, task) else 1)
@@ -81,7 +85,7 @@ def _attempt(stage: str, task: dict[str, Any]) -> bool:
         _complain(f"{blamed()} was interrupted.")
     except Exception as error:
         if isinstance(error, OSError) and error.filename:
-            _complain(f"{error.filename}: {error.strerror}.")
+            _complain(describe(error))
         else:
             traceback.print_exc()
     else:

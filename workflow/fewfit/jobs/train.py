@@ -8,7 +8,6 @@ import numpy as np
 from fewfit.classifiers.build import build, complexity_unit
 from fewfit.datasets.table import Table
 from fewfit.files import atomic
-from fewfit.jobs.memory import keep_freed_memory
 from fewfit.pipeline import late_imports
 from fewfit.pipeline.batches import shared_identity
 from fewfit.protocol.scoring import score_splits
@@ -25,7 +24,6 @@ def train(
     foreseen: list[str],
     output: str,
 ) -> None:
-    keep_freed_memory()
     spec = ClassifierSpec.from_dict(classifier)
     learner = build(spec)
     table, index = Table.load(data), Splits.load(splits)

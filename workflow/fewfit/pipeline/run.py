@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from fewfit.errors import InputError
+from fewfit.errors import InputError, describe
 from fewfit.locations import PACKAGE
 from fewfit.pipeline import housekeeping
 from fewfit.pipeline.changes import changes_since
@@ -114,7 +114,7 @@ def _short_errors() -> Iterator[None]:
     except InputError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        sys.exit(f"Error: {error.filename}: {error.strerror}.")
+        sys.exit(f"Error: {describe(error)}")
 
 
 def _with_typed_options(entries: Any) -> Any:

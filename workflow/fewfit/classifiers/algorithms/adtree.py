@@ -12,7 +12,8 @@ import numpy as np
 from annotated_types import Ge
 
 from fewfit.arrays import Bools, Floats, Ints
-from fewfit.classifiers.algorithms.adtree_search import RULE, best_rule, new_columns
+from fewfit.classifiers.algorithms.adtree_columns import new_columns
+from fewfit.classifiers.algorithms.adtree_search import RULE, best_rule
 from fewfit.classifiers.algorithms.ranks import Positions, rank_columns
 from fewfit.classifiers.algorithms.tree import Records
 from fewfit.classifiers.compiled import compiled, hot

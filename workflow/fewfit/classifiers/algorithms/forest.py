@@ -176,9 +176,9 @@ def _choose_test(growth: Growth, at: int, draw: Draw, tally: Tally, search: _Sea
 def _try_column(
     growth: Growth, at: int, draw: Draw, tally: Tally, search: _Search, column: int, to_gain: float
 ) -> tuple[int, int, float]:
-    """A column's number of cells, the first above its best cut (0 if nominal), and the entropy left.
+    """A column's cells, the first of them above its cut (0 if nominal), and the entropy left.
 
-    There may be no cells if it cannot gain this much. Missing values can only lower its gain.
+    The count of cells may be 0 if it cannot gain this much. Missing values only lower a gain.
     """
     node, counts = growth.nodes[at], growth.counts[at]
     rules, cut, bits = CutRules(0, 0.0, _ROUNDING * node.weight), 0, 0.0

@@ -205,7 +205,7 @@ def _count_sides(sizes: Ints, keys: Indices, cut: int, missing: int) -> None:
 def _move_to_sides(
     rows: Rows, starts: Ints, numbers: Indices, weights: Ints, cut: int, missing: int
 ) -> None:
-    """By the keys that were looked up last, with masks in place of choices that cannot be guessed."""
+    """By `rows.keys`. Masks take the place of jumps, which would often be guessed wrong."""
     low, high, lacking = starts[0], starts[1], starts[2]
     for place in range(len(numbers)):
         is_low, is_known = (rows.keys[place] - cut) >> 63, (rows.keys[place] - missing) >> 63

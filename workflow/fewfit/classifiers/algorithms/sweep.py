@@ -47,9 +47,12 @@ def sweep_column(
     if draw.common[column] != NO_RANK:
         n_left = _merge_common(keys, weights, tally.merged, draw.common[column], counts)
         keys, weights = keys[:n_left], tally.merged[:n_left]
-    elif to_beat and len(keys) > _FEW < missing:
-        if not _may_beat(to_beat, by_key, keys, weights, missing, counts):
-            return 0, 0.0
+    elif (
+        to_beat
+        and min(len(keys), missing) > _FEW
+        and not _may_beat(to_beat, by_key, keys, weights, missing, counts)
+    ):
+        return 0, 0.0
 
     found = first = second = 0
     if missing <= _SPARSE * len(keys) + 8:
@@ -60,7 +63,7 @@ def sweep_column(
     else:
         found = add_sparsely(tally, keys, weights, 1, missing)
         for index in range(found):
-            first, second, _ = _take(cuts[index], by_key, np.int64(keys[index]), first, second)
+            first, second, _ = _take(cuts[index], by_key, int(np.int64(keys[index])), first, second)
 
     n_cuts = found - 1 - (cuts[found - 1].rank == missing)
     if n_cuts < 1:
@@ -124,7 +127,7 @@ def _may_beat(
     The bins count down from the top, so that the missing values are alone in the first.
     """
     shift = 1
-    while (missing >> shift) ** 2 > 8 * len(keys):
+    while (missing >> shift) ** 2 > 8 * len(keys):  # the bins grow as the root of the rows
         shift += 1
     top = missing + (1 << shift) - 1
     for place in range(len(keys)):

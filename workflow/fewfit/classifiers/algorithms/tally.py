@@ -23,7 +23,7 @@ Indices: TypeAlias = NDArray[np.uint32]
 ONE = 2**36
 NOMINAL = NO_RANK = -1
 CELL = np.dtype([("weight", np.int64), ("rank", np.int32), ("label", np.uint32)])
-# Just above a rank: the weight of each of two classes below it, and see `sweep`.
+# A cut just above a rank, with the weight of each of two classes below it. See `sweep`.
 CUT = np.dtype(
     [("first", np.int64), ("second", np.int64), ("rank", np.int64), ("contrast", np.float64)]
 )
@@ -40,8 +40,8 @@ class Draw(NamedTuple):
     n_ranks: Ints  # [column]: also the rank of a missing value
     numeric_index: Ints  # [column]: its row in `values`, or NOMINAL
     common: Ints  # [column]: the rank of the number that most rows have, or NO_RANK
-    n_rows: int
     most_ranks: int
+    n_rows: int
     class_bits: int
     n_classes: int
 
@@ -66,10 +66,8 @@ class Tally(NamedTuple):
 def encode(x: Floats, y: Ints, schema: Schema) -> Draw:
     ranked = rank_columns(x.T.compress(np.logical_not(schema.n_values), axis=0).T)
     class_bits = (schema.n_classes - 1).bit_length()
-    *arrays, most_ranks = _keys(
-        x, y, schema.n_values, ranked.order, ranked.ranks, ranked.n_distinct, class_bits
-    )
-    return Draw(ranked.values, *arrays, len(y), most_ranks, class_bits, schema.n_classes)
+    parts = _keys(x, y, schema.n_values, ranked.order, ranked.ranks, ranked.n_distinct, class_bits)
+    return Draw(ranked.values, *parts, len(y), class_bits, schema.n_classes)
 
 
 @compiled
@@ -187,7 +185,7 @@ def add_by_key(by_key: Ints, keys: Indices, weights: Ints) -> None:
 def add_sparsely(tally: Tally, keys: Indices, weights: Ints, shift: int, highest: int) -> int:
     """Add up the weights, write the distinct values of key >> shift over the keys, and count them.
 
-    They rise. Most values up to the highest do not occur, so two levels of bits lead to those that do.
+    Most values up to the highest do not occur. Two levels of bits lead to the others, in order.
     """
     seen, seen_words = tally.seen, tally.seen_words
     for place in range(len(keys)):
