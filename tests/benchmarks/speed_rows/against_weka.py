@@ -105,5 +105,7 @@ def each_classifier(options):
     for classifier in WEKA_CLASSIFIERS:
         yield compare(f"{classifier} against Weka", [classifier], 5)
     yield compare("the 11 together against Weka", WEKA_CLASSIFIERS, 20)
+    totals = (sum(sum(each.seconds.values()) for each in side.values()) for side in (weka, own))
+    yield faster("the 11 together against Weka, over all the sets", *totals, 20)
     peaks = (max(each.megabytes for each in side.values()) for side in (weka, own))
     yield memory("the 11 against Weka, peak memory", *peaks)

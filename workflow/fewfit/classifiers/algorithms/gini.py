@@ -36,9 +36,8 @@ class Search(NamedTuple):
 
 @step
 def new_search(draw: Draw) -> Search:
-    n_rows = draw.n_rows
     by_class = np.empty((3, draw.n_classes), np.float64)
-    return Search(np.empty(n_rows, _VALUE), np.empty(n_rows, CELL), by_class)
+    return Search(np.empty(draw.n_rows, _VALUE), np.empty(draw.n_rows, CELL), by_class)
 
 
 @hot

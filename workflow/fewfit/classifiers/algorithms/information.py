@@ -110,7 +110,7 @@ def best_swept_cut(
     first, second = known[0], known[1]
     total = first + second
     if not first or not second:  # no cut gains anything
-        return 0 if least_gain <= 0 else NO_CUT, 0.0
+        return NO_CUT, np.inf
     contrast_a_bit = total / _BITS_A_NAT / (total / (first if first < second else second) + 0.78)
     gain, best, least = least_gain - _MARGINS * margin, NO_CUT, np.inf
     if highest < gain * contrast_a_bit:

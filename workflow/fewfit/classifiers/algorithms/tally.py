@@ -29,6 +29,7 @@ CUT = np.dtype(
 )
 
 _BLOCK = 64
+_FEW_ROWS = 64  # up to which a common number gains nothing from being set apart
 # Multiplying by a de Bruijn sequence moves a different pattern to the top for each single bit.
 _DE_BRUIJN = np.uint64(0x03F79D71B4CB0A89)
 _BIT_OF_PATTERN = np.argsort((_DE_BRUIJN << np.arange(64, dtype=np.uint64)) >> np.uint64(58))
@@ -97,7 +98,7 @@ def _keys(
             for row in range(n_rows):
                 keys[column, row] = ranks[n_numeric, row] << class_bits | y[row]
                 n_median += ranks[n_numeric, row] == median
-            common[column] = median if 2 * n_median > n_rows > _BLOCK else NO_RANK
+            common[column] = median if 2 * n_median > n_rows > _FEW_ROWS else NO_RANK
             n_numeric += 1
         if n_ranks[column] > most_ranks:
             most_ranks = n_ranks[column]
