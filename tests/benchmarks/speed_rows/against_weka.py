@@ -17,7 +17,7 @@ ABSENT = "" if WEKA_JAR.is_file() and shutil.which("javac") else "needs Debian's
 # many rows, and on one at least. As many others, cut short, warm both sides up.
 SAMPLED_ROWS, MOST_SHUFFLES, LARGEST_WARM_UP = 2_000, 5, 1_024
 # The machine's pace drifts, so the two sides take turns, each time in a new process.
-ROUNDS, MOST_ROWS_FOR_ROUNDS = 5, 10_000
+ROUNDS, ROUNDS_IF_LARGE, LARGE = 5, 3, 10_000
 
 
 class Sample(NamedTuple):
@@ -63,8 +63,8 @@ def own_seconds(splits):
 def timings(sides, name, options, rounds=1):
     """A Timing for each side: the mean of its rounds."""
     splits = sample(name, options.mirror, options.smoke)
-    if options.smoke or len(splits.table.y) > MOST_ROWS_FOR_ROUNDS:
-        rounds = 1
+    if len(splits.table.y) > LARGE:
+        rounds = min(rounds, ROUNDS_IF_LARGE)
     runs = [[isolated(side, splits) for side in sides] for _ in range(rounds)]
     results = []
     for of_side in zip(*runs, strict=True):
@@ -84,9 +84,9 @@ def each_classifier(options):
     # Fills the cache of compiled code, so that compiling adds nothing to the peak memory.
     isolated(own_seconds, sample("crx", options.mirror, True))
     names = DATASETS[:2] if options.smoke else DATASETS
-    weka, own = {}, {}
+    weka, own, rounds = {}, {}, 1 if options.smoke else ROUNDS
     for name in names:
-        weka[name], own[name] = timings([weka_seconds, own_seconds], name, options, ROUNDS)
+        weka[name], own[name] = timings([weka_seconds, own_seconds], name, options, rounds)
 
     def compare(measure, classifiers, target):
         peer, mine = (

@@ -16,6 +16,7 @@ from fewfit.datasets.catalogue import groups, load
 from fewfit.study.values import Protocol
 from speed_rows.against_weka import ABSENT, timings, weka_seconds
 from speed_rows.lines import at_least, at_most, faster, short, skipped
+from speed_rows.measuring import isolated
 from support import ROOT
 from weka_oracle import WEKA_CLASSIFIERS
 
@@ -26,7 +27,8 @@ TURN_SECONDS = 4
 class Run(NamedTuple):
     wall: float
     cpu: float  # of Snakemake and all its jobs
-    megabytes: float  # the peak of the largest of those processes
+    # The peak of the largest of those processes, or of the one that started them: see `isolated`.
+    megabytes: float
 
 
 class Snakemake:
@@ -104,7 +106,7 @@ def warm_config(classifiers, options):
 
 def against_weka(options):
     config = warm_config(WEKA_CLASSIFIERS, options)
-    one, two = on_one_core_and_on_two(config)
+    one, two = isolated(on_one_core_and_on_two, config)[0]
     title = "the 11 on the 17 sets through `snakemake`, against Weka's fitting alone"
     if ABSENT:
         yield skipped(title, ABSENT)
@@ -137,7 +139,7 @@ def default_study(options):
 def paper_study(options):
     config = warm_config(["paper"], options)
     with tempfile.TemporaryDirectory() as folder:
-        run, again = (snakemake(folder, 2, config) for _ in range(2))
+        run, again = (isolated(snakemake, folder, 2, config)[0] for _ in range(2))
     detail = f"two cores; {short(run.cpu / 60)} minutes of CPU"
     yield at_most("the 23 on the 17 sets", run.wall / 60, 15, "minutes", detail)
     yield at_most("the largest job of the 23", run.megabytes, 500, "MB")
