@@ -362,3 +362,10 @@ print(*(name for name in sys.modules if name.startswith("fewfit.classifiers.")))
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     covered = module_digests(modules_of(relay)).keys() | {"fewfit.classifiers.parts"}
     assert {"fewfit.classifiers.raw_frame"} < set(done.stdout.split()) <= covered
+
+
+def test_a_prediction_stays_when_the_estimator_reuses_its_array():
+    kept = np.tile([0.25, 0.75], (50, 1))
+    prediction = predict(from_estimator(Answers(lambda x: kept)))
+    kept[:] = 0.5
+    assert prediction.probabilities.tolist() == [[0.25, 0.75]] * 50

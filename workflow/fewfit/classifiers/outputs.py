@@ -101,7 +101,7 @@ def _hard_labels(estimator: Any, x: Any, n_seen: int) -> Floats:
 
 
 def _finite(answer: Any, method: str) -> Floats:
-    scores = np.asarray(answer, dtype=np.float64)
+    scores = np.array(answer, dtype=np.float64, order="C")  # it may reuse its own array
     if not np.isfinite(scores).all():
         raise Refusal("bad scores", f"{method} gave scores that are not finite")
     return scores
