@@ -7,7 +7,7 @@ import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.algorithms.ranks import Positions
-from fewfit.classifiers.algorithms.slots import Cells
+from fewfit.classifiers.algorithms.slots import Cells, total_of
 from fewfit.classifiers.compiled import hot, step
 
 _MOST_BINS = 64
@@ -40,7 +40,7 @@ def new_columns(
 ) -> Columns:
     n_bins = int(math.sqrt(len(y))) if len(y) < _MOST_BINS**2 else _MOST_BINS
     first, cells = np.empty(len(n_values) + 1, np.int64), np.empty(x.shape, np.uint32)
-    holds_cuts = np.empty(len(order) * (n_bins + 1) + len(n_values) + _sum(n_values), np.bool_)
+    holds_cuts = np.empty(len(order) * (n_bins + 1) + len(n_values) + total_of(n_values), np.bool_)
     first[0] = index = 0
     for column in range(len(n_values)):
         start, own = first[column], cells[:, column]
@@ -58,14 +58,6 @@ def new_columns(
     return Columns(
         n_values, order, ranks, values, n_distinct, first, holds_cuts, cells, by_cell, listed
     )
-
-
-@hot
-def _sum(counts: Ints) -> int:
-    total = 0
-    for count in counts:
-        total += count
-    return total
 
 
 @hot

@@ -26,6 +26,7 @@ from fewfit.classifiers.algorithms.slots import (
     lay_out,
     locate,
     numeric_columns,
+    total_of,
 )
 from fewfit.classifiers.algorithms.subset_averaging import Evidence, averaged_weights
 from fewfit.classifiers.compiled import compiled, hot
@@ -121,7 +122,7 @@ def _estimate(
     likelihood = np.empty((n_slots, n_classes), np.float64)
     information = np.zeros(len(slots.n_values), np.float64)
     parts = np.zeros((n_slots, n_classes), np.int64)
-    n_rows = _total(class_counts)
+    n_rows = total_of(class_counts)
     epsilon = 1 / (n_rows + 1)
     for column in range(len(information)):
         first, end = slots.first[column], slots.first[column + 1]
@@ -135,7 +136,7 @@ def _estimate(
 
         n_parts, bits, dependent = 0, total_entropy(class_counts, x_log_x), False
         for part in range(first, end):
-            rows = _total(parts[part])
+            rows = total_of(parts[part])
             n_parts += rows > 0
             bits -= total_entropy(parts[part], x_log_x)
             for label in range(n_classes):
@@ -150,23 +151,15 @@ def _estimate(
 
 
 @hot
-def _total(counts: Ints) -> int:
-    total = 0
-    for count in counts:
-        total += count
-    return total
-
-
-@hot
 def _place_unseen(counts: Ints, groups: Ints) -> None:
     """A value that the draw lacks joins the rarest that it holds; of several, the last."""
     rarest, fewest = 0, 0
     for value in range(len(groups)):
-        rows = _total(counts[value])
+        rows = total_of(counts[value])
         if rows and (fewest == 0 or rows <= fewest):
             rarest, fewest = value, rows
     for value in range(len(groups)):
-        if _total(counts[value]) == 0:
+        if total_of(counts[value]) == 0:
             groups[value] = groups[rarest]
 
 

@@ -39,6 +39,14 @@ def midway(low: float, high: float) -> float:
     return middle if low <= middle < high else low
 
 
+@hot
+def total_of(counts: Ints) -> int:
+    total = 0
+    for count in counts:
+        total += count
+    return total
+
+
 def lay_out(n_values: Ints, cuts: Cuts) -> Slots:
     first, upper = slot_bounds(n_values, cuts)
     return Slots(first, upper, n_values)
