@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import subprocess
 import sys
 import zipfile
 from dataclasses import replace
@@ -30,7 +29,6 @@ SPECS = [
     replace(FOREST, name="pairs", multiclass="one-vs-one", tune={"trees": [1, 2]}),
     ClassifierSpec("relay", early=classifier_spec("W-VFI"), late=FOREST, switch_after=8),
 ]
-STORED = Path(__file__).parent / "stored"
 
 
 @pytest.fixture
@@ -58,27 +56,6 @@ def test_a_built_in_opens_without_trust_and_predicts_as_before(spec, tmp_path):
         np.testing.assert_array_equal(opened.probabilities(NEW), model.probabilities(NEW))
         np.testing.assert_equal(opened.held_out, model.held_out)
         assert (opened.spec, opened.schema, opened.rows) == (spec, table.schema, 60)
-
-
-OPEN_STORED = """
-import json, sys, numpy as np
-from fewfit.models.archive import load
-folder = sys.argv[1]
-stored = json.load(open(f"{folder}/predictions.json"))
-for name, expected in stored["probabilities"].items():
-    print(name, flush=True)
-    probabilities = load(f"{folder}/{name}.fewfit").probabilities(np.array(stored["rows"]))
-    np.testing.assert_allclose(probabilities, expected, atol=1e-9)
-"""
-
-
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
-def test_models_of_every_format_still_open(number):
-    # In a process of its own: compiled code that misreads an older layout can corrupt memory.
-    command = [sys.executable, "-c", OPEN_STORED, STORED / f"format-{number}"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, f"{done.stdout.split()[-1:]}: {done.stderr[-300:]}"
-    assert len(done.stdout.split()) > 10
 
 
 def test_an_estimator_opens_only_with_trust(tmp_path):

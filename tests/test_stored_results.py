@@ -1,17 +1,20 @@
 """Results that were stored in a released format open in every later release."""
 
 import shutil
-from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from fewfit.analysis.store import read_record, read_table
 from fewfit.analysis.tables import write_tables
 from fewfit.cli import main
+from fewfit.models.archive import load
 from fewfit.study.config import parse_study, read_config
 from fewfit.study.values import Study
+from project import fewfit, read_scores
+from support import ROOT
 
-STORED = sorted(Path(__file__).parent.glob("stored/format-*/results"))
+STORED = sorted(ROOT.glob("tests/stored/format-*/results"))
 
 
 def test_there_are_stored_results():
@@ -36,3 +39,20 @@ def test_the_saved_config_still_means_the_same_study(stored, tmp_path):
     then = Study.from_dict(read_record(stored)["study"])
     assert (now.protocol, now.metrics) == (then.protocol, then.metrics)
     assert [spec.params for spec in now.classifiers] == [spec.params for spec in then.classifiers]
+
+
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: path.parent.name)
+def test_a_model_is_fitted_from_them(stored, tmp_path):
+    assert main(["fit", str(stored), "--classifier", "RF3", "--out", str(tmp_path / "m")]) == 0
+    model = load(tmp_path / "m")
+    assert (model.spec.params, model.rows) == ({"trees": 3}, 178)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: path.parent.name)
+def test_running_them_again_gives_the_same_scores(stored, tmp_path):
+    shutil.copytree(stored, tmp_path / "results")
+    fewfit("run", "--configfile", "results/study.yaml", cwd=tmp_path)
+    assert list(tmp_path.glob("results/cache/scores/wine/RF3/*/*.npz"))
+    then = read_scores(stored)
+    pd.testing.assert_frame_equal(read_scores(tmp_path / "results")[then.columns], then)

@@ -1,31 +1,49 @@
-"""Write one small saved model for each algorithm, with its predictions, in the current format.
+"""Write small saved models and pickled estimators, with their predictions, in the current format.
 
 Usage: python tests/stored/make_models.py
 
-Run it once, when a format is released. From then on its files show that old models still open.
+Run it when a format is released. From then on its files show that old models still open, so a set
+that exists is never written again.
 """
 
 import json
+import pickle
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+import joblib
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
+from fewfit.datasets.new_rows import read_like  # noqa: E402
+from fewfit.datasets.prepare import prepare  # noqa: E402
+from fewfit.estimators import Preprocessed, from_spec  # noqa: E402
 from fewfit.models.archive import FORMAT, save  # noqa: E402
 from fewfit.models.model import train_model  # noqa: E402
 from fewfit.study.registry import classifier_spec, groups  # noqa: E402
+from fewfit.study.values import ClassifierSpec, DatasetSpec  # noqa: E402
 from support import random_table  # noqa: E402
 
+BUILT_IN = {spec.algorithm: spec for spec in map(classifier_spec, groups()["default"])}
+BUILT_IN["forest"] = classifier_spec("W-RF10")
+RAW = ClassifierSpec(
+    "raw",
+    estimator="sklearn.ensemble.HistGradientBoostingClassifier",
+    params={"max_iter": 3, "min_samples_leaf": 3},
+    preprocess=False,
+)
 
-def main():
-    folder = HERE / f"format-{FORMAT}"
-    specs = {spec.algorithm: spec for spec in map(classifier_spec, groups()["default"])}
-    specs["forest"] = classifier_spec("W-RF10")
-    cases = {name: (spec, 2) for name, spec in specs.items()}
+
+def models_of_each_algorithm(folder):
+    cases = {name: (spec, 2) for name, spec in BUILT_IN.items()}
     for scheme in ("one-vs-one", "one-vs-rest"):
-        cases[scheme] = (replace(specs["logistic"], multiclass=scheme), 3)
+        cases[scheme] = (replace(BUILT_IN["logistic"], multiclass=scheme), 3)
 
     rows = random_table(rows=6, missing=0.2, seed=1).x
     expected = {}
@@ -33,8 +51,86 @@ def main():
         model = train_model(spec, random_table(rows=30, classes=classes, missing=0.05), seed=0)
         save(model, folder / f"{name}.fewfit")
         expected[name] = model.probabilities(rows).tolist()
-    text = json.dumps({"rows": rows.tolist(), "probabilities": expected})
-    (folder / "predictions.json").write_text(text + "\n")
+    return {"rows": rows.tolist(), "probabilities": expected}
+
+
+def models_from_a_file(folder):
+    """These hold the rules for reading a file, and two of them a pickle."""
+    orders(80, seed=0).to_csv(folder / "train.csv", sep=";", index=False)
+    orders(6, seed=1).drop(columns="late").to_csv(folder / "new.csv", sep=";", index=False)
+    table = prepare(DatasetSpec("orders", path=str(folder / "train.csv"), target="late"), [])
+    expected = {}
+    for spec in classifier_spec("FewFit"), classifier_spec("LDA"), RAW:
+        model = train_model(spec, table, seed=0)
+        save(model, folder / f"{spec.name}.fewfit")
+        rows = read_like(folder / "new.csv", model.readings, model.schema)
+        expected[spec.name] = model.probabilities(rows.x).tolist()
+    return {"probabilities": expected}
+
+
+def orders(rows, seed):
+    """A table with an id, decimal commas, a unit, day-first dates, categories and gaps."""
+    random = np.random.default_rng(seed)
+    late = np.arange(rows) % 3 == 0
+    days = pd.to_timedelta(random.integers(200, size=rows) + 100 * late, unit="D")
+    return pd.DataFrame(
+        {
+            "orderID": [f"A-{seed}{row:03}" for row in range(rows)],
+            "price": [
+                f"{price:.2f}".replace(".", ",") for price in random.normal(20 + 5 * late, 4)
+            ],
+            "weight": [f"{weight} kg" for weight in random.integers(1, 30, rows) + 8 * late],
+            "sent": (pd.Timestamp("2024-01-01") + days).strftime("%d/%m/%Y"),
+            "route": np.where(
+                late & (random.random(rows) < 0.6), "sea", random.choice(["air", "Road", ""], rows)
+            ),
+            "late": np.where(late, "yes", "no"),
+        }
+    )
+
+
+def pickled_estimators(folder):
+    """Each class of `fewfit.estimators`, fitted, as a user stores it with pickle or joblib."""
+    forest = BUILT_IN["forest"]
+    specs = BUILT_IN | {
+        "LDA": classifier_spec("LDA"),
+        "k-NN": classifier_spec("k-NN"),
+        "raw": RAW,
+        "pairs": replace(forest, multiclass="one-vs-one", tune={"trees": [1, 2]}),
+        "relay": ClassifierSpec("relay", early=BUILT_IN["vfi"], late=forest, switch_after=8),
+    }
+    estimators = {f"{name}.pickle": from_spec(spec) for name, spec in specs.items()}
+    estimators["pipeline.joblib"] = make_pipeline(from_spec(BUILT_IN["blend"]))
+    estimators["preprocessed.joblib"] = Preprocessed(LogisticRegression())
+
+    table, new = random_table(rows=30, classes=3, missing=0.05), frame_of(random_table(6, seed=1))
+    expected = {}
+    for name, estimator in estimators.items():
+        np.random.seed(0)  # noqa: NPY002
+        estimator.fit(frame_of(table), np.array(table.schema.classes)[table.y])
+        if name.endswith(".joblib"):
+            joblib.dump(estimator, folder / name)
+        else:
+            (folder / name).write_bytes(pickle.dumps(estimator))
+        expected[name] = estimator.predict_proba(new).tolist()
+    return {"rows": new.to_dict("list"), "probabilities": expected}
+
+
+def frame_of(table):
+    frame = pd.DataFrame(table.x, columns=[column.name for column in table.schema.columns])
+    for column in table.schema.columns:
+        if column.values:
+            frame[column.name] = frame[column.name].map(dict(enumerate(column.values)))
+    return frame
+
+
+def main():
+    sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
+    for name, write in (sets | {"pickles": pickled_estimators}).items():
+        listing = HERE / f"format-{FORMAT}" / name / "predictions.json"
+        if not listing.exists():
+            listing.parent.mkdir(parents=True, exist_ok=True)
+            listing.write_text(json.dumps(write(listing.parent)) + "\n")
 
 
 if __name__ == "__main__":

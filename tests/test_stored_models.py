@@ -1,0 +1,52 @@
+"""Models and pickled estimators that a release stored predict the same in every later one."""
+
+import subprocess
+import sys
+
+import pytest
+
+from fewfit.models.archive import FORMAT
+from support import ROOT
+
+START = """
+import json, sys, numpy as np
+folder = sys.argv[1]
+stored = json.load(open(f"{folder}/predictions.json"))
+"""
+COMPARE = """
+for name, expected in stored["probabilities"].items():
+    print(name, flush=True)
+    np.testing.assert_allclose(predict(f"{folder}/{name}"), expected, atol=1e-9)
+"""
+OF_EACH_ALGORITHM = """
+from fewfit.models.archive import load
+def predict(path):
+    return load(f"{path}.fewfit").probabilities(np.array(stored["rows"]))
+"""
+FROM_A_FILE = """
+from fewfit.datasets.new_rows import read_like
+from fewfit.models.archive import load
+def predict(path):
+    model = load(f"{path}.fewfit", trust=True)
+    return model.probabilities(read_like(f"{folder}/new.csv", model.readings, model.schema).x)
+"""
+# Nothing imports fewfit but the pickle itself.
+PICKLED = """
+import joblib, pickle, pandas as pd
+def predict(path):
+    estimator = joblib.load(path) if path.endswith(".joblib") else pickle.load(open(path, "rb"))
+    return estimator.predict_proba(pd.DataFrame(stored["rows"]))
+"""
+SETS = {".": (OF_EACH_ALGORITHM, 13), "from-a-file": (FROM_A_FILE, 3), "pickles": (PICKLED, 18)}
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+@pytest.mark.parametrize("name", SETS)
+def test_what_was_stored_predicts_the_same(name, number):
+    opening, least = SETS[name]
+    folder = ROOT / "tests" / "stored" / f"format-{number}" / name
+    # In a process of its own: compiled code that misreads an older layout can corrupt memory.
+    command = [sys.executable, "-c", START + opening + COMPARE, folder]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, f"{done.stdout.split()[-1:]}: {done.stderr[-300:]}"
+    assert len(done.stdout.split()) >= least
