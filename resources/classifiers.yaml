@@ -1,4 +1,4 @@
-# The built-in classifiers: each is an algorithm (a module of fewfit.classifiers.algorithms) and its
+# The built-in classifiers: each is an algorithm (named in classifiers/names.py) and its
 # options. `family` and `linear` are the paper's typology. The group `classic` is in classic.yaml.
 
 groups:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fewfit.protocol.splits import make_splits
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 from support import random_table
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fewfit.datasets.prepare import prepare
-from fewfit.study.values import DatasetSpec
+from fewfit.specs import DatasetSpec
 
 
 def read(path, content=None, target="y", **options):

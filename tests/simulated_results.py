@@ -10,8 +10,8 @@ from fewfit.analysis.forecast import write_forecast
 from fewfit.analysis.store import write_table
 from fewfit.analysis.switching import write_switches
 from fewfit.analysis.tables import write_tables
+from fewfit.specs import DatasetSpec
 from fewfit.study.config import parse_study
-from fewfit.study.values import DatasetSpec
 
 AWKWARD = ["<script>alert(1)</script>", "=SUM(A1)", "$x^$", "a;b 'c'", "<b>", "%{x}"]
 SIZES = (2, 4, 8, 16, 32, 64, 128, 256, 512)

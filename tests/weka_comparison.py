@@ -11,8 +11,8 @@ from fewfit.classifiers.build import build
 from fewfit.datasets.prepare import prepare
 from fewfit.errors import Refusal
 from fewfit.protocol.splits import fit_seed, make_splits
+from fewfit.specs import DatasetSpec
 from fewfit.study.config import resolve_classifiers
-from fewfit.study.values import DatasetSpec
 from support import WEKA_EXAMPLES
 from weka_oracle import run_weka
 

@@ -15,7 +15,7 @@ import pandas as pd
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 from fewfit.datasets.catalogue import load
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 from weka_comparison import compare, summarise, weka_example
 from weka_oracle import WEKA_CLASSIFIERS
 

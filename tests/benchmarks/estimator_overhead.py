@@ -22,13 +22,13 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
+from fewfit.classifiers.adapters.preprocessing import learn_preprocessing
 from fewfit.classifiers.build import from_estimator
-from fewfit.classifiers.preprocessing import learn_preprocessing
 from fewfit.datasets.catalogue import load
 from fewfit.jobs.memory import keep_freed_memory
 from fewfit.protocol.scoring import score_splits
 from fewfit.protocol.splits import make_splits
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 
 PROTOCOL = Protocol(sizes=[32], draws="stratified")
 ROUNDS = 5

@@ -21,13 +21,13 @@ from fewfit.analysis.store import read_record, read_scores
 from fewfit.api import score_table
 from fewfit.classifiers.build import build
 from fewfit.datasets import catalogue
-from fewfit.datasets.frames import table_from_frame
+from fewfit.datasets.from_frame import table_from_frame
 from fewfit.datasets.prepare import prepare
-from fewfit.protocol.metrics import measure
+from fewfit.metrics.compute import measure
 from fewfit.protocol.scoring import run_split
 from fewfit.protocol.splits import fit_seed, make_splits
+from fewfit.specs import DatasetSpec, Protocol
 from fewfit.study.registry import classifier_spec
-from fewfit.study.values import DatasetSpec, Protocol
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 from support import SAMPLES, WEKA_EXAMPLES

@@ -22,14 +22,15 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from fewfit.analysis.alc import area_weights
-from fewfit.classifiers.algorithms import blend, blend_weights
-from fewfit.classifiers.algorithms.blend_cells import to_cells
-from fewfit.classifiers.algorithms.blend_members import fit_members, opinions, prepare, scores
-from fewfit.classifiers.algorithms.blend_schedule import FOR_UNSEEN, Weights, interpolate
-from fewfit.classifiers.algorithms.blend_stacking import Trial, adjust, hold_trial
+from fewfit.classifiers.algorithms.ensemble import blend
+from fewfit.classifiers.algorithms.ensemble import weights as blend_weights
+from fewfit.classifiers.algorithms.ensemble.cells import to_cells
+from fewfit.classifiers.algorithms.ensemble.members import fit_members, opinions, prepare, scores
+from fewfit.classifiers.algorithms.ensemble.schedule import FOR_UNSEEN, Weights, interpolate
+from fewfit.classifiers.algorithms.ensemble.stacking import Trial, adjust, hold_trial
 from fewfit.classifiers.learner import Algorithm
 from fewfit.datasets import catalogue
-from fewfit.protocol.metrics import auc
+from fewfit.metrics.compute import auc
 
 SIZES = [2, 4, 8, 16, 32, 64, 128, 256, 512, 4096]
 NAMES = Weights._fields

@@ -11,12 +11,12 @@ from fewfit.analysis.grid import Design, Grid
 from fewfit.classifiers.build import build
 from fewfit.datasets import catalogue
 from fewfit.datasets.prepare import prepare
-from fewfit.metric_table import METRICS
+from fewfit.metrics.definitions import METRICS
 from fewfit.protocol.resampling import TooManyFolds
 from fewfit.protocol.scoring import score_splits
 from fewfit.protocol.splits import make_splits
+from fewfit.specs import DatasetSpec, Protocol
 from fewfit.study.registry import classifier_spec
-from fewfit.study.values import DatasetSpec, Protocol
 
 HELD_OUT_FILE = Path(__file__).with_name("forecast_held_out.json")
 BACKTESTED = [

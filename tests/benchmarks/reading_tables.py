@@ -21,7 +21,7 @@ READERS = {
 MEASURE = """
 import re, sys, time, pandas
 from fewfit.datasets.prepare import prepare
-from fewfit.study.values import DatasetSpec
+from fewfit.specs import DatasetSpec
 def peak():
     return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1000
 path, before, start = sys.argv[1], peak(), time.process_time()

@@ -17,10 +17,10 @@ from forecast_cases import add_sources, load, study
 
 from fewfit.analysis.advice import STANDING_CHOICE, best_table
 from fewfit.classifiers.build import build
-from fewfit.protocol.metrics import auc
+from fewfit.metrics.compute import auc
 from fewfit.protocol.scoring import run_split
+from fewfit.specs import Protocol
 from fewfit.study.registry import classifier_spec, groups
-from fewfit.study.values import Protocol
 
 DATASETS = [
     "adult",

@@ -12,10 +12,10 @@ from scipy.special import expit
 
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
-from fewfit.protocol.metrics import measure
+from fewfit.metrics.compute import measure
 from fewfit.protocol.splits import make_splits
 from fewfit.schema import Column, Schema
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 
 BLOCK = 5
 METRICS = ["auc", "accuracy", "balanced_accuracy", "f1", "average_precision", "log_loss", "brier"]

@@ -1,22 +1,27 @@
 """Which classifier to use with few labels, and how many labels you need."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from fewfit.moved import MovedModules
 
 if TYPE_CHECKING:
     from fewfit.api import classifier, learning_curves
     from fewfit.errors import InputError
-    from fewfit.report.curves import plot_curves
+    from fewfit.report.figures.plot_curves import plot_curves
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "classifier", "learning_curves", "plot_curves"]
+
+sys.meta_path.append(MovedModules())
 
 # Imported at first use: the Snakefile and every job import this package, and need none of them.
 _HOMES = {
     "InputError": "fewfit.errors",
     "classifier": "fewfit.api",
     "learning_curves": "fewfit.api",
-    "plot_curves": "fewfit.report.curves",
+    "plot_curves": "fewfit.report.figures.plot_curves",
 }
 
 

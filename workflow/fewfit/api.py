@@ -12,16 +12,16 @@ from threadpoolctl import threadpool_limits
 
 from fewfit.classifiers.build import build, from_estimator
 from fewfit.classifiers.learner import Learner
-from fewfit.datasets.frames import as_text, table_from_frame
+from fewfit.datasets.from_frame import as_text, table_from_frame
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.protocol.description import describe
 from fewfit.protocol.scoring import require_one_fit, score_splits
 from fewfit.protocol.splits import Splits, make_splits
+from fewfit.specs import ClassifierSpec, Protocol
 from fewfit.study.config import parse_study
 from fewfit.study.keys import ProtocolKeys, validate
 from fewfit.study.registry import classifier_spec, resolve_classifiers
-from fewfit.study.values import ClassifierSpec, Protocol
 
 DATASET = "data"
 

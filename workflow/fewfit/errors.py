@@ -5,7 +5,14 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """A fault that the user can mend. It is shown as its message, with no traceback."""
+    """A fault that the user can mend. It is shown as its message, with no traceback.
+
+    Where a configuration is at fault, `key` is the path to the value: ("protocol", "folds").
+    """
+
+    def __init__(self, *message: object, key: tuple[str, ...] = ()) -> None:
+        super().__init__(*message)
+        self.key = key
 
 
 class Refusal(Exception):
@@ -20,10 +27,16 @@ class Refusal(Exception):
         return self.message or self.status
 
 
-def describe(error: OSError) -> str:
-    """The file and the cause, as far as the system names them."""
-    cause = f"{error.strerror or error}."
-    return f"{error.filename}: {cause}" if error.filename else cause
+def describe(error: InputError | OSError) -> str:
+    """The line that the user is shown. For the system's errors, the file too where it is named."""
+    if isinstance(error, InputError):
+        return str(error)
+    return f"{error.filename}: {cause_of(error)}." if error.filename else f"{cause_of(error)}."
+
+
+def cause_of(error: object) -> str:
+    """The system's own words, without its error number."""
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__
 
 
 def did_you_mean(given: str, known: Iterable[str]) -> str:

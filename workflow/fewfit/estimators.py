@@ -11,11 +11,11 @@ import numpy as np
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted
 
+from fewfit.classifiers.as_estimator import Presented, RefusalWarning
 from fewfit.classifiers.build import build, from_algorithm, from_estimator
 from fewfit.classifiers.learner import Learner, algorithm_module
-from fewfit.classifiers.presented import Presented, RefusalWarning
+from fewfit.specs import ClassifierSpec
 from fewfit.study.options import check_options
-from fewfit.study.values import ClassifierSpec
 
 __all__ = [
     "C45",
@@ -171,7 +171,7 @@ def from_spec(spec: ClassifierSpec) -> Presented:
         return Configured(spec)
     if spec.algorithm:
         return _CLASSES[spec.algorithm](**check_options(spec.algorithm, spec.params))
-    from fewfit.classifiers.importing import make_estimator
+    from fewfit.classifiers.adapters.importing import make_estimator
 
     return Preprocessed(
         make_estimator(str(spec.estimator), spec.params), preprocess=spec.preprocess

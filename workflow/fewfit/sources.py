@@ -11,6 +11,9 @@ from fewfit.locations import PACKAGE
 # Only imports at the top of a module count: one inside a function is an optional part, which
 # its users name themselves. Parsing the modules instead would slow the start of every job.
 _IMPORT = re.compile(r"^(?:from (fewfit[\w.]*) import (\([^)]*\)|.*)|import (fewfit[\w.]*))", re.M)
+# It only says where modules lie, and those count themselves. If it counted too, adding one
+# algorithm would train all the others again.
+_UNCOUNTED = "fewfit.classifiers.names"
 
 
 def file_of(module: str) -> Path:
@@ -34,7 +37,7 @@ def module_digests(modules: Iterable[str]) -> dict[str, str]:
     waiting = list(modules)
     while waiting:
         module = waiting.pop()
-        if module not in digests:
+        if module not in digests and module != _UNCOUNTED:
             digests[module], imported = _read(module)
             waiting.extend(imported)
     return dict(sorted(digests.items()))

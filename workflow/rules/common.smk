@@ -11,12 +11,14 @@ BESIDE = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolv
 if (BESIDE / "fewfit").is_dir():
     sys.path.insert(0, str(BESIDE))
 
-from fewfit.pipeline import batches, housekeeping, requests
-from fewfit.pipeline.run import Run
+from fewfit.pipeline import housekeeping
+from fewfit.pipeline.invocation import Invocation
+from fewfit.pipeline.resources import memory_mb, minutes, training_minutes
+from fewfit.protocol import batches
 from fewfit.report.outputs import figure_paths, readable_paths
 from fewfit.study.names import NAME
 
-invocation = Run(workflow, config)
+invocation = Invocation(workflow, config)
 plan = invocation.plan
 
 ENVIRONMENT = "../../envs/fewfit.yaml"

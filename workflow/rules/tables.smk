@@ -56,8 +56,8 @@ rule refit:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=requests.memory_mb(times_input=12),
-        runtime=requests.minutes,
+        mem_mb=memory_mb(times_input=12),
+        runtime=minutes,
     params:
         start=invocation.command,
         task=plan.refit_task,

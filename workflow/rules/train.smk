@@ -10,8 +10,8 @@ rule train:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=requests.memory_mb(times_input=12),
-        runtime=requests.training_minutes(plan),
+        mem_mb=memory_mb(times_input=12),
+        runtime=training_minutes(plan),
     params:
         start=invocation.command,
         task=plan.train_task,

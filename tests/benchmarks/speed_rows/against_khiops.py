@@ -9,7 +9,7 @@ import numpy as np
 
 from fewfit.datasets.catalogue import load
 from fewfit.protocol.splits import make_splits
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 from speed_rows.lines import faster, memory, skipped
 from speed_rows.measuring import fit_and_predict, isolated, learner
 

@@ -9,7 +9,7 @@ import warnings
 from fewfit.datasets.catalogue import load
 from fewfit.protocol.scoring import score_splits
 from fewfit.protocol.splits import make_splits
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 from speed_rows.lines import faster, memory
 from speed_rows.measuring import cpu_seconds, isolated, learner
 
@@ -27,7 +27,7 @@ def peer_seconds(table, splits, repeats):
     # Imported here, to keep it out of the other side's memory.
     from sklearn.model_selection import learning_curve
 
-    from fewfit.classifiers.importing import make_estimator
+    from fewfit.classifiers.adapters.importing import make_estimator
 
     def run(estimator, count):
         # Unshuffled, it trains on the first rows of each list, which are fewfit's draws.

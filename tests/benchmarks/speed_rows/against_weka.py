@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fewfit.datasets.catalogue import load
 from fewfit.protocol.splits import make_splits
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 from speed_rows.lines import faster, memory, short, skipped
 from speed_rows.measuring import fit_and_predict, isolated, learner, pairs_of
 from support import WEKA_JAR

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fewfit.datasets.catalogue import groups, load
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 from speed_rows.against_weka import ABSENT, timings, weka_seconds
 from speed_rows.lines import at_least, at_most, faster, short, skipped
 from speed_rows.measuring import isolated

@@ -6,7 +6,7 @@ from scipy.stats import rankdata
 
 from fewfit.analysis.grid import Grid
 from fewfit.arrays import Floats, Ints
-from fewfit.metric_table import Metric
+from fewfit.metrics.definitions import Metric
 
 FEW = 64  # the size at which ALC_64 stops
 # Scores that agree to this many decimals are equal: what is left is rounding.

@@ -15,7 +15,7 @@ from fewfit.analysis.grid import AXES, Grid, grids
 from fewfit.analysis.store import read_record, read_scores, write_table
 from fewfit.analysis.uncertainty import band
 from fewfit.arrays import Floats, Ints
-from fewfit.metric_table import METRICS
+from fewfit.metrics.definitions import METRICS
 
 LEADERS = 3
 MULTIPLES = np.array([1, 1.5, 2, 3, 4, 6, 8])  # of the rows in hand

@@ -11,7 +11,7 @@ import pandas as pd
 from fewfit.analysis.store import Record
 from fewfit.arrays import Floats, Ints
 from fewfit.errors import InputError
-from fewfit.metric_table import METRICS, Metric
+from fewfit.metrics.definitions import METRICS, Metric
 
 AXES = ["classifier", "size", "fold", "repeat"]
 

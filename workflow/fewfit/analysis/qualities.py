@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from fewfit.metric_table import METRICS
+from fewfit.metrics.definitions import METRICS
 
 LOW_SHARE = 0.1  # of the fits are worse than the low quantile
 COLUMNS = ["status", "complexity", "fit_seconds", "predict_seconds"]

@@ -18,7 +18,7 @@ from fewfit.analysis.paired_tests import student
 from fewfit.analysis.store import read_record, read_scores, write_table
 from fewfit.analysis.uncertainty import freedom
 from fewfit.arrays import Floats
-from fewfit.metric_table import METRICS
+from fewfit.metrics.definitions import METRICS
 
 COLUMNS = [
     *("dataset", "metric", "early", "late", "switch_after", "single"),

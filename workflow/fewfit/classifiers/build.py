@@ -1,7 +1,7 @@
 """From a classifier's definition to a learner.
 
 The optional parts are imported where they are used: scikit-learn costs more than most jobs do.
-`parts.modules_of` names them for the fingerprint.
+`fingerprints/classifier_modules.py` names them for the fingerprint.
 """
 
 from itertools import product
@@ -10,7 +10,7 @@ from typing import Any
 from fewfit.classifiers.learner import Algorithm, Learner, algorithm_module
 from fewfit.classifiers.multiclass import Multiclass
 from fewfit.errors import InputError
-from fewfit.study.values import ClassifierSpec
+from fewfit.specs import ClassifierSpec
 
 
 def build(spec: ClassifierSpec) -> Learner:
@@ -45,7 +45,7 @@ def from_estimator(estimator: Any, preprocess: bool = True) -> Learner:
     # A subclass may have a `fit` of its own, so only fewfit's own classes take the short way.
     if type(estimator).__module__ == "fewfit.estimators":
         return estimator.learner()
-    from fewfit.classifiers.external import External
+    from fewfit.classifiers.adapters.estimator import External
 
     learner = External(estimator, preprocess)
     return Multiclass(learner, "one-vs-rest") if learner.two_class else learner
@@ -58,8 +58,8 @@ def complexity_unit(spec: ClassifierSpec) -> str:
         return early if early == late else ""
     if spec.algorithm:
         return algorithm_module(spec.algorithm).COMPLEXITY_UNIT
-    from fewfit.classifiers.importing import make_estimator
-    from fewfit.classifiers.parsimony import unit_of
+    from fewfit.classifiers.adapters.importing import make_estimator
+    from fewfit.classifiers.adapters.parsimony import unit_of
 
     return unit_of(make_estimator(str(spec.estimator), spec.params))
 
@@ -68,7 +68,7 @@ def _with_params(spec: ClassifierSpec, params: dict[str, Any]) -> Learner:
     if spec.algorithm:
         learner = from_algorithm(spec.algorithm, params)
     else:
-        from fewfit.classifiers.importing import make_estimator
+        from fewfit.classifiers.adapters.importing import make_estimator
 
         learner = from_estimator(make_estimator(str(spec.estimator), params), spec.preprocess)
     if not spec.multiclass:

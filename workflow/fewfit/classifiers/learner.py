@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
 from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.names import module_of
 from fewfit.schema import Schema
 
 
@@ -33,7 +34,7 @@ class Learner(Protocol):
 
 @cache
 def algorithm_module(name: str) -> ModuleType:
-    return import_module(f"fewfit.classifiers.algorithms.{name}")
+    return import_module(module_of(name))
 
 
 @dataclass(frozen=True)

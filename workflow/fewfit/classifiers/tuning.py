@@ -7,7 +7,7 @@ import numpy as np
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Fitted, Learner
 from fewfit.errors import Refusal
-from fewfit.protocol.metrics import auc
+from fewfit.metrics.compute import auc
 from fewfit.schema import Schema
 
 MOST_FOLDS = 5

@@ -10,15 +10,14 @@ from fewfit.errors import InputError, describe
 
 
 def main(arguments: list[str] | None = None) -> int:
-    from fewfit.cli import listing, rebuild, run
-    from fewfit.models import commands
+    from fewfit.cli import listing, model_commands, rebuild, run
 
     arguments = sys.argv[1:] if arguments is None else arguments
     end = arguments.index("--") if "--" in arguments else len(arguments)
     parser = argparse.ArgumentParser(prog="fewfit", description=fewfit.__doc__)
     parser.add_argument("--version", action="version", version=f"fewfit {fewfit.__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", dest="command", required=True)
-    for module in run, listing, rebuild, commands:
+    for module in run, listing, rebuild, model_commands:
         module.add_commands(subparsers)
     options = parser.parse_args(arguments[:end] if arguments[:1] == ["run"] else arguments)
     options.for_snakemake = arguments[end + 1 :]
@@ -26,12 +25,9 @@ def main(arguments: list[str] | None = None) -> int:
     sys.path.append(str(Path.cwd()))  # for estimators in the user's own modules
     try:
         options.func(options)
-    except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 1
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
+    except (InputError, OSError) as error:
         print(f"Error: {describe(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

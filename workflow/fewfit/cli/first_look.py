@@ -10,7 +10,7 @@ from fewfit.errors import InputError
 from fewfit.pipeline.plan import Plan
 from fewfit.protocol.resampling import TooManyFolds
 from fewfit.protocol.splits import make_splits
-from fewfit.study.values import Study
+from fewfit.specs import Study
 
 LARGE_TABLE = 20_000  # rows
 LARGE_TABLE_LIMITS = {"max_size": 8_192, "max_test": 2_000}

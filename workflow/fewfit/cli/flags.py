@@ -5,8 +5,8 @@ import csv
 from pathlib import Path
 
 from fewfit.errors import InputError
+from fewfit.specs import DatasetSpec
 from fewfit.study.names import name_from_file
-from fewfit.study.values import DatasetSpec
 
 COLUMN_FLAGS = ("target", "positive", "drop", "nominal", "numeric", "group", "time")
 

@@ -11,9 +11,9 @@ from fewfit.cli.flags import COLUMN_FLAGS, add_column_flags, comma_list, dataset
 from fewfit.errors import InputError
 from fewfit.files import cache_folder
 from fewfit.locations import ROOT
+from fewfit.specs import Study
 from fewfit.study import saved
-from fewfit.study.config import parse_study, read_config
-from fewfit.study.values import Study
+from fewfit.study.config import naming_its_source, parse_study, read_config
 
 PROTOCOL_FLAGS = {
     "folds": ("K", "folds of cross-validation (default: 10, or as many as the table allows)"),
@@ -61,14 +61,12 @@ def run(options: argparse.Namespace) -> None:
     if options.configfile and saved.is_saved(options.configfile):
         # A folder of results may have been copied or moved since.
         written["results"] = str(Path(options.configfile).absolute().parent)
-    config = _with_flags(written, options)
+    flagged = _from_flags(options)
+    config = _merged(written, flagged)
     try:
         study = parse_study(config, Path.cwd())
     except InputError as error:
-        from_file = [key for key in written if written[key] == config[key]]
-        if str(error).startswith(("unknown key", *map(str, from_file))):
-            raise InputError(f"{options.configfile}: {error}") from None
-        raise
+        raise naming_its_source(error, [(options.configfile, written), ("", flagged)]) from None
     if options.data is not None:
         from fewfit.cli.first_look import suit_protocol_to_table
 
@@ -76,25 +74,31 @@ def run(options: argparse.Namespace) -> None:
     _start_snakemake(_save(config, study), study.results, options.cores, options.for_snakemake)
 
 
-def _with_flags(written: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
+def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
+    """The keys that the flags set."""
     flags = {key: value for key, value in vars(options).items() if value is not None}
     keys = ("results", "classifiers", "metrics", "target_score")
-    config = written | {key: flags[key] for key in keys if key in flags}
-    protocol = {key: flags[key] for key in PROTOCOL_FLAGS if key in flags}
-    if protocol.get("sizes", "")[:1].isdecimal():
-        protocol["sizes"] = comma_list(protocol["sizes"])
-    defaults = {}
+    config = {key: flags[key] for key in keys if key in flags}
+    if protocol := {key: flags[key] for key in PROTOCOL_FLAGS if key in flags}:
+        if protocol.get("sizes", "")[:1].isdecimal():
+            protocol["sizes"] = comma_list(protocol["sizes"])
+        config["protocol"] = protocol
     if options.data is not None:
         spec = asdict(dataset_from_flags(options))
         config["datasets"] = [
             {key: value for key, value in spec.items() if value not in (None, [])}
         ]
-        defaults = {"sizes": "powers+full"}
     elif stray := [flag for flag in COLUMN_FLAGS if flag in flags]:
         raise InputError(f"--{stray[0]} goes with a DATA file. In a study, set it in `datasets`.")
-    if isinstance(config.get("protocol", {}), dict):
-        config["protocol"] = defaults | config.get("protocol", {}) | protocol
     return config
+
+
+def _merged(written: dict[str, Any], flagged: dict[str, Any]) -> dict[str, Any]:
+    protocol = written.get("protocol", {})
+    if isinstance(protocol, dict):
+        defaults = {"sizes": "powers+full"} if "datasets" in flagged else {}
+        protocol = defaults | protocol | flagged.get("protocol", {})
+    return written | flagged | {"protocol": protocol}
 
 
 def _save(config: dict[str, Any], study: Study) -> Path:

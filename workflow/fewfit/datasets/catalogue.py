@@ -7,7 +7,7 @@ import yaml
 
 from fewfit.errors import InputError, did_you_mean
 from fewfit.locations import RESOURCES
-from fewfit.study.values import DatasetSpec
+from fewfit.specs import DatasetSpec
 
 if TYPE_CHECKING:
     from fewfit.datasets.table import Table

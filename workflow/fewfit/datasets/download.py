@@ -8,7 +8,7 @@ from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.request import urlopen
 
-from fewfit.errors import InputError
+from fewfit.errors import InputError, cause_of
 from fewfit.files import atomic, cache_folder, sha256
 
 UCI = "https://archive.ics.uci.edu/ml/machine-learning-databases"
@@ -84,7 +84,6 @@ def _download(url: str) -> bytes:
         raise _Failed(f"the server answered {error.code}", passing=busy) from None
     except (OSError, HTTPException, ValueError) as error:
         cause = error.reason if isinstance(error, URLError) else error
-        reason = getattr(cause, "strerror", None) or str(cause) or type(cause).__name__
         # Waiting out a silent network three times would turn seconds into half a minute.
         hopeless = isinstance(cause, TimeoutError | ValueError | FileNotFoundError)
-        raise _Failed(reason, passing=not hopeless) from None
+        raise _Failed(cause_of(cause), passing=not hopeless) from None

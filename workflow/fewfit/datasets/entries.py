@@ -10,13 +10,13 @@ import pyarrow as pa
 from unlzw3 import unlzw
 
 from fewfit.datasets import bundled
-from fewfit.datasets.delimited import split_rows
-from fewfit.datasets.formats import read_sheet
-from fewfit.datasets.sheet import Sheet, gather
+from fewfit.datasets.formats.delimited import split_rows
+from fewfit.datasets.formats.detect import read_sheet
+from fewfit.datasets.from_sheet import typed_table
+from fewfit.datasets.sheets.sheet import Sheet, gather
 from fewfit.datasets.table import Table
-from fewfit.datasets.typed import typed_table
 from fewfit.errors import InputError
-from fewfit.study.values import DatasetSpec
+from fewfit.specs import DatasetSpec
 
 
 def read_entry(spec: DatasetSpec, entry: dict[str, Any], downloads: list[Path]) -> Table:

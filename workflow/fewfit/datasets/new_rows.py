@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 
 from fewfit.arrays import Bools, Floats, Ints
-from fewfit.datasets.cells import DASHES, MISSING, Cells, tidy
-from fewfit.datasets.dates import read_dates
-from fewfit.datasets.formats import about, read_sheet
-from fewfit.datasets.nominals import among, places_in, value_keys
-from fewfit.datasets.numerals import read_numerals
-from fewfit.datasets.quantities import Habits, Reading, as_dates, as_numbers
-from fewfit.datasets.sheet import Sheet
-from fewfit.datasets.wording import abridged, counted, listed, quoted
+from fewfit.datasets.columns.dates import read_dates
+from fewfit.datasets.columns.nominals import among, places_in, value_keys
+from fewfit.datasets.columns.numerals import read_numerals
+from fewfit.datasets.columns.quantities import Habits, Reading, as_dates, as_numbers
+from fewfit.datasets.formats.detect import about, read_sheet
+from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, tidy
+from fewfit.datasets.sheets.quoting import abridged, counted, listed, quoted
+from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError, did_you_mean
 from fewfit.schema import Column, Schema
 

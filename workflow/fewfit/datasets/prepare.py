@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from fewfit.datasets.entries import read_entry
-from fewfit.datasets.formats import about, read_sheet
+from fewfit.datasets.formats.detect import about, read_sheet
+from fewfit.datasets.from_sheet import typed_table
 from fewfit.datasets.table import Table
-from fewfit.datasets.typed import typed_table
-from fewfit.study.values import DatasetSpec
+from fewfit.specs import DatasetSpec
 
 
 def prepare(spec: DatasetSpec, downloads: list[Path]) -> Table:

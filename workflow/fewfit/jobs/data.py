@@ -7,7 +7,7 @@ from typing import Any
 
 from fewfit.errors import InputError
 from fewfit.files import atomic, write_text
-from fewfit.study.values import DatasetSpec, Protocol
+from fewfit.specs import DatasetSpec, Protocol
 
 
 def download(file: dict[str, Any], mirror: str | None, output: str) -> None:

@@ -24,7 +24,7 @@ from fewfit.protocol.description import describe
 from fewfit.protocol.scoring import Columns, require_one_fit
 from fewfit.protocol.splits import Split, Splits
 from fewfit.report.outputs import figure_paths, readable_paths
-from fewfit.study.values import DatasetSpec, Study
+from fewfit.specs import DatasetSpec, Study
 
 LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "pandas", "pyarrow", "matplotlib")
 

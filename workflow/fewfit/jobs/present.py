@@ -15,13 +15,13 @@ def tables(results: str) -> None:
 
 
 def figures(results: str, part: int = 0, parts: int = 1) -> None:
-    from fewfit.report.figures import write_figures
+    from fewfit.report.figures.write import write_figures
 
     write_figures(Path(results), part, parts)
 
 
 def report(results: str) -> None:
-    from fewfit.report.page import write_report
+    from fewfit.report.page.write import write_report
     from fewfit.report.readable import write_readable
     from fewfit.report.terminal import closing_text
 

@@ -11,12 +11,12 @@ from fewfit.analysis.store import read_record, read_table, write_table
 from fewfit.classifiers.build import build
 from fewfit.datasets.table import Table
 from fewfit.files import write_text
+from fewfit.fingerprints.identity import digest
 from fewfit.jobs.suspect import blame
-from fewfit.pipeline.fingerprint import digest
 from fewfit.protocol.diagnostics import FALSE_POSITIVE_RATES, diagnose
 from fewfit.protocol.splits import Splits
 from fewfit.sources import module_digests
-from fewfit.study.values import Study
+from fewfit.specs import Study
 
 LEADERS = 3
 COLUMNS = {

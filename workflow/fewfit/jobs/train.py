@@ -8,11 +8,11 @@ import numpy as np
 from fewfit.classifiers.build import build, complexity_unit
 from fewfit.datasets.table import Table
 from fewfit.files import atomic
-from fewfit.pipeline import late_imports
-from fewfit.pipeline.batches import shared_identity
+from fewfit.fingerprints import late_imports
+from fewfit.protocol.batches import shared_identity
 from fewfit.protocol.scoring import score_splits
 from fewfit.protocol.splits import Splits
-from fewfit.study.values import ClassifierSpec, Protocol
+from fewfit.specs import ClassifierSpec, Protocol
 
 
 def train(

@@ -1,1 +1,1 @@
-"""From advice to a model: train on every labelled row, save, open, and score a new file."""
+"""A model of every labelled row: training, saving and opening it, and its thresholds."""

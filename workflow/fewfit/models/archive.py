@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from fewfit.datasets.table import schema_from_dict
-from fewfit.errors import InputError
+from fewfit.errors import InputError, cause_of
 from fewfit.files import atomic
 from fewfit.models.model import Model
 from fewfit.models.packing import NeedsTrust, pack, unpack
-from fewfit.study.values import ClassifierSpec
+from fewfit.specs import ClassifierSpec
 
 FORMAT = 1
 _KIND = "fewfit model"
@@ -81,7 +81,7 @@ def _opened(path: str | Path) -> zipfile.ZipFile:
     except zipfile.BadZipFile:
         raise InputError("not a model from `fewfit fit`, or one that was cut short.") from None
     except PermissionError as error:
-        raise InputError(f"{error.strerror}.") from None
+        raise InputError(f"{cause_of(error)}.") from None
     unpacked = sum(member.file_size for member in archive.infolist())
     if _HEADER not in archive.namelist() or unpacked > _MOST_GROWTH * Path(path).stat().st_size:
         archive.close()
@@ -128,7 +128,7 @@ def _import_estimators(spec: ClassifierSpec) -> InputError | None:
     """Make a user's classes known to pickle. A file that only built the estimator may be gone."""
     failure = None
     for reference in estimators_of(spec):
-        from fewfit.classifiers.importing import import_reference
+        from fewfit.classifiers.adapters.importing import import_reference
 
         try:
             import_reference(reference)

@@ -12,7 +12,7 @@ from fewfit.datasets.table import Table
 from fewfit.errors import InputError, Refusal
 from fewfit.protocol.resampling import Folds, TooManyFolds, resample
 from fewfit.schema import Schema
-from fewfit.study.values import ClassifierSpec, Protocol
+from fewfit.specs import ClassifierSpec, Protocol
 
 MOST_ROWS_FOR_FOLDS = 10_000  # beyond this, one held-out fifth has rows enough for a threshold
 _ROWS_AT_ONCE = 20_000

@@ -1,26 +1,28 @@
 """A fitted classifier as JSON with arrays beside it, and back.
 
-Unpacking makes arrays, numbers, tuples, the algorithms' named tuples and the plain records listed
-here, and nothing else. A scikit-learn estimator has no such form, and is pickled.
+Unpacking makes arrays, numbers, tuples, the named tuples of `names.RECORDS` and the plain records
+listed here, and nothing else. A scikit-learn estimator has no such form, and is pickled.
 """
 
 import io
 import pickle
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
-from fewfit.classifiers.learner import FittedAlgorithm, algorithm_module
+from fewfit.classifiers.learner import FittedAlgorithm
 from fewfit.classifiers.multiclass import OneSeen, OneVsOne, OneVsRest, Share
+from fewfit.classifiers.names import HOME, RECORDS
 from fewfit.models.model import HeldOut, Probe
 
-_ALGORITHMS = "fewfit.classifiers.algorithms."
-_RECORDS = {
+_PLAIN_RECORDS = {
     kind.__name__: kind
     for kind in (FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share, HeldOut, Probe)
 }
+_STORED_NAMES = {f"{HOME}.{place}": name for name, place in RECORDS.items()}
 
 
 class NeedsTrust(Exception):
@@ -41,9 +43,9 @@ def pack(value: Any, members: dict[str, bytes]) -> Any:
         return [pack(each, members) for each in value]
     if kind.__name__ == "FittedExternal":
         return {"pickle": _add(members, "pickle", pickle.dumps(value))}
-    name = f"{kind.__module__.removeprefix(_ALGORITHMS)}.{kind.__name__}"
-    name = kind.__name__ if kind in _RECORDS.values() else name
-    if _record_type(name) is not kind:
+    plain = kind in _PLAIN_RECORDS.values()
+    name = kind.__name__ if plain else _STORED_NAMES.get(f"{kind.__module__}.{kind.__name__}")
+    if name is None:
         raise TypeError(f"{kind} cannot be saved")
     names = [field.name for field in fields(value)] if is_dataclass(value) else value._fields
     return {"type": name, "fields": {each: pack(getattr(value, each), members) for each in names}}
@@ -77,10 +79,4 @@ def _array(content: bytes) -> np.ndarray:
 
 
 def _record_type(name: str) -> Any:
-    if name in _RECORDS:
-        return _RECORDS[name]
-    module, attribute = name.split(".")
-    kind = getattr(algorithm_module(module), attribute)
-    if not (issubclass(kind, tuple) and kind.__module__ == _ALGORITHMS + module):
-        raise TypeError(f"{name} is not a part of a model")
-    return kind
+    return _PLAIN_RECORDS.get(name) or resolve_name(f"{HOME}.{RECORDS[name]}")

@@ -11,7 +11,7 @@ from typing import Any
 
 from fewfit.errors import InputError
 from fewfit.files import PARTIAL, sha256, write_text
-from fewfit.pipeline import late_imports
+from fewfit.fingerprints import late_imports
 from fewfit.pipeline.plan import Plan
 
 _END_OF_ZIP, _END_LENGTH = b"PK\x05\x06", 22

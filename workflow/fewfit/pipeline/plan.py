@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from fewfit.errors import InputError
-from fewfit.pipeline import fingerprint
-from fewfit.pipeline.batches import batch_names
-from fewfit.pipeline.fingerprint import Fingerprint, digest
-from fewfit.pipeline.user_code import distribution_of, version_of
-from fewfit.study.values import ClassifierSpec, Study, to_json
+from fewfit.fingerprints import identity
+from fewfit.fingerprints.identity import Fingerprint, digest
+from fewfit.fingerprints.user_code import distribution_of, version_of
+from fewfit.protocol.batches import batch_names
+from fewfit.specs import ClassifierSpec, Study, to_json
 
 
 class Plan:
@@ -21,13 +21,14 @@ class Plan:
         relative = os.path.relpath(study.results)
         self.results = Path(study.results if absolute and relative != "." else relative)
         if set("{}\n") & set(str(self.results)):
-            raise InputError("results: Snakemake cannot use a path with braces or line breaks.")
+            message = "results: Snakemake cannot use a path with braces or line breaks."
+            raise InputError(message, key=("results",))
         self.datasets = {spec.name: spec for spec in study.datasets}
         self.classifiers = {spec.name: spec for spec in study.classifiers}
-        self.of_protocol = fingerprint.of_protocol(study.protocol)
-        self.of_dataset = {spec.name: fingerprint.of_dataset(spec) for spec in study.datasets}
+        self.of_protocol = identity.of_protocol(study.protocol)
+        self.of_dataset = {spec.name: identity.of_dataset(spec) for spec in study.datasets}
         self.of_classifier = {
-            spec.name: fingerprint.of_classifier(spec, start) for spec in study.classifiers
+            spec.name: identity.of_classifier(spec, start) for spec in study.classifiers
         }
 
     def path(self, relative: str) -> str:
@@ -106,7 +107,7 @@ class Plan:
             "datasets": {name: each.aspects for name, each in self.of_dataset.items()},
             "classifiers": {name: each.aspects for name, each in self.of_classifier.items()},
         }
-        return parts | {"study": digest([parts, self.study, fingerprint.of_package()])}
+        return parts | {"study": digest([parts, self.study, identity.of_package()])}
 
     def download_task(self, wildcards: Any, input: Any, output: Any) -> str:
         file = self.files_to_download[wildcards.file]
@@ -187,7 +188,7 @@ class Plan:
     def _checksums(self, dataset: str) -> dict[str, str]:
         spec = self.datasets[dataset]
         if spec.path:
-            return {Path(spec.path).name: fingerprint.checksum(spec.path)}
+            return {Path(spec.path).name: identity.checksum(spec.path)}
         return {file["path"]: file["sha256"] for file in (spec.entry or {}).get("files", [])}
 
     def _task(

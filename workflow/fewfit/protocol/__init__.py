@@ -1,1 +1,1 @@
-"""Splits, metrics, and the scoring of one batch of splits."""
+"""Folds, draws and batches, and the scoring of one batch."""

@@ -8,10 +8,10 @@ from fewfit import stopwatch
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Learner, Prediction
 from fewfit.datasets.table import Table
-from fewfit.protocol.metrics import confusion, measure
+from fewfit.metrics.compute import confusion, measure
 from fewfit.protocol.scoring import class_shares, run_split
 from fewfit.protocol.splits import Split, Splits, fit_seed
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 MOST_TRAINING_ROWS = 2_000  # that are scored

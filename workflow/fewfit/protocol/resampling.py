@@ -11,7 +11,7 @@ from numpy.random import Generator
 from fewfit.arrays import Ints
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 
 # Leave-one-out has a fold for each row, and each fold has all its draws.
 MOST_LEFT_OUT = 2_000

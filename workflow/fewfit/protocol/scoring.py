@@ -11,9 +11,9 @@ from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Learner, Prediction
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError, Refusal
-from fewfit.protocol.metrics import measure
+from fewfit.metrics.compute import measure
 from fewfit.protocol.splits import Split, Splits, fit_seed
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 
 Columns = dict[str, Any]
 

@@ -13,7 +13,7 @@ from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.files import atomic
 from fewfit.protocol.resampling import interleave_classes, resample
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 
 SMALLEST_DRAW = 2
 # Separate random streams, so that no setting disturbs another's numbers.

@@ -5,7 +5,7 @@ from functools import cache
 
 from fewfit.datasets.catalogue import groups
 from fewfit.locations import RESOURCES
-from fewfit.study.values import Study
+from fewfit.specs import Study
 
 PUBLISHED = RESOURCES / "paper"
 FIGURE_FORMATS = ("png", "svg")

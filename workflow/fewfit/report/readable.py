@@ -7,10 +7,10 @@ import pandas as pd
 
 from fewfit.analysis.store import write_table
 from fewfit.files import write_text
-from fewfit.report.grid import ABSENT, Best, Field, Grid, latex, markdown, numbers, words
 from fewfit.report.outputs import reproduces_paper
 from fewfit.report.reproduction import cells_grid, means_grid, reproduction
 from fewfit.report.results import Results
+from fewfit.report.text_table import ABSENT, Best, Field, Grid, latex, markdown, numbers, words
 from fewfit.report.wording import ALC, ALC_64, Scale, count, counted, fixed, listed, share
 
 

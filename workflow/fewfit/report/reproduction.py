@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fewfit.report.grid import Cell, Field, Grid, numbers, words
 from fewfit.report.outputs import PUBLISHED, paper_classifiers, paper_datasets
 from fewfit.report.results import Results
+from fewfit.report.text_table import Cell, Field, Grid, numbers, words
 from fewfit.report.wording import ALC, ALC_64, counted, fixed, listed, signed
-from fewfit.study.values import Protocol
+from fewfit.specs import Protocol
 
 MEASURES = {"alc": ALC, "alc_64": ALC_64}
 PAPER = "Salperwyck and Lemaire (2011)"

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from fewfit.analysis.store import read_record, read_scores, read_table, table_path
-from fewfit.metric_table import METRICS
+from fewfit.metrics.definitions import METRICS
 from fewfit.report.wording import scale_of
-from fewfit.study.values import Study
+from fewfit.specs import Study
 
 LEADERS = 4
 

@@ -3,10 +3,10 @@
 import textwrap
 from pathlib import Path
 
-from fewfit.report.advice import answer
-from fewfit.report.grid import Field
+from fewfit.report.answer import answer
 from fewfit.report.readable import ranking_fields
 from fewfit.report.results import Results
+from fewfit.report.text_table import Field
 
 WIDTH = 96
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fewfit.metric_table import METRICS
+from fewfit.metrics.definitions import METRICS
 
 NOT_SHARES = ("log_loss", "brier")
 

@@ -1,1 +1,1 @@
-"""The configuration of a study, as typed and validated values."""
+"""From a configuration, as the user wrote it, to checked specs."""

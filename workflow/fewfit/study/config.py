@@ -1,6 +1,8 @@
 """From a configuration, as the user wrote it, to a `Study`."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,37 +10,66 @@ from typing import Any
 import yaml
 
 from fewfit.datasets import catalogue
-from fewfit.errors import InputError, did_you_mean
-from fewfit.metric_table import METRICS
+from fewfit.errors import InputError, describe, did_you_mean
+from fewfit.metrics.definitions import METRICS
+from fewfit.specs import DatasetSpec, Protocol, Study
 from fewfit.study.keys import DatasetKeys, StudyKeys, validate
 from fewfit.study.names import distinct, place_of
 from fewfit.study.registry import resolve_classifiers
-from fewfit.study.values import DatasetSpec, Protocol, Study
 
 # Each is a ratio of counts over the whole test fold, and biased on a fold of two rows.
 NEED_WHOLE_FOLDS = ("precision", "f1", "average_precision")
 
 
 def parse_study(config: dict[str, Any], start: Path) -> Study:
-    """Check a configuration. Relative paths begin at `start`; an error begins with its key."""
+    """Check a configuration. Relative paths begin at `start`. An error carries its `key`."""
     keys = validate(StudyKeys, config)
     protocol = Protocol(**keys.protocol.model_dump())
     metrics = list(dict.fromkeys(keys.metrics))
-    check_protocol(protocol, metrics)
-    _check_target(keys.target_score, metrics[0])
+    with _at("metrics"):
+        _check_metrics(metrics, protocol)
+    with _at("protocol", "max_size"):
+        _check_max_size(protocol)
+    with _at("target_score"):
+        _check_target(keys.target_score, metrics[0])
+    with _at("datasets"):
+        datasets = _resolve_datasets(keys.datasets, start)
+    with _at("classifiers"):
+        classifiers = resolve_classifiers(keys.classifiers, start)
+    with _at("mirror"):
+        mirror = _mirror(keys.mirror, start)
+    with _at("results"):
+        results = _results(keys.results, start)
     return Study(
-        datasets=_resolve_datasets(keys.datasets, start),
-        classifiers=resolve_classifiers(keys.classifiers, start),
-        protocol=protocol,
-        metrics=metrics,
-        target_score=keys.target_score,
-        batch=keys.batch,
-        mirror=_mirror(keys.mirror, start),
-        results=_results(keys.results, start),
+        datasets, classifiers, protocol, metrics, keys.target_score, keys.batch, mirror, results
     )
 
 
-def check_protocol(protocol: Protocol, metrics: list[str]) -> None:
+def naming_its_source(error: InputError, sources: list[tuple[str, Any]]) -> InputError:
+    """The error behind the name of the last source that sets its key, if that has a name.
+
+    A source is a name and a configuration, and a later one overrides an earlier one.
+    """
+    names = [name for name, config in sources if error.key and _sets(config, error.key)]
+    return InputError(f"{names[-1]}: {error}", key=error.key) if names and names[-1] else error
+
+
+def _sets(config: Any, key: tuple[str, ...]) -> bool:
+    if not key or not isinstance(config, dict):
+        return True
+    return any(str(name) == key[0] and _sets(value, key[1:]) for name, value in config.items())
+
+
+@contextmanager
+def _at(*key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        error.key = key
+        raise
+
+
+def _check_metrics(metrics: list[str], protocol: Protocol) -> None:
     for metric in metrics:
         if metric not in METRICS:
             hint = did_you_mean(metric, METRICS) or f" They are: {', '.join(METRICS)}."
@@ -52,6 +83,9 @@ def check_protocol(protocol: Protocol, metrics: list[str]) -> None:
             f"metrics: {metrics[0]} cannot come first, since a constant answer wins it. "
             "List auc, f1 or balanced_accuracy before it."
         )
+
+
+def _check_max_size(protocol: Protocol) -> None:
     sizes, limit = protocol.sizes, protocol.max_size
     if isinstance(sizes, list) and limit and sizes[0] > limit:
         raise InputError(f"protocol.max_size: {limit} is below every one of protocol.sizes.")
@@ -124,7 +158,7 @@ def read_config(path: str | Path) -> dict[str, Any]:
     try:
         config = yaml.load(Path(path).read_bytes(), _Loader)
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+        raise InputError(describe(error)) from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{path}{line}: {error.problem}.") from None

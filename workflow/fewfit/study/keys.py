@@ -116,7 +116,7 @@ class Keys(BaseModel):
                 hint = did_you_mean(str(key), cls.model_fields) or known
                 if cls is StudyKeys and key in ProtocolKeys.model_fields:
                     hint = " It belongs under `protocol`."
-                raise ValueError(f'unknown key "{key}".{hint}')
+                raise InputError(f'unknown key "{key}".{hint}', key=(str(key),))
         return given
 
 
@@ -185,4 +185,6 @@ def validate(keys: type[K], given: Any, place: str = "") -> K:
         detail = error.errors()[0]
     path = ".".join(part for part in (place, *map(str, detail["loc"])) if part)
     cause = "is missing." if detail["type"] == "missing" else complaint(detail)
-    raise InputError(f"{path}: {cause}" if path else cause)
+    unknown = getattr(detail.get("ctx", {}).get("error"), "key", ())
+    key = (*map(str, detail["loc"]), *unknown)
+    raise InputError(f"{path}: {cause}" if path else cause, key=key)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from fewfit.errors import InputError
-from fewfit.study.values import ClassifierSpec, DatasetSpec
+from fewfit.specs import ClassifierSpec, DatasetSpec
 
 NAME = r"[A-Za-z0-9_][A-Za-z0-9._-]*"
 LONGEST_NAME = 100

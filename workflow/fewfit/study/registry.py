@@ -7,12 +7,13 @@ from typing import Any
 
 import yaml
 
+from fewfit.classifiers.names import ALGORITHMS
 from fewfit.errors import InputError, did_you_mean
-from fewfit.locations import PACKAGE, RESOURCES
+from fewfit.locations import RESOURCES
+from fewfit.specs import ClassifierSpec
 from fewfit.study.keys import ClassifierKeys, validate
 from fewfit.study.names import distinct, place_of
 from fewfit.study.options import check_options
-from fewfit.study.values import ClassifierSpec
 
 
 @cache
@@ -111,8 +112,8 @@ class _Resolver:
         if keys.estimator is not None:
             return ClassifierSpec(keys.name, estimator=self._anchored(keys.estimator))
         if keys.algorithm is not None:
-            if keys.algorithm not in _algorithms():
-                hint = did_you_mean(keys.algorithm, _algorithms())
+            if keys.algorithm not in ALGORITHMS:
+                hint = did_you_mean(keys.algorithm, ALGORITHMS)
                 raise InputError(f'no algorithm is named "{keys.algorithm}".{hint}')
             return ClassifierSpec(keys.name, algorithm=keys.algorithm)
         early, late = self.find(str(keys.early)), self.find(str(keys.late))
@@ -142,11 +143,6 @@ class _Resolver:
 
 
 _ORIGINS = ("base", "estimator", "algorithm", "early")
-
-
-def _algorithms() -> list[str]:
-    modules = (PACKAGE / "classifiers" / "algorithms").glob("*.py")
-    return sorted(path.stem for path in modules if b"\nCOMPLEXITY_UNIT" in path.read_bytes())
 
 
 def _checked(spec: ClassifierSpec) -> ClassifierSpec:

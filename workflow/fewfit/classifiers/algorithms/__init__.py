@@ -1,4 +1,7 @@
-"""The built-in algorithms, one module each, beside the helpers that they share.
+"""The built-in algorithms, in a folder for each family.
+
+A family may import `binning` and `shared`, and no other family. `classifiers/names.py` lists the
+algorithms, and the parts of their models.
 
 An algorithm's module defines:
 

@@ -1,0 +1,158 @@
+"""FewFit's members, each against an independent calculation."""
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+from scipy.spatial.distance import cdist, pdist
+from scipy.special import log_softmax, softmax
+from scipy.stats import chi2_contingency
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import LogisticRegression
+
+from fewfit.classifiers.algorithms.ensemble import kernel as blend_kernel
+from fewfit.classifiers.algorithms.ensemble import profiles as blend_profiles
+from fewfit.classifiers.algorithms.ensemble import ridge as blend_ridge
+from fewfit.classifiers.algorithms.ensemble import stacking as blend_stacking
+from fewfit.classifiers.algorithms.ensemble import trees as blend_trees
+from fewfit.classifiers.algorithms.ensemble.bins import bin_columns, intervals_of
+from fewfit.classifiers.algorithms.ensemble.members import opinions, prepare
+from fewfit.classifiers.algorithms.ensemble.schedule import weights_for
+from fewfit.classifiers.algorithms.ensemble.terms import USUAL_SQUARE, add_up
+from fewfit.schema import Column, Schema
+from support import random_table
+
+
+def prepared(rows=80, **options):
+    table = random_table(rows, **options)
+    return table, prepare(table.x, table.y, table.schema)
+
+
+def design(draw):
+    """The terms written out, as [row, term]."""
+    parts = []
+    for own, count in zip(draw.cells, draw.scales.n_values, strict=True):
+        if count:
+            parts += [own == value for value in range(count + 1)]
+        else:
+            parts += [np.nan_to_num(own), np.nan_to_num(own**2 - USUAL_SQUARE), np.isnan(own)]
+    return np.column_stack([*parts, np.ones(len(draw.y))])
+
+
+def test_sums_over_terms_are_products_with_the_design_matrix():
+    _, draw = prepared(classes=3, missing=0.2)
+    effects = np.random.default_rng(0).normal(size=draw.totals.shape)
+    found = add_up(effects, draw.cells, draw.scales.n_values)
+    assert found == pytest.approx(effects @ design(draw).T)
+    assert draw.totals == pytest.approx(np.eye(3)[draw.y].T @ design(draw))
+
+
+def test_relevance_is_the_posterior_of_scipys_chi_square():
+    table, draw = prepared(20, numeric=0, nominal=1, seed=3)
+    counts = np.histogram2d(table.x[:, 0], table.y, bins=(3, 2))[0]
+    chi_square = chi2_contingency(counts, correction=False).statistic
+    signal = blend_profiles.SIGNAL_PER_ROW * 20 / 2
+    factor = np.exp(chi_square / 2 * signal / (1 + signal)) / (1 + signal)
+    _, likely = blend_profiles.relevance(draw.totals, draw.starts, draw.scales.n_values)
+    assert likely[0] == pytest.approx(factor / (factor + blend_profiles.ODDS_AGAINST))
+
+
+def test_a_constant_is_worth_nothing_and_a_name_next_to_nothing():
+    x = np.column_stack([np.ones(50), np.arange(50), np.arange(50)])
+    columns = Column("constant"), Column("name", tuple(map(str, range(999)))), Column("number")
+    draw = prepare(x, np.arange(50) % 2, Schema(columns, ("a", "b")))
+    worth, _ = blend_profiles.relevance(draw.totals, draw.starts, draw.scales.n_values)
+    assert worth == pytest.approx([0, 0.05, 1], abs=0.03)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_ridge_comes_near_the_optimum_that_scipy_finds(classes):
+    _, draw = prepared(classes=classes, missing=0.1)
+    terms, n_values, worth = design(draw), draw.scales.n_values, np.ones(5)
+    variances = blend_ridge.prior_variances(draw.starts, n_values, worth, 80)
+
+    def loss(flat):
+        effects = flat.reshape(classes, -1)
+        logs = log_softmax(terms @ effects.T + np.log(draw.shares), axis=1)
+        return (effects**2 / variances).sum() / 2 - logs[np.arange(80), draw.y].sum()
+
+    found = blend_ridge.fit_ridge(draw.cells, draw.y, draw.shares, draw.starts, n_values, worth)
+    assert loss(found.ravel()) == pytest.approx(minimize(loss, np.zeros(found.size)).fun, abs=0.1)
+
+
+def test_the_kernel_is_scikit_learns_kernel_ridge():
+    table, draw = prepared(classes=3, nominal=0)
+    distances = cdist(draw.cells.T, draw.cells.T, "cityblock")
+    distances *= blend_kernel.MEAN_DISTANCE / pdist(draw.cells.T, "cityblock").mean()
+    gram, targets = (1 + distances) ** -2, np.eye(3)[draw.y]
+    reference = KernelRidge(alpha=blend_kernel.RIDGE, kernel="precomputed")
+    reference.fit(gram, (targets - targets.mean(axis=0)) / targets.std(axis=0))
+    assert pytest.approx(reference.predict(gram)) == opinions(draw, ["kernel"], table.x, 0)[0].T
+
+
+def test_every_tree_parts_distinct_rows_into_pure_leaves():
+    table, draw = prepared(classes=3, missing=0.1)
+    trees = blend_trees.fit_trees(draw.cells, draw.y, draw.shares, draw.scales.n_values, 1.0, 0)
+    lifts = np.zeros((80, 3))
+    for row, root in np.ndindex(80, blend_trees.COUNT):
+        node = root
+        while trees.links[node, 0] >= 0:
+            (column, child), (low, high) = trees.links[node], trees.intervals[node]
+            node = child if low <= draw.cells[column, row] <= high else child + 1
+        vote = trees.votes[trees.links[node, 1]]
+        assert vote.argmax() == draw.y[row]
+        assert vote @ draw.shares == pytest.approx(1)
+        lifts[row] += vote
+    found = opinions(draw, ["trees"], table.x, 0)[0].T
+    assert found == pytest.approx(np.log((lifts + 3) / blend_trees.COUNT))
+
+
+@pytest.mark.parametrize("most", [2, 16, 254])
+def test_a_run_of_bins_and_its_interval_hold_the_same_rows(most):
+    _, draw = prepared(400, missing=0.1)
+    n_values = draw.scales.n_values
+    bins, edges, n_bins = bin_columns(draw.cells, draw.ranked, n_values, most)
+    assert (n_bins[:3] > most * 0.8).all()
+    for column, own in enumerate(draw.cells):
+        for last in range(1, n_bins[column]):
+            first = last if n_values[column] else 1
+            low, high = intervals_of(np.array([column, first, last]), edges, n_bins, n_values)
+            in_run = (first <= bins[column]) & (bins[column] <= last)
+            assert np.array_equal((low <= own) & (own <= high), in_run)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_boosting_finds_the_shares_in_four_cells(classes):
+    random = np.random.default_rng(0)
+    x = np.column_stack([random.normal(size=8000), random.integers(3, size=8000)])
+    truth = random.dirichlet(np.ones(classes), 4)[2 * (x[:, 0] > 0.5) + (x[:, 1] == 1)]
+    y = (random.random((8000, 1)) > truth.cumsum(axis=1)).sum(axis=1)
+    columns = Column("number"), Column("value", ("a", "b", "c"))
+    draw = prepare(x, y, Schema(columns, tuple("abc"[:classes])))
+    found = softmax(opinions(draw, ["prior", "boosted"], x, 0).sum(axis=0), axis=0)
+    assert np.abs(found.T - truth[:, draw.seen]).mean() < 0.04
+
+
+def test_stacking_on_many_rows_is_logistic_regression_with_no_negative_weight():
+    random = np.random.default_rng(0)
+    said = random.normal(size=(3, 2, 20000))
+    margins = (said[:, 1] - said[:, 0]).T
+    y = (margins @ [0.9, 0.2, -0.5] > random.logistic(size=20000)).astype(np.int64)
+    reference = LogisticRegression(C=1e6, fit_intercept=False).fit(margins[:, :2], y).coef_[0]
+    found = blend_stacking.most_probable(np.full(3, 0.3), said, y)
+    assert found == pytest.approx([*reference, 0], abs=0.01)
+
+
+def test_stacking_turns_to_the_member_that_suits_the_draw():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(512, 6)) + 3 * random.normal(size=(512, 1))
+    schema, before = Schema(tuple(map(Column, "uvwxyz")), ("a", "b")), weights_for(512, 2)
+
+    def adjusted(x, y):
+        draw = prepare(x, y.astype(np.int64), schema)
+        return blend_stacking.adjust(before, blend_stacking.hold_trial(before, x, draw, schema, 0))
+
+    oblique = adjusted(x, x[:, 0] > x[:, 1])
+    x = random.normal(size=(512, 6))
+    crossed = adjusted(x, x[:, 0] * x[:, 1] > 0)
+    assert oblique.ridge > before.ridge + 0.3 > crossed.ridge
+    assert crossed.trees + crossed.boosted > oblique.trees + oblique.boosted + 0.3

@@ -1,0 +1,164 @@
+"""Any scikit-learn estimator as a learner: seeded, on one thread, and unable to stop the study."""
+
+import random
+import warnings
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import lru_cache
+from sys import modules
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.random.mtrand import get_bit_generator, set_bit_generator
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import get_tags
+from threadpoolctl import ThreadpoolController
+
+from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.adapters.importing import one_line
+from fewfit.classifiers.adapters.parsimony import size_of
+from fewfit.classifiers.adapters.predictions import predict_aligned
+from fewfit.classifiers.adapters.preprocessing import learn_preprocessing
+from fewfit.classifiers.learner import Prediction
+from fewfit.errors import InputError, Refusal
+from fewfit.schema import Schema
+
+_THREAD_PARAMS = ("n_jobs", "nthread", "num_threads", "thread_count")
+_OWN_BITS = np.random.MT19937(0)
+
+
+class Inputs(Protocol):
+    def apply(self, x: Floats) -> Any: ...
+
+
+@dataclass(frozen=True)
+class FittedExternal:
+    estimator: Any
+    inputs: Inputs
+    seen: Ints  # the classes of the draw, which the estimator knows as 0, 1 ...
+    n_classes: int
+    seed: int
+
+    def predict(self, x: Floats) -> Prediction:
+        rows = self.inputs.apply(x)
+        with _contained(self.seed, len(self.seen)):
+            return predict_aligned(self.estimator, rows, self.seen, self.n_classes)
+
+    def complexity(self) -> float:
+        return size_of(self.estimator)
+
+
+class External:
+    def __init__(self, estimator: Any, preprocess: bool = True) -> None:
+        name = type(estimator).__name__
+        if isinstance(estimator, type):
+            raise InputError(f"{estimator.__name__} is a class. Give {estimator.__name__}().")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self._template = _unfitted(estimator)
+                self._unseeded = _prepare_parts(self._template)
+                kind, self.two_class = _kind(self._template)
+        except Exception as error:
+            raise InputError(f"{name} cannot be used: {one_line(error)}") from None
+        if kind not in ("classifier", None):
+            raise InputError(f"{name} is not a classifier, but of the kind {kind}.")
+        answers = ("predict_proba", "decision_function", "predict")
+        if not (hasattr(estimator, "fit") and any(hasattr(estimator, each) for each in answers)):
+            raise InputError(f"{name} is not a classifier: it needs fit and predict methods.")
+        self._preprocess = preprocess
+        self._frame: Any = None
+
+    def fit(self, x: Floats, y: Ints, schema: Schema, seed: int) -> FittedExternal:
+        seen = np.bincount(y).nonzero()[0]
+        labels = seen.searchsorted(y)
+        inputs = learn_preprocessing(x, schema) if self._preprocess else self._raw_frame(schema)
+        rows = inputs.apply(x)
+        with _contained(seed, len(seen)):
+            # Several times quicker than clone(), which inspects every constructor again.
+            estimator, unseeded = deepcopy((self._template, self._unseeded))
+            for position, part in enumerate(unseeded):
+                _set_seed(part, (seed + position) % 2**31)
+            estimator.fit(rows, labels)
+        return FittedExternal(estimator, inputs, seen, schema.n_classes, seed)
+
+    def _raw_frame(self, schema: Schema) -> Inputs:
+        if self._frame is None or self._frame.columns is not schema.columns:
+            from fewfit.classifiers.adapters.raw_frame import RawFrame
+
+            self._frame = RawFrame(schema.columns)
+        return self._frame
+
+
+def _unfitted(estimator: Any) -> Any:
+    # clone() keeps a frozen estimator as it is, and the user's own must not be changed.
+    return deepcopy(clone(estimator, safe=False))
+
+
+def _prepare_parts(estimator: Any) -> list[Any]:
+    """Check each nested estimator's params and give it one thread. Return those with no seed."""
+    if not hasattr(estimator, "get_params"):
+        return []
+    nested = [value for _, value in sorted(estimator.get_params(deep=True).items())]
+    unseeded = []
+    for part in [estimator, *nested]:
+        if isinstance(part, type) or not hasattr(part, "get_params"):
+            continue
+        params = part.get_params(deep=False)
+        for name in _THREAD_PARAMS:
+            if name in params:
+                part.set_params(**{name: 1})
+        # Otherwise a bad value would show only as refusals, and in a grid not at all.
+        if hasattr(part, "_parameter_constraints") and hasattr(part, "_validate_params"):
+            part._validate_params()
+        if params.get("random_state", 0) is None:
+            unseeded.append(part)
+    return unseeded
+
+
+def _set_seed(part: Any, seed: int) -> None:
+    if type(part).set_params is BaseEstimator.set_params:
+        part.random_state = seed  # all that it would do, after inspecting the constructor
+    else:
+        part.set_params(random_state=seed)
+
+
+def _kind(estimator: Any) -> tuple[str | None, bool]:
+    """What the estimator says it is, and whether it takes two classes only."""
+    try:
+        tags = get_tags(estimator)
+    except (AttributeError, TypeError):  # it does not inherit from scikit-learn's classes
+        return None, False
+    return tags.estimator_type, bool(tags.classifier_tags and not tags.classifier_tags.multi_class)
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> ThreadpoolController:
+    """Finding the pools takes milliseconds, and only an import can add one."""
+    return ThreadpoolController()
+
+
+def _one_thread() -> AbstractContextManager[Any]:
+    pools = _thread_pools(len(modules))
+    already = all(pool.num_threads == 1 for pool in pools.lib_controllers)
+    return nullcontext() if already else pools.limit(limits=1)
+
+
+@contextmanager
+def _contained(seed: int, n_seen: int) -> Iterator[None]:
+    """Run an estimator's own code repeatably and quietly. What it raises is a refusal."""
+    python_state, numpy_bits = random.getstate(), get_bit_generator()
+    random.seed(seed)
+    set_bit_generator(_OWN_BITS)  # far quicker than saving the caller's state
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        with _one_thread(), warnings.catch_warnings(action="ignore"):
+            yield
+    except (MemoryError, Refusal):
+        raise
+    except (Exception, SystemExit) as error:
+        raise Refusal("one class" if n_seen == 1 else "error", one_line(error)) from error
+    finally:
+        random.setstate(python_state)
+        set_bit_generator(numpy_bits)

@@ -1,0 +1,1 @@
+"""The naive Bayes classifiers, the Bayes network and voting feature intervals."""

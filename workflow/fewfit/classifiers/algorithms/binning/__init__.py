@@ -1,0 +1,1 @@
+"""Columns cut or grouped into a few slots, for any family of algorithms."""

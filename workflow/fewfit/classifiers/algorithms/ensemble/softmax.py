@@ -1,0 +1,25 @@
+"""From scores to probabilities, both laid out as [class, row]."""
+
+import math
+
+from fewfit.arrays import Floats
+from fewfit.jit.decorators import compiled
+
+
+@compiled
+def softmax(scores: Floats, chances: Floats) -> None:
+    n_classes, n_rows = scores.shape
+    if n_classes == 2:  # one exponential instead of two
+        for row in range(n_rows):
+            odds = math.exp(min(scores[1, row] - scores[0, row], 700.0))
+            chances[0, row], chances[1, row] = 1 / (1 + odds), odds / (1 + odds)
+        return
+    for row in range(n_rows):
+        top, total = -math.inf, 0.0
+        for label in range(n_classes):
+            top = max(top, scores[label, row])
+        for label in range(n_classes):
+            chances[label, row] = math.exp(scores[label, row] - top)
+            total += chances[label, row]
+        for label in range(n_classes):
+            chances[label, row] /= total

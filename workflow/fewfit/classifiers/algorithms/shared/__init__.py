@@ -1,0 +1,1 @@
+"""What several families of algorithms need: random numbers, sorted columns and posteriors."""

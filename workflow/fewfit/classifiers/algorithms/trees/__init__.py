@@ -1,0 +1,1 @@
+"""C4.5, CART, the random forest and the alternating decision tree."""

@@ -1,0 +1,133 @@
+"""Any learner as a scikit-learn classifier. `fewfit.estimators` holds the classes to use."""
+
+import warnings
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    check_array,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.learner import Fitted, Learner
+from fewfit.datasets.from_frame import encode_frame, frame_schema
+from fewfit.errors import InputError, Refusal
+from fewfit.schema import Column, Schema
+
+
+class RefusalWarning(UserWarning):
+    """The classifier could not learn from these rows, and gives every class the same chance."""
+
+
+class Presented(ClassifierMixin, BaseEstimator):
+    """Takes a DataFrame as it is: category and string columns are nominal, and NaN is missing."""
+
+    random_state: Any
+
+    def _learner(self) -> Learner:
+        raise NotImplementedError
+
+    def learner(self) -> Learner:
+        """This classifier as a study runs it: with each split's seed, unless it has its own."""
+        learner = self._learner()
+        return learner if self.random_state is None else _Seeded(learner, self._seed())
+
+    def fit(self, X: Any, y: Any) -> Self:
+        learner = self._learner()
+        rows = _checked_rows(X, self)
+        validate_data(self, X if hasattr(X, "shape") else rows, y, skip_check_array=True)
+        labels, in_order = _number_labels(y)
+        check_consistent_length(rows, labels)
+        self.classes_, self._order = np.unique(in_order, return_index=True)
+        # Names are left out, and a lone class gets a rival: algorithms expect two or more.
+        classes = tuple(str(place) for place in range(max(2, len(in_order))))
+        self.schema_ = Schema(frame_schema(rows), classes)
+        x = _encode(rows, self.schema_.columns)
+        self.model_: Fitted | None = None
+        try:
+            self.model_ = learner.fit(x, labels, self.schema_, self._seed())
+        except Refusal as refusal:
+            self._warn(refusal)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """One column for each of `classes_`."""
+        check_is_fitted(self)
+        rows = _checked_rows(X, self)
+        validate_data(self, X if hasattr(X, "shape") else rows, reset=False, skip_check_array=True)
+        x = _encode(rows, self.schema_.columns)
+        if self.model_ is not None and len(self.classes_) > 1:
+            try:
+                return self.model_.predict(x).probabilities[:, self._order]
+            except Refusal as refusal:
+                self._warn(refusal)
+        return np.full((len(x), len(self.classes_)), 1 / len(self.classes_))
+
+    def predict(self, X: Any) -> Any:
+        """The most probable class; of several, the first in `classes_`."""
+        most_probable = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[most_probable]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
+        return tags
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, Integral) and 0 <= int(self.random_state) < 2**31:
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31))
+
+    def _warn(self, refusal: Refusal) -> None:
+        message = f"{type(self).__name__} gives every class the same probability: {refusal}"
+        warnings.warn(message, RefusalWarning, stacklevel=3)
+
+
+class _Seeded:
+    def __init__(self, learner: Learner, seed: int) -> None:
+        self._learner, self._seed = learner, seed
+
+    def fit(self, x: Floats, y: Ints, schema: Schema, seed: int) -> Fitted:
+        return self._learner.fit(x, y, schema, self._seed)
+
+
+def _checked_rows(rows: Any, estimator: Presented) -> Any:
+    """A DataFrame or a 2-d array, with scikit-learn's own complaints about anything else."""
+    if isinstance(rows, pd.DataFrame) and rows.size:
+        return rows
+    if isinstance(rows, list | tuple) and np.asarray(rows).dtype.kind == "U":
+        rows = np.array(rows, dtype=object)  # or numbers beside text would turn into text
+    return check_array(rows, dtype=None, ensure_all_finite=False, estimator=estimator)
+
+
+def _encode(rows: Any, columns: tuple[Column, ...]) -> Floats:
+    if isinstance(rows, pd.DataFrame):
+        # scikit-learn has compared the names, where they count; from here on the place decides.
+        rows = rows.set_axis([column.name for column in columns], axis=1)
+    return encode_frame(rows, columns)
+
+
+def _number_labels(y: Any) -> tuple[Ints, Any]:
+    """Each row's class, and the classes in declared order or else in order of first appearance."""
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    labels = column_or_1d(y, warn=True)
+    if pd.isna(labels).any():
+        raise InputError("Input y contains NaN: leave out the rows that have no label.")
+    if labels.dtype == object and pd.api.types.infer_dtype(labels) in ("boolean", "integer"):
+        labels = np.array(labels.tolist())
+    check_classification_targets(labels)
+    declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+    keys = pd.Categorical(y).codes if declared else pd.factorize(labels)[0]
+    _, first_rows, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    return numbers.astype(np.int64), labels[first_rows]

@@ -1,0 +1,47 @@
+"""The names that configurations and saved models use, and where their code lies.
+
+Users have stored these names, so none may change. Where a module moves, change its place here.
+"""
+
+HOME = "fewfit.classifiers.algorithms"
+
+# What `algorithm:` may say, and its module under HOME.
+ALGORITHMS = {
+    "adtree": "trees.adtree",
+    "bayes_net": "bayes.network",
+    "blend": "ensemble.blend",
+    "c45": "trees.c45",
+    "cart": "trees.cart",
+    "discrete_bayes": "bayes.discrete",
+    "forest": "trees.forest",
+    "gaussian_bayes": "bayes.gaussian",
+    "khiops_bayes": "bayes.khiops",
+    "logistic": "linear.logistic",
+    "vfi": "bayes.vfi",
+}
+
+# Each named tuple in a saved model, and its class under HOME.
+RECORDS = {
+    "adtree.Model": "trees.adtree.Model",
+    "bayes_net.Model": "bayes.network.Model",
+    "blend_boosting.Boosted": "ensemble.boosting.Boosted",
+    "blend_cells.Scales": "ensemble.cells.Scales",
+    "blend_kernel.Kernel": "ensemble.kernel.Kernel",
+    "blend_members.Model": "ensemble.members.Model",
+    "blend_trees.Trees": "ensemble.trees.Trees",
+    "discrete_bayes.Model": "bayes.discrete.Model",
+    "gaussian_bayes.Model": "bayes.gaussian.Model",
+    "gaussian_bayes.Normals": "bayes.gaussian.Normals",
+    "k2.Families": "bayes.k2.Families",
+    "k2.Tally": "bayes.k2.Tally",
+    "khiops_bayes.Model": "bayes.khiops.Model",
+    "logistic.Dense": "linear.logistic.Dense",
+    "logistic.Model": "linear.logistic.Model",
+    "slots.Slots": "binning.slots.Slots",
+    "tree.Trees": "trees.nodes.Trees",
+    "vfi.Model": "bayes.vfi.Model",
+}
+
+
+def module_of(algorithm: str) -> str:
+    return f"{HOME}.{ALGORITHMS[algorithm]}"

@@ -1,0 +1,117 @@
+"""`fewfit fit`: choose the data set and the classifier, train, and save."""
+
+import shlex
+from argparse import Namespace
+from pathlib import Path
+from typing import NamedTuple
+
+from fewfit.analysis.store import Record, read_record, read_table
+from fewfit.cli.flags import COLUMN_FLAGS, dataset_from_flags
+from fewfit.cli.output import check_output, tell
+from fewfit.datasets.download import fetch
+from fewfit.datasets.prepare import prepare
+from fewfit.errors import InputError, did_you_mean
+from fewfit.files import sha256
+from fewfit.models.archive import estimators_of, save
+from fewfit.models.model import train_model
+from fewfit.specs import ClassifierSpec, DatasetSpec, Study
+from fewfit.study.registry import classifier_names, classifier_spec
+
+
+class _Choice(NamedTuple):
+    dataset: DatasetSpec
+    classifier: ClassifierSpec
+    seed: int = 0
+    mirror: str | None = None
+
+
+def fit(arguments: Namespace) -> None:
+    dataset, classifier, seed, mirror = (_from_file if arguments.target else _from_study)(arguments)
+    out = Path(arguments.out or f"{dataset.name}.fewfit")
+    check_output(out, [dataset.path] if dataset.path else [])
+    needs_trust = any(estimators_of(classifier))
+
+    table = prepare(
+        dataset, [fetch(file, mirror) for file in (dataset.entry or {}).get("files", [])]
+    )
+    tell(*table.notes)
+    model = train_model(classifier, table, seed)
+    save(model, out)
+    classes = table.schema.classes
+    tell(
+        f'Trained {classifier.name} on {model.rows:,} rows to predict "{table.target}".',
+        f'The positive class is "{classes[table.positive]}".' if len(classes) == 2 else "",
+        f"Use it with: fewfit predict {shlex.quote(str(out))} DATA" + " --trust" * needs_trust,
+    )
+
+
+def _from_file(arguments: Namespace) -> _Choice:
+    if Path(arguments.data).is_dir():
+        raise InputError(
+            f"{arguments.data} is a folder. --target goes with a table: "
+            "fewfit fit DATA --target COLUMN."
+        )
+    if arguments.dataset:
+        raise InputError("--dataset chooses among a study's data sets, and not with --target.")
+    return _Choice(dataset_from_flags(arguments), classifier_spec(arguments.classifier or "FewFit"))
+
+
+def _from_study(arguments: Namespace) -> _Choice:
+    results = Path(arguments.data)
+    if results.is_file():
+        raise InputError(f"{results}: say which column to predict, with --target COLUMN.")
+    for flag in COLUMN_FLAGS:
+        if getattr(arguments, flag):
+            raise InputError(f"--{flag} goes with --target: a study has its own column rules.")
+    record = read_record(results)
+    study = Study.from_dict(record["study"])
+    dataset = _dataset(study, arguments.dataset)
+    _check_file(dataset, record)
+    name = arguments.classifier or _recommended(results, dataset.name, study.metrics[0])
+    return _Choice(dataset, _classifier(study, name), study.protocol.seed, study.mirror)
+
+
+def _dataset(study: Study, name: str | None) -> DatasetSpec:
+    known = {dataset.name: dataset for dataset in study.datasets}
+    if name is None and len(known) == 1:
+        return study.datasets[0]
+    if name is None:
+        raise InputError(f"Choose one of the study's data sets with --dataset: {', '.join(known)}.")
+    if name not in known:
+        hint = did_you_mean(name, known) or f" It has: {', '.join(known)}."
+        raise InputError(f'The study has no data set named "{name}".{hint}')
+    return known[name]
+
+
+def _check_file(dataset: DatasetSpec, record: Record) -> None:
+    if dataset.path is None:
+        return
+    if not Path(dataset.path).is_file():
+        raise InputError(
+            f"{dataset.path}: the study's file is no longer there. If it has moved, use "
+            "fewfit fit DATA --target COLUMN --classifier NAME."
+        )
+    if sha256(dataset.path) not in record["datasets"][dataset.name]["checksums"].values():
+        tell(
+            f"{dataset.path} has changed since the study. The model learns from the file as it is "
+            "now; run the study again for advice on it."
+        )
+
+
+def _recommended(results: Path, dataset: str, metric: str) -> str:
+    best = read_table(results, "best")
+    rows = best[(best["dataset"] == dataset) & (best["metric"] == metric) & best["recommended"]]
+    if rows.empty:
+        raise InputError(f"{results}: nothing is recommended for {dataset}. Give --classifier.")
+    row = rows.loc[rows["size"].idxmax()]
+    tell(f"The study recommends {row['classifier']} at {row['size']:,} rows, its largest size.")
+    return str(row["classifier"])
+
+
+def _classifier(study: Study, name: str) -> ClassifierSpec:
+    own = {spec.name: spec for spec in study.classifiers}
+    if name in own:
+        return own[name]
+    if name not in classifier_names() and (hint := did_you_mean(name, [*own, *classifier_names()])):
+        raise InputError(f'no classifier is named "{name}".{hint}')
+    return classifier_spec(name)

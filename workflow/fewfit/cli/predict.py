@@ -1,0 +1,72 @@
+"""`fewfit predict`: read a new file as the training table was read, and write its predictions."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+from fewfit.cli.output import check_output, tell
+from fewfit.datasets.new_rows import read_like
+from fewfit.errors import InputError
+from fewfit.files import atomic
+from fewfit.models.archive import load
+from fewfit.models.model import Model
+from fewfit.models.predictions import predicted_classes, write_predictions
+from fewfit.models.thresholds import highest_recall, outcome_at, threshold_for_recall
+
+
+def predict(arguments: Namespace) -> None:
+    data = Path(arguments.data)
+    stem = Path(data.name.removesuffix(".gz")).stem
+    out = None if arguments.out == "-" else Path(arguments.out or f"{stem}-predictions.csv")
+    if out:
+        check_output(out, [data, arguments.model])
+    if "numba" not in sys.modules:
+        # Compiled code follows the positions in a model's arrays, and these come from a file.
+        os.environ["NUMBA_BOUNDSCHECK"] = "1"
+
+    model = load(arguments.model, arguments.trust)
+    threshold = _threshold(model, arguments)
+    rows = read_like(data, model.readings, model.schema)
+    tell(*rows.notes)
+    try:
+        probabilities = model.probabilities(rows.x)
+    except IndexError:
+        raise InputError(f"{arguments.model}: this model is damaged. Fit it again.") from None
+    predicted = predicted_classes(probabilities, model.positive, threshold)
+
+    classes = model.schema.classes
+    if out is None:
+        write_predictions(sys.stdout, rows, classes, predicted, probabilities)
+        return
+    with atomic(out) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        write_predictions(file, rows, classes, predicted, probabilities)
+    counts = np.bincount(predicted, minlength=len(classes))
+    shown = ", ".join(f'{count:,} "{name}"' for name, count in zip(classes, counts, strict=True))
+    tell(
+        f"Wrote {len(predicted):,} predictions to {out}"
+        + (f": {shown}." if len(classes) <= 5 else ".")
+    )
+
+
+def _threshold(model: Model, arguments: Namespace) -> float | None:
+    threshold, recall = arguments.threshold, arguments.recall
+    if threshold is None and recall is None:
+        return None
+    if model.schema.n_classes != 2:
+        raise InputError(
+            f"--threshold and --recall are for two classes, and this model has "
+            f"{model.schema.n_classes}. Leave them out to get the most probable class."
+        )
+    if recall is not None:
+        threshold = threshold_for_recall(model.held_out, recall)
+    positive = model.schema.classes[model.positive]
+    tell(
+        f'A row is "{positive}" from a probability of {threshold:.4g} up.',
+        outcome_at(model.held_out, threshold),
+    )
+    if recall is not None and recall > (most := highest_recall(model.held_out)):
+        tell(f'So few "{positive}" rows cannot vouch for a recall above {most:.1%} on new rows.')
+    return threshold

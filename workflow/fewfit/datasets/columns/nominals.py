@@ -1,0 +1,85 @@
+"""A nominal column: which texts are one value, and which are no value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fewfit.arrays import Bools, Floats, Ints
+from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, fold, mask, matches
+from fewfit.datasets.sheets.quoting import listed, quoted
+
+BOOLEANS = pa.array(["true", "false", "yes", "no", "0", "1", "none"])
+NEEDLESS_DECIMALS = r"^([-+]?\d+)(?:(?:[.,]00?|\.0{4,})(?:[eE]\+?0+)?|(\.\d{3})e0)$"
+
+
+@dataclass(frozen=True)
+class Nominal:
+    values: pa.Array  # each in its most common spelling, in declared or first-seen order
+    codes: Ints  # each row's place in `values`, or -1
+    missing: list[str]  # the texts that were taken for missing
+    merged: list[str]  # the spellings that were taken for another
+
+    def as_floats(self) -> Floats:
+        return np.where(self.codes < 0, np.nan, self.codes)
+
+
+def read_nominal(cells: Cells, as_written: bool = False) -> Nominal:
+    """`as_written` keeps spellings apart, and leaves only a blank and ? as missing."""
+    if isinstance(cells.declared, tuple):
+        values = pa.array(cells.declared, pa.string())
+        return Nominal(values, places_in(cells.texts, values)[cells.codes], [], [])
+    gaps = among(cells.texts, ["", "?"]) if as_written else _gaps(cells)
+    texts = _spelt(cells.texts)
+    keys = value_keys(texts, as_written).dictionary_encode().indices.to_numpy()
+    places = np.full(len(texts), -1)
+    places[~gaps] = pd.factorize(keys[~gaps])[0]
+
+    by_use = np.flatnonzero(~gaps)[np.argsort(-cells.counts[~gaps], kind="stable")]
+    values = texts.take(by_use[np.unique(places[by_use], return_index=True)[1]])
+    others = texts.filter(~gaps & (places_in(texts, values) < 0))
+    missing = [text for text in pc.unique(cells.texts.filter(gaps)).to_pylist() if text]
+    return Nominal(values, places[cells.codes], missing, pc.unique(others)[:100].to_pylist())
+
+
+def value_keys(texts: pa.Array, as_written: bool) -> pa.Array:
+    """Equal for the spellings of one value: Yes, YES and "yes."; 1 and 1.0."""
+    if as_written:
+        return _spelt(texts)
+    return pc.replace_substring_regex(fold(_spelt(texts)), r"([^.])\.$", r"\1")
+
+
+def note_merged(cells: Cells, nominal: Nominal, notes: list[str]) -> None:
+    if nominal.merged:
+        notes.append(
+            f"Column {quoted(cells.name)}: {listed(nominal.merged)} counted as another spelling of "
+            "a value. To keep spellings apart, list the column under `nominal`."
+        )
+
+
+def places_in(texts: pa.Array, values: pa.Array) -> Ints:
+    return pc.index_in(texts, values).fill_null(-1).to_numpy().astype(np.int64)
+
+
+def among(texts: pa.Array, choices: list[str] | tuple[str, ...]) -> Bools:
+    return mask(pc.is_in(texts, pa.array(choices, pa.string())))
+
+
+def _spelt(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, NEEDLESS_DECIMALS, r"\1\2")
+
+
+def _gaps(cells: Cells) -> Bools:
+    """The usual spellings of a missing value, but for those that the other values explain."""
+    if cells.filled.all():
+        return ~cells.filled
+    gaps = among(cells.folded, MISSING)
+    if not matches(cells.texts, r"^\++$").any():  # beside + a dash is a minus
+        gaps = gaps | among(cells.folded, DASHES)
+    if mask(pc.is_in(cells.folded, BOOLEANS))[~gaps].all() and cells.filled.sum() > 1:
+        gaps = gaps | among(cells.folded, ["none"])
+    if (~gaps).sum() >= 3 and matches(cells.texts, "^[A-Z]{2}$")[~gaps].all():
+        gaps = gaps & ~among(cells.texts, ["NA"])  # Namibia, or North America
+    return gaps

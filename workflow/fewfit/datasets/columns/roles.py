@@ -1,0 +1,107 @@
+"""The columns that are not features: the target, the groups and the time."""
+
+import numpy as np
+import pyarrow as pa
+
+from fewfit.arrays import Bools, Floats, Ints
+from fewfit.datasets.columns import identifiers
+from fewfit.datasets.columns.dates import read_dates
+from fewfit.datasets.columns.infer import is_taken_as_written, numeric_column
+from fewfit.datasets.columns.nominals import Nominal, places_in, read_nominal, value_keys
+from fewfit.datasets.columns.numerals import read_numerals
+from fewfit.datasets.columns.quantities import Habits, fills
+from fewfit.datasets.sheets import limits
+from fewfit.datasets.sheets.cells import Cells, tidy
+from fewfit.datasets.sheets.quoting import counted, listed, quoted
+from fewfit.errors import InputError
+
+MANY_NUMBERS = 20  # a numeric target with more values than this may be a measurement
+MANY_FRACTIONS = 10
+
+
+def read_labels(cells: Cells, is_nominal: bool) -> Nominal:
+    """`is_nominal`: the user listed the target under `nominal`, so its values are the classes."""
+    labels = read_nominal(cells, is_nominal and is_taken_as_written(cells))
+    name, distinct = quoted(cells.name), len(labels.values)
+    if not is_nominal and not isinstance(cells.declared, tuple):
+        rows = int((labels.codes >= 0).sum())
+        if _is_measurement(cells, distinct, rows):
+            raise InputError(
+                f"the target {name} has {distinct:,} different numbers, so it looks like a "
+                "measurement and not classes. Cut it into classes, or list it under `nominal`."
+            )
+        if identifiers.texts_are_ids("", distinct, rows):
+            raise InputError(
+                f"the target {name} has {distinct:,} different values in {rows:,} rows, so it "
+                "does not look like classes. Is it the right column?"
+            )
+    limits.check(distinct, limits.MAX_CLASSES, f"classes in {name}", "Merge the rarer ones.")
+    return labels
+
+
+def note_unlabelled(cells: Cells, labels: Nominal, notes: list[str]) -> None:
+    unlabelled = labels.codes < 0
+    if unlabelled.any():
+        note = f"Left out {_rows(cells, unlabelled)} with no label in {quoted(cells.name)}."
+        if spelt := [text for text in labels.missing if text != "?"]:
+            note += f" If {listed(spelt)} is a class, list the target under `nominal`."
+        notes.append(note)
+
+
+def class_named(wanted: str, classes: tuple[str, ...]) -> str:
+    """The class that the user means, in the file's spelling if only that differs."""
+    if wanted in classes:
+        return wanted
+    keys = value_keys(tidy(pa.array([wanted, *classes])), as_written=False)
+    alike = np.flatnonzero(places_in(keys[1:], keys[:1]) == 0)
+    return classes[alike[0]] if len(alike) == 1 else wanted
+
+
+def read_groups(cells: Cells, notes: list[str]) -> Ints:
+    groups = read_nominal(cells).codes
+    alone = groups < 0
+    if alone.all() or (groups == groups[0]).all():
+        raise InputError(f"the group column {quoted(cells.name)} has fewer than two values.")
+    if alone.any():
+        notes.append(
+            f"Column {quoted(cells.name)} gives no group for {_rows(cells, alone)}. "
+            "Each counts as a group of its own."
+        )
+        groups[alone] = groups.max() + 1 + np.arange(alone.sum())
+    return groups
+
+
+def read_times(cells: Cells, habits: Habits, notes: list[str]) -> Floats:
+    """A wrong order of rows would let the future into training, so here nothing is guessed."""
+    feature = numeric_column(cells, habits, notes)
+    assert feature.x is not None
+    name = quoted(cells.name)
+    if feature.reading.get("guessed"):
+        dates = read_dates(cells)
+        one, other = (np.argsort(dates.values(order), kind="stable") for order in dates.days)
+        if (one != other).any():
+            raise InputError(
+                f"in the time column {name}, {cells.example(dates.doubtful)} could be day first "
+                "or month first. Save the dates like 2024-01-31."
+            )
+    untimed = np.isnan(feature.x)
+    if untimed.all():
+        raise InputError(f"the time column {name} has no values.")
+    if untimed.any():
+        notes.append(f"Left out {_rows(cells, untimed)} with no time in {name}.")
+    return feature.x
+
+
+def _is_measurement(cells: Cells, distinct: int, rows: int) -> bool:
+    if distinct <= MANY_FRACTIONS:
+        return False
+    numerals = read_numerals(cells)
+    if not fills(cells, numerals.read):
+        return False
+    if (numerals.values(None)[numerals.read] % 1 != 0).any():
+        return True
+    return distinct > MANY_NUMBERS and (distinct > rows / 10 or distinct > 100)
+
+
+def _rows(cells: Cells, chosen: Bools) -> str:
+    return f"{counted(int(chosen.sum()), 'row')} (first: row {cells.row_numbers[chosen][0]})"

@@ -1,0 +1,104 @@
+"""CSV, TSV and their kin."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from fewfit.datasets.formats.header import HEAD, filled_rows, find_header, lay_out
+from fewfit.datasets.formats.text import TextFile
+from fewfit.datasets.sheets import limits
+from fewfit.datasets.sheets.sheet import Row, Sheet
+from fewfit.errors import InputError
+
+SEPARATORS = ("\t", ";", ",", "|")
+EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+END = "\uffff"  # follows the last line: if it is not a row of its own, a quote was left open
+SAMPLE = 1_000_000  # characters from which the separator is told
+
+
+def read_delimited(text: TextFile, wanted: Sequence[str], notes: list[str]) -> Sheet:
+    csv.field_size_limit(limits.MAX_LINE)
+    lines: Iterator[str] = iter(text)
+    head = _first_lines(lines)
+    if head and (hint := EXCEL_HINT.fullmatch(head[0])):
+        separator, head[0] = hint[1], ""
+    else:
+        separator = _separator(head, wanted)
+    rows = split_rows(chain(head, lines), separator, notes)
+    return lay_out(rows, wanted, notes, text.n_lines, separator)
+
+
+def split_rows(lines: Iterable[str], separator: str, notes: list[str]) -> Iterator[Row]:
+    """Each row with the line on which it starts."""
+    reader = _reader(chain(lines, [END]), separator)
+    number, width, warned = 1, 0, False
+    try:
+        for cells in reader:
+            if reader.line_num == number:
+                if cells == [END]:
+                    return
+                width = len(cells) or width
+            elif cells[-1].endswith(END):
+                break
+            elif _holds_whole_rows(cells, separator, width):
+                if len(cells) != width:
+                    break
+                if not warned:  # it may be an address of several lines
+                    warned = True
+                    notes.append(
+                        f"A quoted value runs from row {number} to row {reader.line_num}, and "
+                        'looks like whole rows. Check those rows for a stray quote (").'
+                    )
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        pass  # a value outgrew the limit
+    raise InputError(f'row {number} opens a quote (") that is not closed.')
+
+
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    if separator == " ":
+        lines = (line.strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _holds_whole_rows(cells: list[str], separator: str, width: int) -> bool:
+    """Whether a value of several lines may really be rows, caught between two stray quotes."""
+    lines = separator.join(cells).split("\n")
+    return width > 2 and all(line.count(separator) >= width - 1 for line in lines)
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    head, size = [], 0
+    for line in islice(lines, 2 * HEAD):
+        head.append(line)
+        size += len(line)
+        if size > SAMPLE and len(head) > 5:
+            break
+    return head
+
+
+def _separator(head: list[str], wanted: Sequence[str]) -> str:
+    """The one that reveals the wanted names, and then gives the most rows one width."""
+
+    def merit(separator: str) -> tuple[int, float, int]:
+        try:
+            rows = list(islice(filled_rows(enumerate(_reader(head, separator))), HEAD))
+        except csv.Error:
+            rows = []
+        if not rows:
+            return 0, 0.0, 0
+        width, count = Counter(len(cells) for _, cells in rows).most_common(1)[0]
+        limits.check_shape(0, max(len(cells) for _, cells in rows) * (separator != " "))
+        return find_header(rows, wanted)[1], count / len(rows) if width > 1 else 0.0, width
+
+    merits = {separator: merit(separator) for separator in SEPARATORS}
+    best = max(SEPARATORS, key=merits.__getitem__)
+    if merits[best][:2] == (0, 0.0):  # spaces are a last resort, since values hold them too
+        named, share, _ = merit(" ")
+        if share > (0.5 if named else 0.9):
+            return " "
+    return best

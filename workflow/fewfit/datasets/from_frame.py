@@ -1,0 +1,146 @@
+"""A DataFrame or a 2-d array as a table, taken as it is: the dtypes decide, with no guessing."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from fewfit.arrays import Floats, Ints
+from fewfit.datasets.classes import positive_class, used_classes
+from fewfit.datasets.columns.dtypes import is_quantity, quantities
+from fewfit.datasets.table import Table
+from fewfit.errors import InputError, did_you_mean
+from fewfit.schema import Column, Schema
+
+NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")  # as `infer_dtype` names them
+
+
+def table_from_frame(frame: Any, labels: Any) -> Table:
+    """Rows and labels are paired by position. Rows with no label are left out, with a note."""
+    frame, labels = _as_frame(frame), _as_labels(labels)
+    if len(frame) != len(labels):
+        raise InputError(f"There are {len(frame):,} rows but {len(labels):,} labels.")
+    codes, declared = value_codes(labels)
+    notes = []
+    if (codes < 0).any():
+        notes.append(f"Rows left out because they have no label: {(codes < 0).sum():,}.")
+        frame, codes = frame[codes >= 0], codes[codes >= 0]
+    y, classes = used_classes(codes, declared, notes)
+    columns = frame_schema(frame)
+    return Table(
+        encode_frame(frame, columns),
+        y,
+        Schema(columns, classes),
+        target="class" if labels.name is None else str(labels.name),
+        positive=positive_class(y, classes, None),
+        notes=notes,
+    )
+
+
+def frame_schema(frame: Any) -> tuple[Column, ...]:
+    """Category, string, object and bool columns are nominal; numbers and dates are numeric."""
+    if _is_numeric_array(frame):
+        return tuple(Column(f"x{place}") for place in range(frame.shape[1]))
+    return tuple(
+        Column(str(name), None if is_quantity(cells) else value_codes(cells)[1])
+        for name, cells in _as_frame(frame).items()
+    )
+
+
+def encode_frame(frame: Any, columns: tuple[Column, ...]) -> Floats:
+    """The rows as `Table.x` holds them. A nominal value that the schema lacks becomes missing."""
+    if _is_numeric_array(frame) and all(column.values is None for column in columns):
+        _check_width(frame.shape[1], columns)
+        x = np.array(frame, dtype=np.float64, order="C")
+    else:
+        x = np.empty((len(frame), len(columns)))
+        for place, (column, cells) in enumerate(zip(columns, _match(frame, columns), strict=True)):
+            x[:, place] = _encode(cells, column)
+    infinite = np.isinf(x).any(axis=0)
+    if infinite.any():
+        name = columns[int(infinite.argmax())].name
+        raise InputError(f'Column "{name}" holds infinity. Use NaN for a missing value.')
+    return x
+
+
+def value_codes(cells: pd.Series) -> tuple[Ints, tuple[str, ...]]:
+    """Each cell's position among the values (-1 if missing), in declared or first-seen order."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        codes, distinct = cells.cat.codes.to_numpy(), cells.cat.categories
+    else:
+        codes, distinct = pd.factorize(cells)
+    places: dict[str, int] = {}  # 1, 1.0 and "1" are one value
+    merged = [places.setdefault(as_text(value), len(places)) for value in distinct]
+    return np.array([*merged, -1], dtype=np.int64)[codes], tuple(places)
+
+
+def as_text(value: Any) -> str:
+    """A value's name. A gap turns a column of integers into floats, which must not rename them."""
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e16:
+        return str(int(value))
+    return str(value)
+
+
+def _encode(cells: pd.Series, column: Column) -> Floats:
+    if column.values is None:
+        try:
+            return quantities(cells)
+        except (ValueError, TypeError) as error:
+            raise InputError(f'Column "{column.name}" should hold numbers: {error}') from None
+    codes, values = value_codes(cells)
+    known = {value: place for place, value in enumerate(column.values)}
+    return np.array([*(known.get(value, np.nan) for value in values), np.nan])[codes]
+
+
+def _match(frame: Any, columns: tuple[Column, ...]) -> list[pd.Series]:
+    """The frame's columns in the schema's order: by name where both have names, else by place."""
+    given = [(str(name), cells) for name, cells in _as_frame(frame).items()]
+    wanted = [column.name for column in columns]
+    unnamed = not isinstance(frame, pd.DataFrame) or wanted == _default_names(len(wanted))
+    if unnamed or wanted == [name for name, _ in given]:
+        _check_width(len(given), columns)
+        return [cells for _, cells in given]
+    by_name = dict(given)
+    for name in wanted:
+        if name not in by_name:
+            hint = did_you_mean(name, by_name.keys() - set(wanted))
+            raise InputError(f'There is no column named "{name}".{hint}')
+        if len(by_name) < len(given) and sum(name == other for other, _ in given) > 1:
+            raise InputError(f'Several columns are named "{name}".')
+    return [by_name[name] for name in wanted]
+
+
+def _check_width(width: int, columns: tuple[Column, ...]) -> None:
+    if width != len(columns):
+        raise InputError(f"There are {width:,} columns, but {len(columns):,} were expected.")
+
+
+def _default_names(width: int) -> list[str]:
+    return [f"x{place}" for place in range(width)]
+
+
+def _is_numeric_array(frame: Any) -> bool:
+    return isinstance(frame, np.ndarray) and frame.ndim == 2 and frame.dtype.kind in "fiu"
+
+
+def _as_frame(frame: Any) -> pd.DataFrame:
+    if isinstance(frame, pd.DataFrame):
+        return frame
+    array = frame if isinstance(frame, np.ndarray) else np.array(frame, dtype=object)
+    if array.ndim != 2:
+        raise InputError(f"Expected a DataFrame or a 2-d array, not {array.ndim}-d data.")
+    frame = pd.DataFrame(array, columns=_default_names(array.shape[1]))
+    # An array has one dtype for all its columns, so `object` says nothing of any one of them.
+    numeric = [name for name, cells in frame.items() if types.infer_dtype(cells) in NUMBERS]
+    return frame.astype(dict.fromkeys(numeric, "Float64"))
+
+
+def _as_labels(labels: Any) -> pd.Series:
+    if isinstance(labels, pd.DataFrame) and labels.shape[1] == 1:
+        return labels.iloc[:, 0]
+    if np.ndim(labels) == 2 and np.shape(labels)[1] == 1:
+        labels = np.ravel(labels)
+    if np.ndim(labels) != 1:
+        raise InputError("The labels should be one column, with a label for each row.")
+    return pd.Series(labels)

@@ -1,0 +1,143 @@
+"""From a file's sheet to its typed table, under the user's options."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fewfit.arrays import Floats, Ints
+from fewfit.datasets.classes import positive_class, used_classes
+from fewfit.datasets.columns import roles
+from fewfit.datasets.columns.infer import (
+    Feature,
+    infer_column,
+    left_out,
+    nominal_column,
+    numeric_column,
+)
+from fewfit.datasets.columns.leaks import leaking_columns
+from fewfit.datasets.columns.nominals import note_merged
+from fewfit.datasets.columns.quantities import Habits
+from fewfit.datasets.sheets.quoting import abridged, listed, quoted
+from fewfit.datasets.sheets.sheet import Sheet
+from fewfit.datasets.table import Table
+from fewfit.errors import InputError
+from fewfit.schema import Column, Schema
+from fewfit.specs import DatasetSpec
+
+# A column has one option, except that these say how to read a target, a group or a time.
+COMPATIBLE = {("target", "nominal"), ("group", "nominal"), ("time", "numeric"), ("group", "time")}
+ROLE_DETAILS = {
+    "drop": ("dropped", "left out, as asked"),
+    "group": ("group", "not a feature: rows that share a value stay on one side of a split"),
+    "time": ("time", "not a feature: training rows come before test rows"),
+}
+
+
+def typed_table(sheet: Sheet, spec: DatasetSpec, usual: dict[str, str] | None = None) -> Table:
+    """`usual` gives each column's kind, "numeric" or "nominal", for a catalogue entry."""
+    spec = _with_exact_names(sheet, spec)
+    assert spec.target is not None
+    options = (usual or {}) | _options(spec)
+    notes = list(sheet.notes)
+    habits = Habits(sheet)
+
+    is_nominal = spec.target in spec.nominal
+    target = sheet.cells(spec.target)
+    labels = roles.read_labels(target, is_nominal)
+    roles.note_unlabelled(target, labels, notes)
+    note_merged(target, labels, notes)
+    _check_labelled(target.name, labels.codes, labels.missing)
+    sheet = sheet.keep(labels.codes >= 0)
+    times = None
+    if spec.time:
+        times = roles.read_times(sheet.cells(spec.time), habits, notes)
+        sheet, times = sheet.keep(~np.isnan(times)), times[~np.isnan(times)]
+    codes = labels.codes[np.isin(target.row_numbers, sheet.row_numbers)]
+    y, classes = used_classes(codes, tuple(labels.values.to_pylist()), notes)
+    positive = positive_class(
+        y, classes, spec.positive and roles.class_named(spec.positive, classes)
+    )
+    groups = roles.read_groups(sheet.cells(spec.group), notes) if spec.group else None
+
+    column_notes: list[str] = []
+    features = [
+        left_out(name, "target", f"{len(classes):,} classes: {listed(classes)}")
+        if name == spec.target
+        else _feature(sheet, name, options.get(name), habits, column_notes)
+        for name in sheet.columns
+    ]
+    used = [feature for feature in features if feature.x is not None]
+    if not used:
+        raise InputError(" ".join(["no column is left to learn from.", *column_notes[:3]]))
+    x = np.empty((len(y), len(used)))
+    for place, feature in enumerate(used):
+        x[:, place] = feature.x
+    schema = Schema(tuple(Column(each.reading["name"], each.values) for each in used), classes)
+    if usual is None:
+        _note_leaks(x, y, schema, notes)
+    readings = [feature.reading for feature in features]
+    notes += abridged(column_notes)
+    return Table(x, y, schema, spec.target, positive, groups, times, notes, readings)
+
+
+def _feature(
+    sheet: Sheet, name: str, option: str | None, habits: Habits, notes: list[str]
+) -> Feature:
+    if option in ROLE_DETAILS:
+        return left_out(name, *ROLE_DETAILS[option])
+    cells = sheet.cells(name)
+    if option == "numeric":
+        return numeric_column(cells, habits, notes)
+    if option == "nominal":
+        return nominal_column(cells, notes)
+    return infer_column(cells, habits, notes)
+
+
+def _note_leaks(x: Floats, y: Ints, schema: Schema, notes: list[str]) -> None:
+    if leaks := [schema.columns[place].name for place in leaking_columns(x, y, schema.n_values)]:
+        notes.append(
+            f"Likely leak: {listed(leaks)} can alone tell the class of almost every row. "
+            "If a column is not known before the label is, list it under `drop`."
+        )
+
+
+def _check_labelled(name: str, codes: Ints, missing: list[str]) -> None:
+    if missing and codes.max() < 1:
+        raise InputError(
+            f"the target {quoted(name)} has fewer than two classes. "
+            f"If {listed(missing)} is a class, list the target under `nominal`."
+        )
+
+
+def _with_exact_names(sheet: Sheet, spec: DatasetSpec) -> DatasetSpec:
+    if spec.target is None:
+        raise InputError(f"no target is given. The columns are {listed([*sheet.columns], 8)}.")
+    return replace(
+        spec,
+        target=sheet.find(spec.target),
+        group=spec.group and sheet.find(spec.group),
+        time=spec.time and sheet.find(spec.time),
+        drop=[sheet.find(name) for name in spec.drop],
+        nominal=[sheet.find(name) for name in spec.nominal],
+        numeric=[sheet.find(name) for name in spec.numeric],
+    )
+
+
+def _options(spec: DatasetSpec) -> dict[str, str]:
+    """The option that applies to each column that the user named."""
+    named: dict[str, list[str] | list[str | None]] = {
+        "target": [spec.target],
+        "group": [spec.group],
+        "time": [spec.time],
+        "drop": spec.drop,
+        "nominal": spec.nominal,
+        "numeric": spec.numeric,
+    }
+    options: dict[str, str] = {}
+    for option, names in named.items():
+        for name in filter(None, names):
+            first = options.setdefault(name, option)
+            left_out_twice = first in ROLE_DETAILS and option == "drop"
+            if first != option and (first, option) not in COMPATIBLE and not left_out_twice:
+                raise InputError(f"column {quoted(name)} is given as `{first}` and as `{option}`.")
+    return options

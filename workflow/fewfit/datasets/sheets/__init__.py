@@ -1,0 +1,1 @@
+"""A file's table before it is typed, and its limits."""

@@ -1,0 +1,105 @@
+"""One column as its distinct texts, so that each is examined once however many rows hold it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fewfit.arrays import Bools, Floats, Ints
+from fewfit.datasets.sheets.quoting import quoted
+
+# What a typed file says of a column: a kind, or the values of a nominal one.
+Declared: TypeAlias = Literal["numeric", "date"] | tuple[str, ...] | None
+
+MISSING = (
+    *("", "?", "na", "n/a", "n.a.", "n.a", "nan", "null", "<na>", "nat", "\\n", "(null)"),
+    *("(blank)", "#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+)
+DASHES = ("-", "--", "---", "–", "—", ".", "..", "...")
+# Among words these may be values, as in none, mild and severe. Among numbers they cannot be.
+NO_NUMBER = (
+    *("none", "nil", "missing", "unknown", "undefined", "not available", "not applicable"),
+    *("nd", "n.d.", "n/d", "tbd", "*", "??", "-nan"),
+)
+_GAPS = pa.array([*MISSING, *DASHES, *NO_NUMBER])
+_INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\x{ad}\x{200b}\x{200e}\x{200f}\x{feff}]"
+
+
+@dataclass(frozen=True)
+class Cells:
+    name: str
+    texts: pa.Array  # tidied, in order of first appearance; tidying may make two of them equal
+    codes: Ints  # each row's place in `texts`
+    row_numbers: Ints
+    declared: Declared = None
+
+    @classmethod
+    def of(
+        cls, name: str, column: pa.ChunkedArray, row_numbers: Ints, declared: Declared = None
+    ) -> "Cells":
+        whole = column.combine_chunks()
+        if pa.types.is_dictionary(whole.type):
+            codes, used = pd.factorize(whole.indices.cast(pa.int64()).fill_null(-1).to_numpy())
+            distinct = whole.dictionary.take(pa.array(used, mask=used < 0))
+        else:
+            encoded = whole.dictionary_encode(null_encoding="encode")
+            codes, distinct = encoded.indices.to_numpy(), encoded.dictionary
+        texts = distinct.cast(pa.string()).fill_null("")
+        if not isinstance(declared, tuple):
+            texts = tidy(texts)
+        return cls(name, texts, codes, row_numbers, declared)
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    @cached_property
+    def folded(self) -> pa.Array:
+        return fold(self.texts)
+
+    @cached_property
+    def filled(self) -> Bools:
+        """The texts that are no spelling of a missing number or date."""
+        return ~mask(pc.is_in(self.folded, _GAPS))
+
+    def rows_with(self, chosen: Bools) -> int:
+        return int(self.counts[chosen].sum())
+
+    def example(self, chosen: Bools) -> str:
+        """The first of the chosen texts, and where it is."""
+        row = int(chosen[self.codes].argmax())
+        return f"{quoted(self.texts[int(self.codes[row])].as_py())} in row {self.row_numbers[row]}"
+
+
+def tidy(texts: pa.Array) -> pa.Array:
+    """Without the differences that nobody can see: spaces, controls, the encoding of accents."""
+    if matches(texts, r'[^ -~]|  |^="').any():
+        texts = pc.replace_substring_regex(texts, _INVISIBLE, "")
+        texts = pc.replace_substring_regex(texts, r"[\s\v\p{Z}]+", " ")
+        texts = pc.replace_substring_regex(texts, r'^="([^"]*)"$', r"\1")  # Excel's guard for 007
+        texts = pc.utf8_normalize(texts, "NFC")
+    return pc.utf8_trim_whitespace(texts)
+
+
+def fold(texts: pa.Array) -> pa.Array:
+    """In lower case, with full-width and other compatibility characters made plain."""
+    if mask(pc.string_is_ascii(texts)).all():
+        return pc.ascii_lower(texts)
+    texts = pc.replace_substring_regex(texts, "[⁰¹²³⁴-⁹]+", r"^\0")  # or else 10³ becomes 103
+    return pc.utf8_lower(pc.utf8_normalize(texts, "NFKC"))
+
+
+def matches(texts: pa.Array, pattern: str) -> Bools:
+    return mask(pc.match_substring_regex(texts, pattern))
+
+
+def mask(flags: pa.Array) -> Bools:
+    return flags.to_numpy(zero_copy_only=False)
+
+
+def floats(texts: pa.Array) -> Floats:
+    return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)

@@ -1,0 +1,1 @@
+"""What a result depends on, and what has changed since the last run."""

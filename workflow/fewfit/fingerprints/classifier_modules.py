@@ -1,0 +1,40 @@
+"""The modules that a classifier's scores depend on. The Snakefile asks, so numpy stays out."""
+
+from fewfit.classifiers.names import ALGORITHMS, module_of
+from fewfit.locations import PACKAGE
+from fewfit.sources import file_of
+from fewfit.specs import ClassifierSpec
+
+_CLASSIFIERS = "fewfit.classifiers"
+_ADAPTERS = "fewfit.classifiers.adapters"
+
+
+def modules_of(spec: ClassifierSpec) -> list[str]:
+    """What `build` loads for this classifier. Their top-level imports count as well."""
+    modules = {f"{_CLASSIFIERS}.build"}
+    if spec.algorithm:
+        modules.add(module_of(spec.algorithm))
+    if spec.estimator:
+        modules |= {f"{_ADAPTERS}.estimator", *_own_modules(spec.estimator)}
+        if not spec.preprocess:
+            modules.add(f"{_ADAPTERS}.raw_frame")
+    if spec.tune:
+        modules.add(f"{_CLASSIFIERS}.tuning")
+    if spec.early and spec.late:
+        modules |= {f"{_CLASSIFIERS}.switch", *modules_of(spec.early), *modules_of(spec.late)}
+    return sorted(modules)
+
+
+def modules_of_every_classifier() -> set[str]:
+    """What a user's code can reach once it imports fewfit, as by `fewfit.classifier`."""
+    files = (PACKAGE / "classifiers").rglob("[!_]*.py")
+    places = (path.relative_to(PACKAGE).with_suffix("").parts for path in files)
+    return {"fewfit.estimators", *(".".join(("fewfit", *parts)) for parts in places)}
+
+
+def _own_modules(reference: str) -> list[str]:
+    """The modules behind an estimator that this package defines."""
+    module = reference.rpartition(".")[0]
+    if module == "fewfit.estimators":
+        return [module, *map(module_of, ALGORITHMS)]
+    return [module] if module.startswith("fewfit.") and file_of(module).is_file() else []

@@ -1,0 +1,108 @@
+"""Fingerprints: digests of all that a result depends on, and of nothing else.
+
+They are part of the paths under results/cache, so a result that exists is up to date, whatever the
+files' times and whether or not Snakemake's own records have survived.
+"""
+
+import hashlib
+from dataclasses import asdict, dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from fewfit.files import sha256
+from fewfit.fingerprints.classifier_modules import modules_of, modules_of_every_classifier
+from fewfit.fingerprints.user_code import code_behind, version_of
+from fewfit.locations import PACKAGE, RESOURCES
+from fewfit.sources import file_of, module_digests
+from fewfit.specs import ClassifierSpec, DatasetSpec, Protocol, to_json
+
+checksum = cache(sha256)
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(to_json(value).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    aspects: dict[str, str]  # a digest for each thing that can change, under the user's word for it
+    files: dict[str, str]  # the checksums that a job confirms before it writes anything
+    libraries: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.aspects)
+
+
+def of_dataset(spec: DatasetSpec) -> Fingerprint:
+    code = module_digests(["fewfit.datasets.prepare"])
+    files = _paths(code)
+    if spec.path:
+        files[spec.path] = checksum(spec.path)
+        content = [checksum(spec.path)]
+    else:
+        content = [file["sha256"] for file in (spec.entry or {}).get("files", [])]
+    entry = spec.entry and spec.entry | {"title": None, "credit": None}
+    settings = asdict(spec) | {"name": None, "path": None, "entry": entry}
+    aspects = {"file": content, "settings": settings, "reading code": code}
+    return Fingerprint({name: digest(value) for name, value in aspects.items()}, files)
+
+
+def of_protocol(protocol: Protocol) -> Fingerprint:
+    code = module_digests(["fewfit.protocol.splits"])
+    # numpy does not promise that a seed gives the same shuffle in every version.
+    aspects = {"settings": protocol, "code": code, "numpy version": version_of("numpy")}
+    return Fingerprint({name: digest(value) for name, value in aspects.items()}, _paths(code))
+
+
+def of_classifier(spec: ClassifierSpec, start: Path) -> Fingerprint:
+    modules = {"fewfit.jobs.train", *modules_of(spec)}
+    own_files: dict[str, str] = {}
+    libraries: dict[str, str] = {}
+    for part in spec.parts:
+        if part.estimator:
+            behind = code_behind(part.estimator, start)
+            own_files |= {str(path): checksum(path) for path in behind.files}
+            libraries |= behind.libraries
+            if behind.own_modules:
+                libraries["sklearn"] = version_of("sklearn")  # fewfit's estimators are built on it
+                if not part.estimator.startswith("fewfit.classifiers."):
+                    modules |= modules_of_every_classifier()
+    if any(".algorithms." in module for module in modules):
+        modules.add("fewfit.jit.numba_internals")
+        libraries["numba"] = version_of("numba")
+    code = module_digests(modules)
+    # By name and not by path, so that a study can move.
+    own_code = sorted((Path(path).name, value) for path, value in own_files.items())
+    aspects = {"options": _options(spec), "code": [code, own_code], "library version": libraries}
+    return Fingerprint(
+        {name: digest(value) for name, value in aspects.items()},
+        _paths(code) | own_files,
+        libraries,
+    )
+
+
+def of_package() -> str:
+    """Tables, figures and the page are quick to make, so any change to fewfit makes them again."""
+    files = [*PACKAGE.rglob("*"), *(RESOURCES / "paper").glob("*")]
+    sources = [path for path in files if path.is_file() and path.suffix != ".pyc"]
+    return digest(sorted((path.name, checksum(path)) for path in sources))
+
+
+def _options(spec: ClassifierSpec | None) -> Any:
+    if spec is None:
+        return None
+    return {
+        "algorithm": spec.algorithm,
+        "estimator": spec.estimator and Path(spec.estimator).name,
+        "params": spec.params,
+        "tune": spec.tune,
+        "preprocess": spec.preprocess,
+        "multiclass": spec.multiclass,
+        "switch": [_options(spec.early), _options(spec.late), spec.switch_after],
+    }
+
+
+def _paths(code: dict[str, str]) -> dict[str, str]:
+    return {str(file_of(module)): value for module, value in code.items()}

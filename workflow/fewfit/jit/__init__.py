@@ -1,0 +1,1 @@
+"""Compiling with numba. Only this package knows numba's internals."""

@@ -1,0 +1,1 @@
+"""report.html, with its templates, style and scripts in assets/."""

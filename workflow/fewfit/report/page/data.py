@@ -1,0 +1,185 @@
+"""The numbers behind the page's charts, already in the units in which they are shown."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from fewfit.analysis.paired_tests import LEVEL
+from fewfit.report.looks import BUILT_IN, look_of
+from fewfit.report.outputs import reproduces_paper
+from fewfit.report.page.tables import view_id
+from fewfit.report.reproduction import MEASURES, reproduction
+from fewfit.report.results import Results
+from fewfit.report.rivals import ADJUSTED, paired_tests
+from fewfit.report.scatters import Scatter, early_against_late, time_against_score
+from fewfit.report.wording import ALC, Scale, brief, scale_of
+
+Json = dict[str, Any]
+
+
+def page_data(results: Results, views: list[str | None]) -> Json:
+    target = results.study.target_score
+    scales = {metric: scale_of(metric) for metric in results.study.metrics} | {"alc": ALC}
+    return {
+        "metric": results.metric,
+        "level": LEVEL,
+        "target": None if target is None else target * results.scale.factor,
+        "classifiers": results.classifiers,
+        "descriptions": {spec.name: spec.description for spec in results.study.classifiers},
+        "looks": {name: _look(name) for name in results.classifiers},
+        "scales": {name: _scale(scale) for name, scale in scales.items()},
+        "views": {view_id(dataset): _view(results, dataset) for dataset in views},
+    }
+
+
+def _look(name: str) -> Json:
+    look = look_of(name)
+    dash = ",".join(f"{2.4 * length:g}px" for length in look.dashes) or "solid"
+    return {"colour": look.colour, "symbol": look.symbol, "dash": dash}
+
+
+def _scale(scale: Scale) -> Json:
+    names = ("label", "title", "sign", "digits", "unit", "points", "unbounded")
+    return {name: getattr(scale, name) for name in names} | {"axis": scale.axis()}
+
+
+def _rounded(values: Iterable[float], factor: float = 1, digits: int = 5) -> list[float | None]:
+    """JSON has no NaN, and further digits would only make the page larger."""
+    return [float(f"{v * factor:.{digits}g}") if math.isfinite(v) else None for v in values]
+
+
+def _series(rows: pd.DataFrame, columns: Iterable[str], factor: float) -> Json:
+    scores = {key: _rounded(rows[key].astype(float), factor) for key in columns if key in rows}
+    return {"size": rows["size"].tolist(), **scores}
+
+
+def _by_classifier(rows: pd.DataFrame) -> Iterable[tuple[str, pd.DataFrame]]:
+    return rows.groupby("classifier", sort=False)
+
+
+def _view(results: Results, dataset: str | None) -> Json:
+    order = list(results.ranking(dataset).index)
+    view = {
+        "order": order,
+        "leaders": results.leaders(dataset),
+        "curves": {
+            metric: {
+                name: _series(curve, ("mean", "low", "high"), scale_of(metric).factor)
+                for name, curve in _by_classifier(results.curves(dataset, metric))
+            }
+            for metric in results.study.metrics
+        },
+        "scatters": {
+            "balance": _scatter(early_against_late(results, dataset), results.scale),
+            "time": _scatter(time_against_score(results, dataset), results.scale),
+        },
+        "versus": _versus(results, dataset),
+        # Who brings a classifier of their own wants to see that one against the others.
+        "chosen": next((name for name in order if name not in (*BUILT_IN, "FewFit")), order[0]),
+    }
+    return view | (_one_dataset(results, dataset) if dataset else _all_datasets(results))
+
+
+def _scatter(scatter: Scatter, scale: Scale) -> Json:
+    points = [
+        {
+            "name": name,
+            "x": x,
+            "y": y,
+            "lines": [
+                f"{scatter.x_title}: {brief(x) if scatter.log_x else f'{x:.4g}'}",
+                f"{scatter.y_title}: {y:.{scale.digits + 1}f}",
+            ],
+        }
+        for name, x, y in zip(scatter.x.index, scatter.x, scatter.y, strict=True)
+        if math.isfinite(x) and math.isfinite(y)
+    ]
+    x = {"title": scatter.x_title, "log": scatter.log_x}
+    return {"x": x, "y": {"title": scatter.y_title}, "points": points}
+
+
+def _versus(results: Results, dataset: str | None) -> Json:
+    """The default test of each pair, by size or for "alc". Classifiers are given by position."""
+    rows = paired_tests(results, dataset)
+    position = {name: index for index, name in enumerate(results.classifiers)}
+    found = {}
+    for size, pairs in rows.groupby("size", dropna=False):
+        factor = ALC.factor if pd.isna(size) else results.scale.factor
+        found["alc" if pd.isna(size) else str(int(size))] = {
+            **{key: pairs[key].map(position).tolist() for key in ("first", "second")},
+            **{key: _rounded(pairs[key], factor, 4) for key in ("difference", "low", "high")},
+            **{key: _rounded(pairs[key], digits=3) for key in ("p_value", *ADJUSTED)},
+        }
+    return found
+
+
+def _all_datasets(results: Results) -> Json:
+    view: Json = {}
+    if not (friedman := results.rows("friedman")).empty:
+        ranks = results.ranking(None)["rank"]
+        critical = friedman["critical_difference"].iloc[0]
+        view["ranks"] = {"names": list(ranks.index), "ranks": ranks.tolist(), "critical": critical}
+    return view | _reproduction(results)
+
+
+def _reproduction(results: Results) -> Json:
+    if not reproduces_paper(results.study):
+        return {}
+    cells, found = reproduction(results), {}
+    for measure, scale in MEASURES.items():
+        if not (known := cells.dropna(subset=f"difference_{measure}")).empty:
+            values = (
+                _rounded(known[key], scale.factor) for key in (f"published_{measure}", measure)
+            )
+            found[scale.label] = list(
+                zip(known["dataset"], known["classifier"], *values, strict=True)
+            )
+    return {"reproduction": found}
+
+
+def _one_dataset(results: Results, dataset: str) -> Json:
+    about, factor = results.about(dataset), results.scale.factor
+    view = {"rows": about["rows"], "classes": about["classes"]}
+    if results.has("forecast"):
+        forecast = results.rows("forecast", dataset)
+        view["forecast"] = [
+            {"name": name}
+            | {
+                kind: _series(rows[rows["kind"] == kind], ("mean", "low", "high"), factor)
+                for kind in ("measured", "extrapolated")
+            }
+            for name, rows in _by_classifier(forecast[forecast["status"] == "ok"])
+        ]
+    if results.has("overfitting"):
+        view["overfitting"] = [
+            {"name": name, **_series(rows, ("train", "test"), factor)}
+            for name, rows in _by_classifier(results.rows("overfitting", dataset))
+        ]
+    view["confusion"] = [
+        {"name": name, "size": int(size), "cells": _confusion_cells(rows)}
+        for (name, size), rows in _refits(results, "confusion", dataset)
+    ]
+    view["roc"] = [
+        {
+            "name": name,
+            "size": int(size),
+            "x": _rounded(rows["false_positive_rate"], 100, 4),
+            "y": _rounded(rows["true_positive_rate"], 100, 4),
+        }
+        for (name, size), rows in _refits(results, "roc", dataset)
+    ]
+    return view | (_reproduction(results) if len(results.datasets) == 1 else {})
+
+
+def _refits(results: Results, table: str, dataset: str) -> Iterable[Any]:
+    if not results.has(table):
+        return []
+    return results.rows(table, dataset).groupby(["classifier", "size"], sort=False)
+
+
+def _confusion_cells(rows: pd.DataFrame) -> list[Any]:
+    rows = rows[rows["share"] > 0]
+    positions = rows["actual"].tolist(), rows["predicted"].tolist()
+    return list(zip(*positions, _rounded(rows["share"]), strict=True))

@@ -1,0 +1,97 @@
+"""A study once its configuration has been checked and its groups and names resolved."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Protocol:
+    resampling: Literal["kfold", "holdout", "monte-carlo", "leave-one-out"] = "kfold"
+    folds: int = 10
+    test_fraction: float = 0.2
+    repeats: int = 10
+    sizes: Literal["powers", "powers+full"] | list[int] = "powers"
+    max_size: int | None = None
+    max_test: int | None = None
+    draws: Literal["random", "stratified"] = "random"
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class DatasetSpec:
+    """A user's file (`path`), or an entry of resources/datasets.yaml (`entry`)."""
+
+    name: str
+    path: str | None = None
+    entry: dict[str, Any] | None = None
+    target: str | None = None
+    positive: str | None = None
+    drop: list[str] = field(default_factory=list)
+    nominal: list[str] = field(default_factory=list)
+    numeric: list[str] = field(default_factory=list)
+    group: str | None = None
+    time: str | None = None
+
+
+@dataclass(frozen=True)
+class ClassifierSpec:
+    """A built-in `algorithm`, a scikit-learn `estimator`, or a switch from `early` to `late`."""
+
+    name: str
+    algorithm: str | None = None  # a name in fewfit.classifiers.names
+    estimator: str | None = None  # "package.Class", or "/absolute/file.py:Name"
+    params: dict[str, Any] = field(default_factory=dict)
+    tune: dict[str, list[Any]] = field(default_factory=dict)
+    preprocess: bool = True
+    multiclass: Literal["one-vs-one", "one-vs-rest"] | None = None
+    timeout: float | None = None  # seconds for one split
+    early: "ClassifierSpec | None" = None
+    late: "ClassifierSpec | None" = None
+    switch_after: int | None = None
+    # These describe the classifier, and change no score.
+    description: str = ""
+    family: Literal["generative", "discriminative"] | None = None
+    linear: bool | None = None
+    citation: str = ""
+
+    @property
+    def parts(self) -> list["ClassifierSpec"]:
+        """The algorithms and estimators that it runs: itself, unless it is a switch."""
+        return [*self.early.parts, *self.late.parts] if self.early and self.late else [self]
+
+    @property
+    def runs_estimator(self) -> bool:
+        return any(part.estimator for part in self.parts)
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> "ClassifierSpec":
+        nested = [key for key in ("early", "late") if values.get(key)]
+        parts: dict[str, Any] = {key: cls.from_dict(values[key]) for key in nested}
+        return cls(**values | parts)
+
+
+@dataclass(frozen=True)
+class Study:
+    datasets: list[DatasetSpec]
+    classifiers: list[ClassifierSpec]
+    protocol: Protocol = Protocol()
+    metrics: list[str] = field(default_factory=lambda: ["auc"])
+    target_score: float | None = None
+    batch: Literal["dataset", "fold", "split"] = "dataset"
+    mirror: str | None = None
+    results: str = "results"
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> "Study":
+        parts: dict[str, Any] = {
+            "datasets": [DatasetSpec(**entry) for entry in values["datasets"]],
+            "classifiers": [ClassifierSpec.from_dict(entry) for entry in values["classifiers"]],
+            "protocol": Protocol(**values["protocol"]),
+        }
+        return cls(**values | parts)
+
+
+def to_json(value: Any) -> str:
+    """One spelling for equal values, whatever the order of their keys."""
+    return json.dumps(value, default=asdict, sort_keys=True)
