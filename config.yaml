@@ -1,5 +1,6 @@
 # The default study. Override keys with `--config key=value`, or with `--configfile mine.yaml`.
-# Relative paths start at the directory that you run the command in. See docs/configuration.md.
+# Relative paths start at the directory that you run the command in.
+# See docs/reference/configuration.md.
 
 # Groups, names (`fewfit list`) and your own tables:
 #   - bundled    # three sets that need no network

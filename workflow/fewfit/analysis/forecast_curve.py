@@ -1,4 +1,4 @@
-"""Extending one learning curve past its largest measured size. docs/labels.md has the reasoning.
+"""Extending one learning curve past its largest measured size, as docs/method/forecast.md explains.
 
 The model works on a score's *gap*: the root of its distance from perfect, scaled so that chance
 is 1. Sampling noise is about even on that scale, and it serves every metric. The root of the gap

@@ -1,4 +1,4 @@
-"""How far a mean score may lie from its population value. docs/statistics.md explains the model.
+"""How far a mean score may lie from its population value. See docs/method/statistics.md.
 
 The spread between folds shows the luck of the test rows and of single draws. It hides the luck of
 the table that all the draws come from, which is estimated from the spread between draws.

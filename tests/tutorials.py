@@ -1,0 +1,61 @@
+"""Follow a page of the manual as a reader would. As a script, this takes the manual's pictures.
+
+A `console` block holds commands after `$ `, each with what it prints, where `...` stands for
+anything. Another block is a file if the sentence before it ends with the file's name and a colon.
+"""
+
+import doctest
+import re
+import shlex
+import shutil
+import tempfile
+from pathlib import Path
+
+from project import environment, finish
+from support import ROOT
+
+DOCS = ROOT / "docs"
+BLOCK = re.compile(r"(?:`([\w.-]+)`(?: reads)?:\n\n)?^```(\w*)\n(.*?)^```", re.M | re.S)
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def follow(tutorial, folder):
+    """Save the page's files and run its commands. Give the folder that the reader ends in."""
+    (folder / "fewfit").symlink_to(ROOT)
+    for file, language, text in BLOCK.findall((DOCS / "tutorials" / tutorial).read_text()):
+        if file:
+            (folder / file).write_text(text)
+        for step in re.split(r"^\$ ", text, flags=re.M)[1:] if language == "console" else ():
+            command, shown = step.split("\n", 1)
+            printed, folder = _run(command, folder)
+            same = doctest.OutputChecker().check_output(shown, printed, LOOSELY)
+            assert same, f"$ {command}\n{printed}\nThe page shows:\n{shown}"
+    return folder
+
+
+def _run(command, folder):
+    with tempfile.NamedTemporaryFile("r") as place:
+        script = f"{command} && pwd > {shlex.quote(place.name)}"
+        printed = finish(["bash", "-c", script], folder, environment()).stdout
+        return printed, Path(place.read().rstrip("\n"))
+
+
+def take_pictures(first, second):
+    from playwright.sync_api import sync_playwright
+
+    pictures = DOCS / "pictures"
+    shutil.copy(follow("compare-a-classifier.md", second) / "wine.png", pictures)
+    report = follow("first-model.md", first) / "results" / "report.html"
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1100, "height": 600})
+        page.goto(report.as_uri())
+        page.wait_for_selector(".view[aria-busy=false]")
+        page.screenshot(path=pictures / "first-model-answer.png")
+        page.set_viewport_size({"width": 1100, "height": 3000})  # so that no menu covers it
+        page.locator("[data-chart=curves]").screenshot(path=pictures / "first-model-curves.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        take_pictures(Path(one), Path(other))

@@ -1,0 +1,92 @@
+"""The manual says what the product does."""
+
+import re
+import runpy
+import sys
+from pkgutil import resolve_name
+
+import pandas as pd
+import pytest
+
+from fewfit.cli import main
+from fewfit.locations import PACKAGE
+from fewfit.study import keys, registry
+from project import environment, finish
+from support import ROOT
+from tutorials import BLOCK, DOCS, follow
+
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+
+
+def quoted_in(page):
+    return set(re.findall(r"`([^`\n]+)`", (DOCS / page).read_text()))
+
+
+@pytest.mark.slow
+def test_the_first_tutorial_and_then_the_python_guide(tmp_path):
+    folder = follow("first-model.md", tmp_path)
+    assert len(pd.read_csv(folder / "new-customers-predictions.csv")) == 8
+
+    blocks = BLOCK.findall((DOCS / "guides" / "python.md").read_text())
+    script = "".join(text for _, language, text in blocks if language == "python")
+    done = finish([sys.executable, "-c", script + "print(probabilities[0])"], folder, environment())
+    assert done.stdout.startswith("[0.455") and (folder / "curves.pdf").exists()
+
+
+@pytest.mark.slow
+def test_the_second_tutorial(tmp_path):
+    folder = follow("compare-a-classifier.md", tmp_path)
+    assert (folder / "wine.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_example_table_is_what_its_script_makes():
+    script = runpy.run_path(ROOT / "examples" / "make_customers.py")
+    made = script["customers"](script["LABELLED"] + script["NEW"])[: script["LABELLED"]]
+    pd.testing.assert_frame_equal(pd.read_csv(ROOT / "examples" / "customers.csv"), made)
+
+
+def test_every_link_leads_somewhere_and_every_page_is_linked():
+    reached = {ROOT / "README.md"}
+    for page in PAGES:
+        for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
+            file, _, anchor = link.partition("#")
+            target = (page.parent / file).resolve() if file else page
+            assert target.exists(), f"{page.name}: {link}"
+            reached.add(target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+                anchors = {re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings}
+                assert anchor in anchors, f"{page.name}: {link}"
+    assert reached >= {path for path in DOCS.rglob("*") if path.is_file()}
+
+
+def test_every_source_file_and_python_name_in_it_exists():
+    for page in PAGES:
+        text = page.read_text()
+        for path in re.findall(r"\b(?:tests|workflow|resources|envs)/[\w/.-]*[\w/]", text):
+            assert (ROOT / path).exists(), f"{page.name}: {path}"
+        for name in re.findall(r"`(fewfit(?:\.\w+)+)", text):
+            assert resolve_name(name) is not None
+
+
+def test_the_map_has_every_part_of_the_package():
+    parts = {path.name for path in PACKAGE.glob("[!_]*.py")}
+    parts |= {f"{path.parent.name}/" for path in PACKAGE.glob("*/**/__init__.py")}
+    assert parts <= quoted_in("development.md")
+
+
+def test_the_glossary_has_every_classifier():
+    assert set(registry.classifier_names()) <= quoted_in("glossary.md")
+
+
+@pytest.mark.parametrize("kind", keys.Keys.__subclasses__())
+def test_the_reference_has_every_key(kind):
+    assert set(kind.model_fields) <= quoted_in("reference/configuration.md")
+
+
+@pytest.mark.parametrize("command", ["run", "fit", "predict", "report", "list"])
+def test_the_reference_has_every_flag(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    flags = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
+    assert flags <= set(re.findall(r"--[a-z-]+", (DOCS / "reference/commands.md").read_text()))
