@@ -16,13 +16,10 @@ include: "workflow/rules/train.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/publish.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.report.output,
-        rules.gather.output,
-        rules.tables.output,
-        rules.refit.output,
-        [plan.path(figure) for figure in figure_paths(plan.study)],
+        rules.publish.output,

@@ -117,7 +117,8 @@ class Project:
         twin.variables = dict(self.variables)
         return twin
 
-    def command(self, *options, target=SCORES, cores=2):
+    def command(self, *options, target="gather", cores=2):
+        """By default only as far as the scores, which is quicker. None is the whole study."""
         text = yaml.safe_dump(self.config, sort_keys=False)
         if not (self.folder / "study.yaml").exists() or self.read("study.yaml") != text:
             (self.folder / "study.yaml").write_text(text)

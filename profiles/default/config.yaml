@@ -4,3 +4,10 @@ keep-going: true # one classifier's failure does not stop the others
 rerun-incomplete: true
 # fewfit locks the results folder itself, with a lock that a killed run does not leave behind.
 nolock: true
+
+# fewfit's progress bar is a plugin, which Snakemake finds only where fewfit is installed.
+__use_yte__: true
+__definitions__:
+  - from importlib.util import find_spec
+?if find_spec("snakemake_logger_plugin_fewfit"):
+  logger: fewfit

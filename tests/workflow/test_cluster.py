@@ -58,7 +58,7 @@ def test_batches(batch, jobs, project, local):
 @pytest.mark.slow
 def test_slurm(slurm, project, local):
     command = [sys.executable, "-m", "fewfit", "run", "--configfile", "study.yaml", "--"]
-    command += [project.folder / SCORES, "--profile", "profiles/slurm"]
+    command += ["gather", "--profile", "profiles/slurm"]
     command += ["--slurm-init-seconds-before-status-checks", "2"]
     finish(command, project.folder, environment(PYTHONPATH="workflow"))
     pd.testing.assert_frame_equal(project.scores(), local.scores(), check_exact=True)

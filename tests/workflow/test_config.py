@@ -6,7 +6,8 @@ import yaml
 
 from fewfit.errors import InputError
 from fewfit.study import registry
-from fewfit.study.config import parse_study, read_config
+from fewfit.study.config import parse_study
+from fewfit.study.config_file import read_config
 from fewfit.study.names import name_from_file
 from fewfit.study.options import check_options
 from support import ROOT

@@ -114,7 +114,7 @@ def test_an_orphan_cannot_corrupt_a_newer_output(project, caught):
 def test_one_folder_takes_one_run_but_another_folder_is_free(project, caught, undisturbed):
     refused = project.run(check=False)
     assert refused.returncode != 0 and "another run is writing to" in refused.stdout
-    project.run("--config", "results=other", target="other/tables/scores.parquet")
+    project.run("--config", "results=other")
     (project.folder / "release").touch()
     assert caught[0].wait(60) == 0
     pd.testing.assert_frame_equal(project.scores(), undisturbed.scores())

@@ -10,7 +10,8 @@ from fewfit.analysis.tables import write_tables
 from fewfit.cli import main
 from fewfit.models.archive import load
 from fewfit.specs import Study
-from fewfit.study.config import parse_study, read_config
+from fewfit.study.config import parse_study
+from fewfit.study.config_file import read_config
 from project import fewfit, read_scores
 from support import ROOT
 

@@ -2,19 +2,22 @@
 
 import hashlib
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 PARTIAL = ".partial"
+LEFT_OVER = f".{'[0-9a-f]' * 32}{PARTIAL}"  # a glob for what `atomic` leaves when it is killed
 
 
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
     """Give a temporary path that takes the place of `path` once the block has succeeded.
 
-    Its name is unique, so a job that outlived its run cannot write into a newer job's output.
+    The block may make it a file or a folder. Its name is unique, so a job that outlived its run
+    cannot write into a newer job's output.
     """
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -27,7 +30,15 @@ def atomic(path: str | Path) -> Iterator[Path]:
             error.filename = str(path)  # a full disk names no file of itself
         raise
     finally:
-        temporary.unlink(missing_ok=True)
+        remove(temporary)
+
+
+def remove(path: Path) -> None:
+    """A file or a whole folder, if it is there."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def write_text(path: str | Path, text: str) -> None:

@@ -3,6 +3,7 @@
 # A rule's task is a function of its input, which Snakemake does not compare between runs, and inputs
 # under cache/ are `ancient`: the fingerprint in an output's path alone decides whether it is made.
 
+import re
 import sys
 from pathlib import Path
 
@@ -11,11 +12,15 @@ BESIDE = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolv
 if (BESIDE / "fewfit").is_dir():
     sys.path.insert(0, str(BESIDE))
 
-from fewfit.pipeline import housekeeping
+from fewfit.pipeline.libraries import require_libraries
+
+require_libraries()
+
+from fewfit.pipeline.housekeeping import outdated_mark
 from fewfit.pipeline.invocation import Invocation
 from fewfit.pipeline.resources import memory_mb, minutes, training_minutes
 from fewfit.protocol import batches
-from fewfit.report.outputs import figure_paths, readable_paths
+from fewfit.report.outputs import figure_paths, readable_paths, result_paths
 from fewfit.study.names import NAME
 
 invocation = Invocation(workflow, config)

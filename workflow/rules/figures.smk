@@ -12,11 +12,11 @@ for part in range(FIGURE_JOBS):
             rules.tables.output,
         output:
             [
-                report(plan.path(figure), category="Figures")
+                report(plan.staged(figure), category="Figures")
                 for figure in figure_paths(plan.study, part, FIGURE_JOBS)
             ],
         log:
-            plan.path(f"logs/figures_{part + 1}.log"),
+            plan.log(f"figures_{part + 1}"),
         localrule: True
         conda:
             ENVIRONMENT

@@ -5,11 +5,11 @@ rule report:
         rules.tables.output,
         rules.refit.output,
     output:
-        report(plan.path("report.html"), category="Report"),
-        [plan.path(table) for table in readable_paths(plan.study)],
-        plan.path("cache/closing.txt"),
+        report(plan.staged("report.html"), category="Report"),
+        [plan.staged(table) for table in readable_paths(plan.study)],
+        plan.staged("closing.txt"),
     log:
-        plan.path("logs/report.log"),
+        plan.log("report"),
     localrule: True
     conda:
         ENVIRONMENT

@@ -4,13 +4,11 @@ rule gather:
         scores=lambda wildcards: plan.score_files(checkpoints.list_batches),
         data=ALL_DATA,
         splits=ALL_SPLITS,
-        outdated=housekeeping.marker(plan),
     output:
-        # `update` keeps the last study's, should this one fail.
-        scores=update(plan.path("tables/scores.parquet")),
-        record=update(plan.path("tables/run.json")),
+        scores=plan.staged("tables/scores.parquet"),
+        record=plan.staged("tables/run.json"),
     log:
-        plan.path("logs/gather.log"),
+        plan.log("gather"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -30,7 +28,7 @@ rule tables:
         plan.tables("curves", "comparisons", "friedman", "qualities"),
         plan.tables("forecast", "labels_needed", "switches"),
     log:
-        plan.path("logs/tables.log"),
+        plan.log("tables"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -51,7 +49,7 @@ rule refit:
     output:
         plan.tables("confusion", "roc", "overfitting"),
     log:
-        plan.path("logs/refit.log"),
+        plan.log("refit"),
     priority: 1
     conda:
         ENVIRONMENT

@@ -2,11 +2,13 @@
 
 import json
 import re
+import warnings
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from fewfit.analysis.checksums import read_checksums
 from fewfit.errors import InputError
 from fewfit.files import atomic
 
@@ -43,7 +45,7 @@ def read_scores(results: str | Path, columns: list[str] | None = None) -> pd.Dat
     path = _existing(Path(results, "tables", "scores.parquet"))
     try:
         return pd.read_parquet(path, columns=columns)
-    except ValueError as error:
+    except (ValueError, OSError) as error:
         raise InputError(f"{path}: not a table of scores. Run the study again.") from error
 
 
@@ -84,4 +86,7 @@ def _rewrite_text(frame: pd.DataFrame, pattern: str, replacement: str) -> pd.Dat
 def _existing(path: Path) -> Path:
     if not path.is_file():
         raise InputError(f"{path}: no such file. Run the study first.")
+    results = path.parents[1]
+    if (checksums := read_checksums(results)) and checksums.differs(results, f"tables/{path.name}"):
+        warnings.warn(f"{path} is from another study, or was changed.", stacklevel=3)
     return path

@@ -3,16 +3,32 @@
 import argparse
 import os
 import sys
-from pathlib import Path
 
 import fewfit
 from fewfit.errors import InputError, describe
 
 
 def main(arguments: list[str] | None = None) -> int:
+    try:
+        options = _parse(sys.argv[1:] if arguments is None else arguments)
+        options.func(options)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        print(f"Error: {describe(error)}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("Error: out of memory. Use fewer rows, columns or classes.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
     from fewfit.cli import listing, model_commands, rebuild, run
 
-    arguments = sys.argv[1:] if arguments is None else arguments
     end = arguments.index("--") if "--" in arguments else len(arguments)
     parser = argparse.ArgumentParser(prog="fewfit", description=fewfit.__doc__)
     parser.add_argument("--version", action="version", version=f"fewfit {fewfit.__version__}")
@@ -21,15 +37,4 @@ def main(arguments: list[str] | None = None) -> int:
         module.add_commands(subparsers)
     options = parser.parse_args(arguments[:end] if arguments[:1] == ["run"] else arguments)
     options.for_snakemake = arguments[end + 1 :]
-
-    sys.path.append(str(Path.cwd()))  # for estimators in the user's own modules
-    try:
-        options.func(options)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (InputError, OSError) as error:
-        print(f"Error: {describe(error)}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    return 0
+    return options

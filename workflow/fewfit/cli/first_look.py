@@ -7,6 +7,8 @@ from zipfile import BadZipFile
 
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
+from fewfit.files import sha256
+from fewfit.fingerprints.identity import checksum
 from fewfit.pipeline.plan import Plan
 from fewfit.protocol.resampling import TooManyFolds
 from fewfit.protocol.splits import make_splits
@@ -17,10 +19,9 @@ LARGE_TABLE_LIMITS = {"max_size": 8_192, "max_test": 2_000}
 NAMES_SHOWN = 12
 
 
-def suit_protocol_to_table(study: Study, chosen: set[str]) -> Study:
+def suit_protocol(study: Study, table: Table, chosen: set[str]) -> Study:
     """The study with a protocol that works. The keys that the user has `chosen` stay."""
     file = Path(str(study.datasets[0].path)).name
-    table = _table(study)
     _describe(file, table)
 
     protocol = study.protocol
@@ -40,18 +41,24 @@ def suit_protocol_to_table(study: Study, chosen: set[str]) -> Study:
     return replace(study, protocol=protocol)
 
 
-def _table(study: Study) -> Table:
-    """Read the file once: the workflow finds the table where its own job would have put it."""
-    spec = study.datasets[0]
-    path = Plan(study, Path.cwd()).data(spec.name)
+def read(study: Study) -> Table:
     try:
-        return Table.load(path)
+        return Table.load(_place(study))
     except (FileNotFoundError, BadZipFile, EOFError):
         from fewfit.datasets.prepare import prepare
 
-        table = prepare(spec, [])
-        table.save(path)
-        return table
+        return prepare(study.datasets[0], [])
+
+
+def keep(study: Study, table: Table) -> None:
+    """So that the file is read once: the workflow finds the table where its job would put it."""
+    file, place = str(study.datasets[0].path), Path(_place(study))
+    if not place.exists() and sha256(file) == checksum(file):  # it was not edited meanwhile
+        table.save(place)
+
+
+def _place(study: Study) -> str:
+    return Plan(study, Path.cwd()).data(study.datasets[0].name)
 
 
 def _describe(file: str, table: Table) -> None:

@@ -1,8 +1,13 @@
 """`fewfit report`: the figures and the page, from a study's stored tables alone."""
 
 import argparse
+import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
+
+from fewfit.cli.output import tell
+from fewfit.errors import InputError
 
 
 def add_commands(subparsers: Any) -> None:
@@ -12,8 +17,28 @@ def add_commands(subparsers: Any) -> None:
 
 
 def rebuild(options: argparse.Namespace) -> None:
+    from fewfit.analysis.one_study import require_one_study
+    from fewfit.analysis.store import read_record
     from fewfit.jobs import present
+    from fewfit.publishing import lock
+    from fewfit.publishing.contents import Contents
+    from fewfit.publishing.publish import publish
+    from fewfit.report.outputs import RECORD, SCORES, TABLES, result_paths
+    from fewfit.specs import Study
 
-    present.figures(options.results)
-    present.report(options.results)
-    print(f"Report: {Path(options.results, 'report.html').absolute()}")
+    results = Path(options.results)
+    tell(*require_one_study(results))
+    Contents(results).claim(result_paths(Study.from_dict(read_record(results)["study"])), [])
+    lock.hold(results)
+    with tempfile.TemporaryDirectory() as staged:
+        Path(staged, "tables").mkdir()
+        for name in RECORD, SCORES, *(f"tables/{name}.csv" for name in TABLES):
+            if (results / name).exists():
+                shutil.copyfile(results / name, Path(staged, name))
+        try:
+            present.figures(staged)
+            present.report(staged)
+        except InputError as error:
+            raise InputError(str(error).replace(staged, str(results))) from None
+        tell(publish(Path(staged), results, [], None))
+    print(f"Report: {Path(results, 'report.html').absolute()}")

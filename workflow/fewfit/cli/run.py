@@ -2,18 +2,24 @@
 
 import argparse
 import os
+import re
+import signal
 import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from fewfit.cli import drafts
 from fewfit.cli.flags import COLUMN_FLAGS, add_column_flags, comma_list, dataset_from_flags
 from fewfit.errors import InputError
 from fewfit.files import cache_folder
-from fewfit.locations import ROOT
+from fewfit.locations import PACKAGE, ROOT
+from fewfit.publishing import lock
+from fewfit.publishing.contents import CONFIG, Contents
+from fewfit.report.outputs import result_paths
 from fewfit.specs import Study
-from fewfit.study import saved
-from fewfit.study.config import naming_its_source, parse_study, read_config
+from fewfit.study.config import naming_its_source, parse_study
+from fewfit.study.config_file import read_config
 
 PROTOCOL_FLAGS = {
     "folds": ("K", "folds of cross-validation (default: 10, or as many as the table allows)"),
@@ -26,6 +32,7 @@ PROTOCOL_FLAGS = {
     "draws": ("HOW", "random (default) or stratified"),
     "seed": ("N", "default: 0"),
 }
+_DRY_RUN = re.compile(r"--dry[\w-]*|-[a-zA-Z]*n[a-zA-Z]*")
 
 
 def add_commands(subparsers: Any) -> None:
@@ -58,7 +65,7 @@ def run(options: argparse.Namespace) -> None:
     ):
         raise InputError(f"--cores: should be a number from 1 up, not {options.cores!r}.")
     written = read_config(options.configfile) if options.configfile else {}
-    if options.configfile and saved.is_saved(options.configfile):
+    if options.configfile and drafts.is_saved(options.configfile):
         # A folder of results may have been copied or moved since.
         written["results"] = str(Path(options.configfile).absolute().parent)
     flagged = _from_flags(options)
@@ -67,11 +74,24 @@ def run(options: argparse.Namespace) -> None:
         study = parse_study(config, Path.cwd())
     except InputError as error:
         raise naming_its_source(error, [(options.configfile, written), ("", flagged)]) from None
-    if options.data is not None:
-        from fewfit.cli.first_look import suit_protocol_to_table
+    results, dry_run = Path(study.results), any(map(_DRY_RUN.fullmatch, options.for_snakemake))
+    # A file of the user's own that is named study.yaml may lie in the results folder, and stays.
+    own = results / CONFIG
+    as_written = not drafts.is_saved(own) and drafts.says_the_same(own, config)
+    inputs = [spec.path for spec in study.datasets if spec.path]
+    Contents(results).claim([*result_paths(study), *([] if as_written else [CONFIG])], inputs)
 
-        study = suit_protocol_to_table(study, set(config["protocol"]))
-    _start_snakemake(_save(config, study), study.results, options.cores, options.for_snakemake)
+    table = None
+    if options.data is not None:
+        from fewfit.cli import first_look
+
+        table = first_look.read(study)
+        study = first_look.suit_protocol(study, table, set(config["protocol"]))
+    variables = {} if dry_run else lock.handed_on(results)
+    if table and not dry_run:
+        first_look.keep(study, table)
+    file = own if as_written else drafts.draft(_whole(config, study), dry_run)
+    _start_snakemake(file, study.results, options, variables)
 
 
 def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
@@ -98,18 +118,17 @@ def _merged(written: dict[str, Any], flagged: dict[str, Any]) -> dict[str, Any]:
     if isinstance(protocol, dict):
         defaults = {"sizes": "powers+full"} if "datasets" in flagged else {}
         protocol = defaults | protocol | flagged.get("protocol", {})
-    return written | flagged | {"protocol": protocol}
+    return written | flagged | ({"protocol": protocol} if protocol != {} else {})
 
 
-def _save(config: dict[str, Any], study: Study) -> Path:
-    """Write every setting beside the results, with paths that hold from any directory."""
+def _whole(config: dict[str, Any], study: Study) -> dict[str, Any]:
+    """Every setting, with paths that hold from any directory."""
     paths = {spec.name: spec.path for spec in study.datasets}
     estimators = {spec.name: spec.estimator for spec in study.classifiers}
-    whole = asdict(study) | {
+    return asdict(study) | {
         "datasets": _anchored(config.get("datasets", "bundled"), "path", paths),
         "classifiers": _anchored(config.get("classifiers", "default"), "estimator", estimators),
     }
-    return saved.draft(whole, config)
 
 
 def _anchored(entries: Any, key: str, resolved: dict[str, str | None]) -> list[Any]:
@@ -121,10 +140,19 @@ def _anchored(entries: Any, key: str, resolved: dict[str, str | None]) -> list[A
     ]
 
 
-def _start_snakemake(config: Path, results: str, cores: str | None, extra: list[str]) -> None:
+def _start_snakemake(
+    config: Path, results: str, options: argparse.Namespace, variables: dict[str, str]
+) -> None:
     import platformdirs
 
-    command = [sys.executable, "-P", "-m", "snakemake", "--configfile", str(config)]
+    cores, extra = options.cores, options.for_snakemake
+    command = [
+        sys.executable,
+        "-P",
+        str(PACKAGE / "cli" / "launch.py"),
+        "--configfile",
+        str(config),
+    ]
     command += ["--workflow-profile", str(ROOT / "profiles" / "default")]
     elsewhere = any(word.startswith(("--profile", "--executor")) for word in extra)
     if cores or not elsewhere:
@@ -138,7 +166,18 @@ def _start_snakemake(config: Path, results: str, cores: str | None, extra: list[
         os.environ["XDG_CACHE_HOME"] = str(cache_folder("other"))
     sys.stdout.flush()
     # In place of this process, so that signals reach it and the table's memory is freed.
-    os.execv(sys.executable, command)
+    _become(command, variables)
+
+
+def _become(command: list[str], variables: dict[str, str]) -> None:
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # until it can be caught
+    os.environ.update(variables)
+    try:
+        os.execv(sys.executable, command)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        for name in variables:
+            del os.environ[name]
 
 
 def _with_carried_profile(words: list[str]) -> list[str]:

@@ -29,6 +29,7 @@ class Fingerprint:
     aspects: dict[str, str]  # a digest for each thing that can change, under the user's word for it
     files: dict[str, str]  # the checksums that a job confirms before it writes anything
     libraries: dict[str, str] = field(default_factory=dict)
+    has_own_code: bool = False  # whether it runs source files of the user's
 
     @cached_property
     def key(self) -> str:
@@ -80,6 +81,7 @@ def of_classifier(spec: ClassifierSpec, start: Path) -> Fingerprint:
         {name: digest(value) for name, value in aspects.items()},
         _paths(code) | own_files,
         libraries,
+        bool(own_files),
     )
 
 

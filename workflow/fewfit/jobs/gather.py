@@ -4,7 +4,7 @@ import json
 import platform
 import zlib
 from collections import defaultdict
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,6 @@ from fewfit.files import atomic, write_text
 from fewfit.protocol.description import describe
 from fewfit.protocol.scoring import Columns, require_one_fit
 from fewfit.protocol.splits import Split, Splits
-from fewfit.report.outputs import figure_paths, readable_paths
 from fewfit.specs import DatasetSpec, Study
 
 LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "pandas", "pyarrow", "matplotlib")
@@ -65,7 +64,6 @@ def gather(
             writer = writer or stack.enter_context(pq.ParquetWriter(temporary, parts[0].schema))
             writer.write_table(pa.concat_tables(parts))
 
-    _remove_what_has_left(Path(results), specs)
     record = {
         "format": FORMAT,
         "study": study,
@@ -112,13 +110,3 @@ def _credit(spec: DatasetSpec) -> dict[str, Any]:
 def _versions() -> dict[str, str]:
     found = {name: metadata.version(name) for name in LIBRARIES}
     return {"fewfit": fewfit.__version__, "python": platform.python_version(), **found}
-
-
-def _remove_what_has_left(results: Path, study: Study) -> None:
-    """Figures and tables that only the last study had would pass for this one's."""
-    listing = results / "cache" / "presented.json"
-    wanted = [*figure_paths(study), *readable_paths(study)]
-    with suppress(OSError, ValueError):
-        for path in set(json.loads(listing.read_bytes())) - set(wanted):
-            (results / path).unlink(missing_ok=True)
-    write_text(listing, json.dumps(wanted))

@@ -27,4 +27,10 @@ def report(results: str) -> None:
 
     write_readable(Path(results))
     write_report(Path(results))
-    write_text(Path(results, "cache", "closing.txt"), closing_text(Path(results)))
+    write_text(Path(results, "closing.txt"), closing_text(Path(results)))
+
+
+def publish(staged: str, results: str, inputs: list[str], config: str | None, output: str) -> None:
+    from fewfit.publishing.publish import publish
+
+    write_text(output, publish(Path(staged), Path(results), inputs, config))

@@ -13,6 +13,7 @@ from fewfit.errors import InputError, describe
 from fewfit.files import sha256
 from fewfit.jobs.memory import keep_freed_memory
 from fewfit.jobs.suspect import blame, blamed
+from fewfit.study.own_code import allow_imports_from
 
 MODULES = {
     "download": "data",
@@ -25,6 +26,7 @@ MODULES = {
     "tables": "present",
     "figures": "present",
     "report": "present",
+    "publish": "present",
 }
 FITTING = ("train", "refit")
 # A watched child's own ways to end. Any other status is the doing of the estimator.
@@ -47,7 +49,6 @@ def main(stage: str, log: str) -> NoReturn:
         _exit(1)
     os.dup2(descriptor, 1)
     os.dup2(descriptor, 2)
-    sys.path.append(task["start"])  # for estimators in the user's own modules
 
     if stage in FITTING:
         keep_freed_memory()
@@ -68,6 +69,8 @@ def main(stage: str, log: str) -> NoReturn:
 def _attempt(stage: str, task: dict[str, Any]) -> bool:
     try:
         _confirm_inputs(task)
+        if task["own_code"]:
+            allow_imports_from(task["own_code"])
         getattr(import_module(f"fewfit.jobs.{MODULES[stage]}"), stage)(**task["arguments"])
         try:
             _confirm_inputs(task)

@@ -1,6 +1,6 @@
 """One invocation of Snakemake: its plan, and what happens before and after its jobs."""
 
-import logging
+import atexit
 import shlex
 import sys
 from collections.abc import Iterator
@@ -8,91 +8,125 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import yaml
+from snakemake.utils import update_config
 
+import snakemake_logger_plugin_fewfit as console
 from fewfit.errors import InputError, describe
-from fewfit.fingerprints.changes import changes_since
-from fewfit.locations import PACKAGE
-from fewfit.pipeline import housekeeping
-from fewfit.pipeline.console import Console
-from fewfit.pipeline.plan import Plan
-from fewfit.study import saved
-from fewfit.study.config import naming_its_source, parse_study, read_config
+from fewfit.files import write_text
+from fewfit.locations import PACKAGE, ROOT
+from fewfit.pipeline import housekeeping, remarks
+from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
+from fewfit.pipeline.snakemake_internals import Settings
+from fewfit.publishing import lock
+from fewfit.publishing.contents import Contents
+from fewfit.publishing.publish import publish
+from fewfit.report.outputs import PAGE, RECORD, result_paths
+from fewfit.study.config import naming_its_source, parse_study
+from fewfit.study.config_file import read_config, with_typed_options
 
 
 class Invocation:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
-        self._workflow = workflow
-        self._is_module = not workflow.modifier.is_main_snakefile()
+        self._settings = Settings(workflow)
         with _short_errors():
-            self.plan = self._make_plan(dict(config))
-            self._console = Console(self.plan, workflow)
-            if workflow.is_main_process:
+            if self._settings.storage_provider:
+                raise InputError(
+                    "--default-storage-provider: fewfit's jobs need a folder that they all share. "
+                    "Leave the flag out, and copy the results afterwards."
+                )
+            self.plan = self._make_plan(config)
+            if self._settings.is_main_process:
                 self._look_over_results()
-                self._take_over_console()
 
     def command(self, wildcards: Any, input: Any) -> str:
         """How a job is started. As a function of the input it is no reason for a rerun."""
-        methods = {method.name for method in self._workflow.deployment_settings.deployment_method}
-        python = "python" if "CONDA" in methods else sys.executable
+        python = "python" if self._settings.uses_conda else sys.executable
         return shlex.join([python, "-P", str(PACKAGE / "jobs" / "start.py")])
 
     def start(self) -> None:
         with _short_errors():
-            housekeeping.lock(self.plan.results)
-        if self._workflow.local_exec:
-            # With a limit on the rate of submissions, each finished job leaves behind a timer that
-            # wakes the scheduler every second. After a few hundred jobs those take most of a core.
-            self._workflow.scheduler.job_rate_limiter = None
-        self._console.start()
+            lock.hold(self.plan.results)
+        self._settings.lift_rate_limit()
 
     def succeed(self) -> None:
-        self._tidy()
-        self._console.succeed()
+        plan = self.plan
+        with _short_errors():
+            if Path(plan.published).exists():
+                housekeeping.remove_superseded(plan)
+                text = remarks.after_publishing(plan)
+            elif Path(plan.staged(RECORD)).exists() and not Path(plan.path(PAGE)).exists():
+                text = remarks.after_a_part(plan, self._publish_a_part())
+            else:
+                text = remarks.after_a_part(plan)
+        atexit.register(print, text)  # once Snakemake's loggers have had their say
 
     def fail(self) -> None:
-        self._tidy()
-        self._console.fail()
+        atexit.register(print, remarks.after_a_failure(self.plan), file=sys.stderr)
 
-    def _tidy(self) -> None:
-        if housekeeping.is_current(self.plan):
-            housekeeping.remove_superseded(self.plan)
-            saved.publish(self.plan.results, self._workflow.config_settings.configfiles)
+    def _publish_a_part(self) -> str:
+        """Only some stages were asked for, by name. With no page here, they are the whole set."""
+        plan = self.plan
+        kept = publish(Path(plan.staged()), plan.results, plan.inputs, plan.saved_config)
+        made = [name for name in result_paths(plan.study) if Path(plan.staged(name)).exists()]
+        write_text(plan.staged(PUBLISHED_IN_PART), "\n".join(made))
+        housekeeping.remove_superseded(plan)
+        return kept
 
-    def _make_plan(self, config: dict[str, Any]) -> Plan:
-        settings = self._workflow.config_settings
-        files = [] if self._is_module else settings.configfiles
+    def _make_plan(self, merged: dict[str, Any]) -> Plan:
+        settings = self._settings
+        files = [] if settings.is_module else settings.config_files
         sources = [(path.name, read_config(path)) for path in files]
-        if "classifiers" in settings.config and not self._is_module:
-            config["classifiers"] = _with_typed_options(config["classifiers"])
-        start = Path(self._workflow.workdir_init)
+        config: dict[str, Any] = {}
+        update_config(config, merged)
+        if not settings.is_module:
+            if settings.uses_default_config:
+                sources.insert(0, ("config.yaml", read_config(ROOT / "config.yaml")))
+            sources.append(("--config", settings.config_flags))
+            # Snakemake has read 010 as 8, so fewfit's own reading of each file goes over that.
+            if not any("__use_yte__" in source for _, source in sources):
+                for _, source in sources:
+                    update_config(config, source)
+            if "classifiers" in settings.config_flags:
+                config["classifiers"] = with_typed_options(config["classifiers"])
         try:
-            study = parse_study(config, start)
-            return Plan(study, start, absolute=Path(str(config.get("results"))).is_absolute())
+            absolute = Path(str(config.get("results"))).is_absolute()
+            return Plan(parse_study(config, settings.start), settings.start, absolute, files)
         except InputError as error:
-            sources = [("config.yaml", config), *sources, ("--config", settings.config)]
-            raise naming_its_source(error, sources) from None
+            raise naming_its_source(error, [("config.yaml", config), *sources]) from None
 
     def _look_over_results(self) -> None:
-        for path in housekeeping.remove_damaged(self.plan):
-            print(f"{path} is damaged, and is made again where it is needed.", file=sys.stderr)
-        edited = housekeeping.remove_if_imports_changed(self.plan)
-        if edited or not housekeeping.is_current(self.plan):
-            housekeeping.mark_outdated(self.plan)
-        lines = [f"classifiers {name}: {file} changed" for name, file in edited.items()]
-        if record := housekeeping.last_record(self.plan):
-            lines += changes_since(record["fingerprints"], self.plan.fingerprints)
-        for line in lines:
-            print(f"Since the last run: {line}.", file=sys.stderr)
+        plan, contents = self.plan, Contents(self.plan.results)
+        names = result_paths(plan.study)
+        whole = contents.is_whole(plan.fingerprints["study"], names)
+        if not whole:
+            contents.claim(names, plan.inputs)
 
-    def _take_over_console(self) -> None:
-        settings = self._workflow.output_settings
-        asked_otherwise = settings.verbose or settings.printshellcmds or settings.quiet
-        self._console.shows_progress = not (asked_otherwise or settings.dryrun or self._is_module)
-        if self._console.shows_progress:
-            for handler in logging.getLogger("snakemake.logging").handlers:
-                if handler.name == "DefaultStreamHandler":
-                    handler.addFilter(self._console)
+        damaged, edited = housekeeping.damaged(plan), housekeeping.imports_changed(plan)
+        if (damaged or edited) and not self._settings.dry_run:
+            lock.hold(plan.results)
+            housekeeping.remove_outdated(plan, damaged, list(edited))
+        if edited or _was_published_and_lost(plan, contents, whole):
+            plan.edition += 1
+        if not Path(plan.published).exists():
+            housekeeping.mark_outdated(plan)
+
+        for line in remarks.at_the_start(plan, None if whole else contents, damaged, edited):
+            print(line, file=sys.stderr)
+        if not self._settings.is_module:
+            console.expect(
+                {dataset: plan.data(dataset) for dataset in plan.datasets},
+                lambda: housekeeping.training_left(plan),
+                lambda: remarks.with_nothing_to_do(plan),
+            )
+
+
+def _was_published_and_lost(plan: Plan, contents: Contents, whole: bool) -> bool:
+    if Path(plan.published).exists():
+        return not whole
+    part = Path(plan.staged(PUBLISHED_IN_PART))
+    return part.exists() and not contents.is_whole(
+        plan.fingerprints["study"], part.read_text(encoding="utf-8").split()
+    )
 
 
 @contextmanager
@@ -101,25 +135,5 @@ def _short_errors() -> Iterator[None]:
         yield
     except (InputError, OSError) as error:
         sys.exit(f"Error: {describe(error)}")
-
-
-def _with_typed_options(entries: Any) -> Any:
-    """`--config` hands over every nested value as text, and an estimator needs its numbers."""
-
-    def typed(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: typed(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [typed(item) for item in value]
-        try:
-            number = yaml.safe_load(value) if isinstance(value, str) and value else value
-        except yaml.YAMLError:
-            return value
-        return number if isinstance(number, int | float | None) else value
-
-    return [
-        entry | {key: typed(entry[key]) for key in ("params", "tune") if key in entry}
-        if isinstance(entry, dict)
-        else entry
-        for entry in (entries if isinstance(entries, list) else [entries])
-    ]
+    except KeyboardInterrupt:
+        sys.exit("Interrupted.")

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,20 @@ from fewfit.fingerprints import identity
 from fewfit.fingerprints.identity import Fingerprint, digest
 from fewfit.fingerprints.user_code import distribution_of, version_of
 from fewfit.protocol.batches import batch_names
+from fewfit.publishing.contents import DRAFTS
 from fewfit.specs import ClassifierSpec, Study, to_json
+
+# Beside the staged results: what the terminal shows, and the files that went out without the rest.
+CLOSING, PUBLISHED_IN_PART = "closing.txt", "published-in-part"
 
 
 class Plan:
-    def __init__(self, study: Study, start: Path, absolute: bool = False) -> None:
+    def __init__(
+        self, study: Study, start: Path, absolute: bool = False, config_files: Sequence[Path] = ()
+    ) -> None:
         self.study = study
         self.start = start
+        self._config_files = config_files
         relative = os.path.relpath(study.results)
         self.results = Path(study.results if absolute and relative != "." else relative)
         if set("{}\n") & set(str(self.results)):
@@ -34,8 +42,39 @@ class Plan:
     def path(self, relative: str) -> str:
         return str(self.results / relative)
 
+    def staged(self, relative: str = "", tree: str = "cache") -> str:
+        """Where the tables, the figures and the page are made, before they are published."""
+        return self.path(f"{tree}/staged/{self.fingerprints['study']}-{self.edition}/{relative}")
+
+    @cached_property
+    def edition(self) -> int:
+        """It rises when a study that was published must be made again, as after a lost table."""
+        folders = (self.results / "cache" / "staged").glob(f"{self.fingerprints['study']}-[0-9]*")
+        return max((int(folder.name.partition("-")[2]) for folder in folders), default=1)
+
+    @property
+    def published(self) -> str:
+        """The file whose being there says that this edition has been published."""
+        return self.staged("published")
+
+    def log(self, rule: str) -> str:
+        return self.staged(f"{rule}.log", tree="logs")
+
     def tables(self, *names: str) -> list[str]:
-        return [self.path(f"tables/{name}.csv") for name in names]
+        return [self.staged(f"tables/{name}.csv") for name in names]
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The user's files that the study reads."""
+        data = [spec.path for spec in self.study.datasets if spec.path]
+        return [*data, *map(str, self._config_files)]
+
+    @cached_property
+    def saved_config(self) -> str | None:
+        """What `fewfit run` has drafted for study.yaml."""
+        folder = (self.results / DRAFTS).resolve()
+        drafts = [path for path in self._config_files if path.resolve().parent == folder]
+        return drafts[-1].read_text(encoding="utf-8") if drafts else None
 
     @cached_property
     def files_to_download(self) -> dict[str, dict[str, Any]]:
@@ -165,7 +204,7 @@ class Plan:
             data=list(input.data),
             splits=list(input.splits),
             scores=list(input.scores),
-            results=str(self.results),
+            results=self.staged(),
         )
 
     def refit_task(self, wildcards: Any, input: Any, output: Any) -> str:
@@ -178,12 +217,21 @@ class Plan:
                 dataset: {name: self.score_folder(dataset, name) for name in self.classifiers}
                 for dataset in self.datasets
             },
-            results=str(self.results),
+            results=self.staged(),
         )
 
     def results_task(self, **arguments: Any) -> Any:
         """For a rule that needs only the stored tables."""
-        return lambda wildcards, input: self._task(results=str(self.results), **arguments)
+        return lambda wildcards, input: self._task(results=self.staged(), **arguments)
+
+    def publish_task(self, wildcards: Any, input: Any, output: Any) -> str:
+        return self._task(
+            staged=self.staged(),
+            results=str(self.results),
+            inputs=self.inputs,
+            config=self.saved_config,
+            output=output[0],
+        )
 
     def _checksums(self, dataset: str) -> dict[str, str]:
         spec = self.datasets[dataset]
@@ -200,7 +248,8 @@ class Plan:
         study has changed by then, so that the output's fingerprint is no longer this plan's.
         """
         files = {path: value for each in inputs for path, value in each.files.items()}
-        task = {"current": current, "files": files, "watch": watch, "start": str(self.start)}
+        own_code = str(self.start) if any(each.has_own_code for each in inputs) else None
+        task = {"current": current, "files": files, "watch": watch, "own_code": own_code}
         return to_json(task | {"arguments": arguments})
 
 

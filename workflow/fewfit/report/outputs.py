@@ -1,4 +1,4 @@
-"""Which figures and readable tables a study has. The Snakefile calls this, so it stays light."""
+"""Which tables and figures a study has. The Snakefile calls this, so it stays light."""
 
 import csv
 from functools import cache
@@ -9,8 +9,28 @@ from fewfit.specs import Study
 
 PUBLISHED = RESOURCES / "paper"
 FIGURE_FORMATS = ("png", "svg")
+SIGNATURE = "Drawn by fewfit"
 READABLE_FORMATS = ("md", "tex")
 REPRODUCTION_TABLE = "tables/reproduction.csv"
+
+PAGE, RECORD, SCORES = "report.html", "tables/run.json", "tables/scores.parquet"
+# Each table that every study has, and the columns that it starts with.
+TABLES = {
+    "datasets": "dataset,rows,numeric,nominal,majority",
+    "curves": "dataset,classifier,metric,size,mean,std,low,high",
+    "alc": "dataset,classifier,metric,alc,alc_64",
+    "summary": "classifier,metric,mean_rank,alc",
+    "best": "dataset,metric,size,classifier,mean,recommended",
+    "comparisons": "dataset,metric,size,first,second,test",
+    "friedman": "metric,datasets,classifiers,statistic",
+    "qualities": "dataset,classifier,size,std,low_quantile",
+    "forecast": "dataset,classifier,metric,size,mean,low,high,kind",
+    "labels_needed": "dataset,classifier,metric,target,rows",
+    "switches": "dataset,metric,early,late,switch_after",
+    "confusion": "dataset,classifier,size,actual,predicted,share",
+    "roc": "dataset,classifier,size,false_positive_rate",
+    "overfitting": "dataset,classifier,size,metric,train,test",
+}
 
 PANELS = ("adult", "mushroom", "crx", "tictactoe")
 # The paper's Figure 6.
@@ -70,6 +90,12 @@ def readable_paths(study: Study) -> list[str]:
     names = readable_names(study)
     paths = [f"tables/readable/{name}.{suffix}" for name in names for suffix in READABLE_FORMATS]
     return [*paths, REPRODUCTION_TABLE] if reproduces_paper(study) else paths
+
+
+def result_paths(study: Study) -> list[str]:
+    """All the files, relative to the results, that the stages of a study write."""
+    tables = [f"tables/{name}.csv" for name in TABLES]
+    return [RECORD, SCORES, *tables, *readable_paths(study), *figure_paths(study), PAGE]
 
 
 @cache

@@ -7,10 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from fewfit.datasets import catalogue
-from fewfit.errors import InputError, describe, did_you_mean
+from fewfit.errors import InputError, did_you_mean
 from fewfit.metrics.definitions import METRICS
 from fewfit.specs import DatasetSpec, Protocol, Study
 from fewfit.study.keys import DatasetKeys, StudyKeys, validate
@@ -138,32 +136,3 @@ def _results(results: str, start: Path) -> str:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"results: {folder} is a file, not a folder.")
     return str(folder)
-
-
-class _Loader(yaml.SafeLoader):
-    """YAML lets a repeated key replace the first in silence."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    problem = f'the key "{key.value}" occurs twice'
-                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
-def read_config(path: str | Path) -> dict[str, Any]:
-    try:
-        config = yaml.load(Path(path).read_bytes(), _Loader)
-    except OSError as error:
-        raise InputError(describe(error)) from None
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{line}: {error.problem}.") from None
-    except yaml.YAMLError:
-        raise InputError(f"{path}: this is not a YAML text file.") from None
-    if not isinstance(config, dict | None):
-        raise InputError(f"{path}: should be keys and values, as in `datasets: [bundled]`.")
-    return config or {}

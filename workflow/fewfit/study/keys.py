@@ -72,13 +72,14 @@ def _sizes(value: Any) -> Any:
 
 
 def _exponents(value: Any) -> Any:
-    """YAML 1.1 reads 1e-3 as text, where every user means the number."""
+    """YAML 1.1 reads 1e-3 as text, where every user means the number. 1e3 is a whole one."""
     if isinstance(value, dict):
         return {key: _exponents(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_exponents(item) for item in value]
     if isinstance(value, str) and re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+", value):
-        return float(value)
+        number = float(value)
+        return int(number) if number.is_integer() and 1 < abs(number) < 2**53 else number
     return value
 
 

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 
 from fewfit.files import atomic
 from fewfit.report.looks import look_of
-from fewfit.report.outputs import FIGURE_FORMATS
+from fewfit.report.outputs import FIGURE_FORMATS, SIGNATURE
 
 INK, MUTED, FAINT = "#1c2430", "#5b6572", "#e6e8ec"
 DOTS_PER_INCH = 200
@@ -103,6 +103,7 @@ def fitting_title(title: str, name: str, inches: float) -> str:
 
 def save(figure: Figure, stem: Path) -> None:
     for suffix in FIGURE_FORMATS:
-        undated = {"Date": None} if suffix == "svg" else None
+        # Undated, so that equal figures are equal files. The name tells them from a user's own.
+        about = {"Creator": SIGNATURE, "Date": None} if suffix == "svg" else {"Software": SIGNATURE}
         with atomic(f"{stem}.{suffix}") as temporary:
-            figure.savefig(temporary, format=suffix, dpi=DOTS_PER_INCH, metadata=undated)
+            figure.savefig(temporary, format=suffix, dpi=DOTS_PER_INCH, metadata=about)

@@ -3,7 +3,6 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
 from tqdm import tqdm
@@ -13,11 +12,11 @@ JOBS_PER_MB = 4
 
 
 class Progress:
-    def __init__(self, training: Counter[str], table_of: Callable[[str], str]) -> None:
-        """`training` counts each data set's training jobs, and `table_of` gives its file."""
+    def __init__(self, training: Counter[str], tables: dict[str, str]) -> None:
+        """`training` counts each data set's training jobs, and `tables` gives its file."""
         self._waiting = training
         self._finished: Counter[str] = Counter()
-        self._table_of = table_of
+        self._tables = tables
         self._started = time.monotonic()
         self._tenths_shown = 0
         shape = "{percentage:3.0f}% |{bar}| {desc}"
@@ -49,6 +48,6 @@ class Progress:
         self._bar.close()
 
     def _extra_work(self, jobs: Counter[str]) -> int:
-        tables = {Path(self._table_of(dataset)): count for dataset, count in jobs.items()}
+        tables = {Path(path): jobs[dataset] for dataset, path in self._tables.items()}
         size = sum(path.stat().st_size * count for path, count in tables.items() if path.exists())
         return round(JOBS_PER_MB * size / 1e6)

@@ -1,0 +1,60 @@
+"""One writer at a time for a results folder."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from fewfit.errors import InputError
+
+_HANDED_ON = "FEWFIT_LOCK"
+_held: list[int] = []
+
+
+def hold(results: Path) -> int:
+    """Hold the folder until this process ends, however it ends: nothing is left to unlock."""
+    if _HANDED_ON in os.environ:
+        _held.append(int(os.environ.pop(_HANDED_ON)))
+        os.set_inheritable(_held[-1], False)
+    descriptor = _open(results / "cache" / "lock")
+    for earlier in _held:
+        if os.path.sameopenfile(descriptor, earlier):
+            os.close(descriptor)
+            return earlier
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise InputError(
+            f"results: another run is writing to {results.resolve()}. Wait for it, or choose "
+            "another folder."
+        ) from None
+    except OSError:
+        pass  # a file system without locks; outputs are still written whole or not at all
+    _held.append(descriptor)
+    return descriptor
+
+
+def handed_on(results: Path) -> dict[str, str]:
+    """The variables with which the program that replaces this process goes on holding it."""
+    descriptor = hold(results)
+    os.set_inheritable(descriptor, True)
+    return {_HANDED_ON: str(descriptor)}
+
+
+@contextmanager
+def turn_to_publish(results: Path) -> Iterator[None]:
+    """A job may outlive its run and that run's lock, and must not publish beside the next one."""
+    descriptor = _open(results / "cache" / "publishing.lock")
+    try:
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _open(path: Path) -> int:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return os.open(path, os.O_CREAT | os.O_WRONLY, 0o666)
