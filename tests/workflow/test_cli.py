@@ -13,6 +13,7 @@ import yaml
 import fewfit
 from fewfit.cli import first_look, main
 from fewfit.study import registry
+from folders import everything
 from project import environment, finish, read_scores, write_table
 from project import fewfit as command
 from support import ROOT, SAMPLES, UCI, needs_shared
@@ -191,6 +192,31 @@ def test_snakemake_names_the_file_that_set_the_value(tmp_path):
     both = ["--configfile", "mine.yaml", "--config", "protocol={repeats: 3}"]
     refused = finish([*start, *both], tmp_path, environment(), False)
     assert refused.stdout.splitlines()[-1].startswith("Error: mine.yaml: protocol.folds: ")
+
+
+@pytest.mark.slow
+def test_snakemake_reads_a_name_as_it_is_written(tmp_path):
+    frame = write_table(tmp_path / "a.csv").replace({"ill": "8", "well": "010"})
+    frame.rename(columns={"age": "1.10", "dose": "1.1"}).to_csv(tmp_path / "a.csv", index=False)
+    (tmp_path / "mine.yaml").write_text(
+        "datasets: [{name: a, path: a.csv, target: state, positive: 010, drop: [1.10]}]\n"
+        "classifiers: W-VFI\nprotocol: {folds: 2, repeats: 1}"
+    )
+    start = [sys.executable, "-m", "snakemake", "gather", "-s", ROOT / "Snakefile", "-c1"]
+    finish([*start, "--configfile", "mine.yaml"], tmp_path, environment())
+    about = json.loads((tmp_path / "results/tables/run.json").read_text())["datasets"]["a"]
+    assert about["classes"][about["positive"]] == "010"
+    assert [each["name"] for each in about["readings"] if each["kind"] == "numeric"] == ["1.1"]
+
+
+@pytest.mark.parametrize("mine", ["tables/summary.csv", "report.html", "figures", "cache"])
+def test_a_users_file_is_refused_before_anything_is_written(mine, planned, capsys):
+    Path("tables").mkdir()
+    write_table(mine)
+    before = everything(".")
+    assert planned(mine, "--target", "state", "--out", ".") == (1, None)
+    assert str(Path(mine).absolute()) in capsys.readouterr().err
+    assert everything(".") == before
 
 
 @needs_shared

@@ -11,9 +11,11 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
+from fewfit.analysis.one_study import require_one_study
 from fewfit.pipeline import resources
 from fewfit.pipeline.plan import Plan
 from fewfit.study.config import parse_study
+from folders import shown
 from project import SCORES, SMALL, Project, environment, finish, read_scores
 from support import ROOT
 
@@ -64,6 +66,42 @@ def test_slurm(slurm, project, local):
     pd.testing.assert_frame_equal(project.scores(), local.scores(), check_exact=True)
     jobs = subprocess.check_output(["squeue", "-h", "-t", "all", "-o", "%T %k %m"], text=True)
     assert len(re.findall(r"COMPLETED rule_train\S* 10\d\dM", jobs)) == len(jobs.splitlines()) == 2
+
+
+@pytest.mark.slow
+def test_a_second_study_on_slurm_in_groups_keeps_the_first(slurm, local, tmp_path):
+    project = local.copy(tmp_path / "study")
+    old = shown(project.folder / "results")
+    project.config["protocol"]["seed"] = 1
+    options = ["--profile", "profiles/slurm", "--slurm-init-seconds-before-status-checks", "2"]
+    options += ["--groups", "train=training", "--group-components", "training=2"]
+    project.run(*options, target=None, cores=1)
+    assert len(subprocess.check_output(["squeue", "-h", "-t", "all"]).splitlines()) == 2
+    assert shown(*project.folder.glob("results/earlier/*")) == old
+    assert require_one_study(project.folder / "results") == []
+    assert len(pd.read_csv(project.folder / "results/tables/roc.csv"))
+
+
+@pytest.mark.parametrize(
+    ("accounting", "command"),
+    [
+        ("accounting_storage/slurmdbd", None),
+        ("accounting_storage/none", "squeue"),
+        ("(null)", "squeue"),
+    ],
+)
+def test_the_profile_names_a_status_command_only_without_accounts(
+    accounting, command, tmp_path, monkeypatch
+):
+    from snakemake.profiles import ProfileConfigFileParser
+
+    (tmp_path / "scontrol").write_text(f"#!/bin/sh\necho 'AccountingStorageType   = {accounting}'")
+    (tmp_path / "scontrol").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with (ROOT / "profiles/slurm/config.yaml").open() as file:
+        profile = ProfileConfigFileParser().parse(file)
+    assert profile.get("slurm-status-command") == command
+    assert "slurm-init-seconds-before-status-checks" not in profile
 
 
 @pytest.mark.slow

@@ -134,12 +134,35 @@ def test_a_fault_is_named_by_its_key(text, message, tmp_path):
         ("batch: fold\nbatch: split", 'line 2: the key "batch" occurs twice'),
         ("datasets: [a\nb: c", "line 2: "),
         ("- a", "should be keys and values"),
+        ("", "it has no settings"),
+        ("# datasets: paper", "it has no settings"),
     ],
 )
 def test_a_faulty_file_is_named_with_its_line(text, message, tmp_path):
     (tmp_path / "study.yaml").write_text(text)
     with pytest.raises(InputError, match=f"study.yaml.*{message}"):
         read_config(tmp_path / "study.yaml")
+
+
+AS_PEOPLE_WRITE = """
+datasets: [{name: 007, path: a.csv, target: 2024-01-31, positive: 010, drop: [1.10, 1_0, 12:30]}]
+classifiers:
+  - name: 1.10
+    estimator: sklearn.linear_model.LogisticRegression
+    params: {max_iter: 1e3, C: 1e-2, tol: 1e0, random_state: 010, solver: "010"}
+protocol: {seed: 010, test_fraction: 0.50}
+"""
+
+
+def test_yaml_is_read_as_it_was_meant(tmp_path):
+    (tmp_path / "a.csv").touch()
+    (tmp_path / "mine.yaml").write_text(AS_PEOPLE_WRITE)
+    study = parse_study(read_config(tmp_path / "mine.yaml"), tmp_path)
+    (data,), (mine,) = study.datasets, study.classifiers
+    assert (data.name, data.target, data.positive) == ("007", "2024-01-31", "010")
+    assert (data.drop, mine.name) == (["1.10", "12:30", "1_0"], "1.10")
+    assert list(map(repr, mine.params.values())) == ["1000", "0.01", "1.0", "10", "'010'"]
+    assert (study.protocol.seed, study.protocol.test_fraction) == (10, 0.5)
 
 
 @pytest.mark.parametrize(
