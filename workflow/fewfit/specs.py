@@ -32,6 +32,10 @@ class DatasetSpec:
     numeric: list[str] = field(default_factory=list)
     group: str | None = None
     time: str | None = None
+    missing: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    encoding: str | None = None
+    copies: Literal["together", "apart"] | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,7 @@ class Study:
     batch: Literal["dataset", "fold", "split"] = "dataset"
     mirror: str | None = None
     results: str = "results"
+    advice: Literal["flags", "keys"] = "keys"  # how a remedy names an option
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Study":

@@ -8,7 +8,19 @@ from fewfit.errors import InputError
 from fewfit.specs import DatasetSpec
 from fewfit.study.names import name_from_file
 
-COLUMN_FLAGS = ("target", "positive", "drop", "nominal", "numeric", "group", "time")
+COLUMN_FLAGS = (
+    "target",
+    "positive",
+    "drop",
+    "nominal",
+    "numeric",
+    "group",
+    "time",
+    "missing",
+    "sheet",
+    "encoding",
+    "copies",
+)
 
 
 def comma_list(text: str) -> list[str]:
@@ -28,6 +40,20 @@ def add_column_flags(parser: argparse.ArgumentParser) -> None:
         flags.add_argument(flag, metavar="A,B", type=comma_list, action="extend", help=purpose)
     flags.add_argument("--group", metavar="COLUMN", help="keep rows with the same value together")
     flags.add_argument("--time", metavar="COLUMN", help="test on later rows, train on earlier ones")
+    flags.add_argument(
+        "--missing",
+        metavar="A,B",
+        type=comma_list,
+        action="extend",
+        help="codes for a missing cell, such as 999",
+    )
+    flags.add_argument("--sheet", metavar="NAME", help="the worksheet to read")
+    flags.add_argument("--encoding", metavar="NAME", help="of a text file, such as gbk")
+    flags.add_argument(
+        "--copies",
+        choices=("together", "apart"),
+        help="whether equal rows stay on one side of a split",
+    )
 
 
 def dataset_from_flags(options: argparse.Namespace) -> DatasetSpec:
@@ -38,5 +64,7 @@ def dataset_from_flags(options: argparse.Namespace) -> DatasetSpec:
     if options.target is None:
         raise InputError(f"{path.name}: say which column to predict, with --target COLUMN.")
     given = {flag: getattr(options, flag) for flag in COLUMN_FLAGS}
-    given |= {flag: sorted(set(given[flag] or [])) for flag in ("drop", "nominal", "numeric")}
+    given |= {
+        flag: sorted(set(given[flag] or [])) for flag in ("drop", "nominal", "numeric", "missing")
+    }
     return DatasetSpec(name_from_file(path), path=str(path), **given)

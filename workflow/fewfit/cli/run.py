@@ -105,6 +105,7 @@ def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
         config["protocol"] = protocol
     if options.data is not None:
         spec = asdict(dataset_from_flags(options))
+        config["advice"] = "flags"
         config["datasets"] = [
             {key: value for key, value in spec.items() if value not in (None, [])}
         ]

@@ -39,7 +39,15 @@ def parse_study(config: dict[str, Any], start: Path) -> Study:
     with _at("results"):
         results = _results(keys.results, start)
     return Study(
-        datasets, classifiers, protocol, metrics, keys.target_score, keys.batch, mirror, results
+        datasets,
+        classifiers,
+        protocol,
+        metrics,
+        keys.target_score,
+        keys.batch,
+        mirror,
+        results,
+        keys.advice,
     )
 
 
@@ -118,7 +126,7 @@ def _own_dataset(keys: DatasetKeys, start: Path, place: str) -> DatasetSpec:
         raise InputError(f"{place}.path: there is no file {path}.")
     # The order in which columns are listed changes nothing, so it must not cause a rerun.
     values = keys.model_dump()
-    values |= {key: sorted(set(values[key])) for key in ("drop", "nominal", "numeric")}
+    values |= {key: sorted(set(values[key])) for key in ("drop", "nominal", "numeric", "missing")}
     return replace(DatasetSpec(**values), path=str(path))
 
 

@@ -143,6 +143,10 @@ class DatasetKeys(Keys):
     numeric: Listed[Text] = []
     group: Text | None = None
     time: Text | None = None
+    missing: Listed[Text] = []
+    sheet: Text | None = None
+    encoding: Text | None = None
+    copies: Literal["together", "apart"] | None = None
 
 
 class ClassifierKeys(Keys):
@@ -173,6 +177,7 @@ class StudyKeys(Keys):
     batch: Literal["dataset", "fold", "split"] = "dataset"
     mirror: Maybe[Text] = None
     results: Annotated[Text, Field(min_length=1)] = "results"
+    advice: Literal["flags", "keys"] = "keys"
 
 
 K = TypeVar("K", bound=Keys)
