@@ -12,13 +12,15 @@ from typing import Any, Protocol
 
 import numpy as np
 from numpy.random.mtrand import get_bit_generator, set_bit_generator
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
 from threadpoolctl import ThreadpoolController
 
 from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.adapters.boosters import prepare_catboost, unfitted
 from fewfit.classifiers.adapters.importing import one_line
 from fewfit.classifiers.adapters.parsimony import size_of
+from fewfit.classifiers.adapters.parts import parts_of
 from fewfit.classifiers.adapters.predictions import predict_aligned
 from fewfit.classifiers.adapters.preprocessing import learn_preprocessing
 from fewfit.classifiers.learner import Prediction
@@ -57,15 +59,17 @@ class External:
             raise InputError(f"{estimator.__name__} is a class. Give {estimator.__name__}().")
         try:
             with warnings.catch_warnings(action="ignore"):
-                self._template = _unfitted(estimator)
-                self._unseeded = _prepare_parts(self._template)
+                self._template = unfitted(estimator)
+                self._unseeded = _prepare_parts(self._template) + prepare_catboost(self._template)
                 kind, self.two_class = _kind(self._template)
         except Exception as error:
             raise InputError(f"{name} cannot be used: {one_line(error)}") from None
         if kind not in ("classifier", None):
             raise InputError(f"{name} is not a classifier, but of the kind {kind}.")
         answers = ("predict_proba", "decision_function", "predict")
-        if not (hasattr(estimator, "fit") and any(hasattr(estimator, each) for each in answers)):
+        # The tags are trusted: StackingClassifier shows these methods only once it is fitted.
+        can_answer = kind == "classifier" or any(hasattr(estimator, each) for each in answers)
+        if not (hasattr(estimator, "fit") and can_answer):
             raise InputError(f"{name} is not a classifier: it needs fit and predict methods.")
         self._preprocess = preprocess
         self._frame: Any = None
@@ -91,20 +95,10 @@ class External:
         return self._frame
 
 
-def _unfitted(estimator: Any) -> Any:
-    # clone() keeps a frozen estimator as it is, and the user's own must not be changed.
-    return deepcopy(clone(estimator, safe=False))
-
-
 def _prepare_parts(estimator: Any) -> list[Any]:
     """Check each nested estimator's params and give it one thread. Return those with no seed."""
-    if not hasattr(estimator, "get_params"):
-        return []
-    nested = [value for _, value in sorted(estimator.get_params(deep=True).items())]
     unseeded = []
-    for part in [estimator, *nested]:
-        if isinstance(part, type) or not hasattr(part, "get_params"):
-            continue
+    for part in parts_of(estimator):
         params = part.get_params(deep=False)
         for name in _THREAD_PARAMS:
             if name in params:

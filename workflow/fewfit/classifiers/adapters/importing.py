@@ -12,8 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from sklearn.base import clone
-
+from fewfit.classifiers.adapters.boosters import unfitted, unset_params
 from fewfit.errors import InputError, did_you_mean
 
 _LOADED_SOURCES: dict[str, bytes] = {}
@@ -98,16 +97,22 @@ def _construct(found: Any, params: dict[str, Any]) -> Any:
             _refuse_near_misses(found, arguments, named)
         estimator = found(**arguments)
     else:
-        estimator = clone(found, safe=False)
+        estimator = unfitted(found)
 
     if not hasattr(estimator, "fit"):
         raise InputError(f"gives a {type(estimator).__name__}, which has no fit method.")
     for name in sorted(params.keys() - arguments.keys()):  # a step comes before its own params
-        known = estimator.get_params(deep=True) if hasattr(estimator, "get_params") else {}
+        known = _param_names(estimator)
         if name not in known:
             raise InputError(f'has no param "{name}".{did_you_mean(name, [*known, *named])}')
         estimator.set_params(**{name: params[name]})
     return estimator
+
+
+def _param_names(estimator: Any) -> list[str]:
+    params = estimator.get_params(deep=True) if hasattr(estimator, "get_params") else {}
+    nested = (f"{step}__{name}" for step, part in params.items() for name in unset_params(part))
+    return [*params, *unset_params(estimator), *nested]
 
 
 def _refuse_near_misses(kind: type, arguments: dict[str, Any], named: list[str]) -> None:
