@@ -11,7 +11,7 @@ from copy import deepcopy
 from functools import cache, wraps
 from typing import Any
 
-from sklearn.base import clone
+from sklearn.base import ClassifierMixin, clone
 
 from fewfit.classifiers.adapters.parts import possible_parts
 
@@ -19,6 +19,7 @@ from fewfit.classifiers.adapters.parts import possible_parts
 _REJECTED_IN_NAMES = {"lightgbm": r'[\[\]{}",:\s\0]', "xgboost": r"[\[\]<\0]"}
 _LIBRARIES = ("catboost", *_REJECTED_IN_NAMES)
 _PREDICTING = ("predict", "predict_proba", "predict_log_proba", "decision_function")
+_COLUMN_KINDS = ("cat_features", "text_features", "embedding_features")
 _GAP = ""  # CatBoost refuses NaN among nominal values. No value of a file is empty.
 
 Method = Callable[..., Any]
@@ -29,8 +30,9 @@ def unfitted(estimator: Any) -> Any:
     if any(_library(type(part)) for part in possible_parts(estimator)):
         estimator = deepcopy(estimator)
         for part in possible_parts(estimator):
-            if _library(type(part)) and not hasattr(part, "_unadapted"):
-                part.__class__ = _adapted(type(part))
+            kind: type = type(part)
+            if _library(kind) and not hasattr(part, "_unadapted"):
+                part.__class__ = _adapted(kind)
     return deepcopy(clone(estimator, safe=False))  # clone() keeps a frozen estimator as it is
 
 
@@ -78,6 +80,8 @@ def _adapted(kind: type) -> type:
         members["__sklearn_clone__"] = _clone_catboost
         members["fit"] = _catboost_fit(methods.pop("fit"))
         members |= {name: _catboost_predict(method) for name, method in methods.items()}
+        if kind.__name__ == "CatBoostClassifier":
+            members["score"] = ClassifierMixin.score  # its own accuracy goes round `predict`
     else:
         rejected = _REJECTED_IN_NAMES[_home(kind)]
         members |= {name: _renaming(method, rejected) for name, method in methods.items()}
@@ -127,15 +131,22 @@ def _clone_catboost(self: Any) -> Any:
 def _catboost_fit(method: Method) -> Method:
     @wraps(method)
     def fit(self: Any, X: Any, y: Any = None, *args: Any, **keywords: Any) -> Any:
+        from catboost import Pool
+
         nominal = _nominal_places(X)
-        given = self.get_params() | keywords
-        if nominal and not args and given.get("cat_features") is None:
-            texts = list(given.get("text_features") or ())
-            names = getattr(X, "columns", range(X.shape[1]))
-            keywords["cat_features"] = [
-                place for place in nominal if place not in texts and names[place] not in texts
+        rows = _without_gaps(X, nominal)
+        if y is None or args or keywords.keys() & {"baseline", "graph"}:  # a subclass's own call
+            return method(self, rows, y, *args, **keywords)
+        params = self.get_params()
+        kinds = {name: keywords.pop(name, params.get(name)) for name in _COLUMN_KINDS}
+        if nominal and kinds["cat_features"] is None:
+            texts = list(kinds["text_features"] or ())
+            kinds["cat_features"] = [
+                place for place in nominal if not (place in texts or rows.columns[place] in texts)
             ]
-        return method(self, _without_gaps(X, nominal), y, *args, **keywords)
+        # Left to itself, it reads the rows on every core, whatever its thread_count is.
+        pool = Pool(rows, y, weight=keywords.pop("sample_weight", None), thread_count=1, **kinds)
+        return method(self, pool, **keywords)
 
     return fit
 
@@ -144,7 +155,7 @@ def _catboost_predict(method: Method) -> Method:
     @wraps(method)
     def predict(self: Any, X: Any, *args: Any, **keywords: Any) -> Any:
         nominal = [*self.get_cat_feature_indices(), *self.get_text_feature_indices()]
-        # These methods use every core, whatever the estimator's own thread_count is.
+        # These methods have a thread_count of their own, which is every core by default.
         return method(self, _without_gaps(X, nominal), *args, **{"thread_count": 1} | keywords)
 
     return predict
