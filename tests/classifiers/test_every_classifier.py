@@ -66,7 +66,7 @@ def awkward_draws():
 
 
 def scores(name, x, y, schema, test, seed=0):
-    return np.array(learner(name).fit(x, y, schema, seed).predict(test))
+    return np.array(learner(name).fit(x, y, schema, seed).predict(test)[:2])
 
 
 @pytest.mark.filterwarnings("error")
@@ -75,7 +75,7 @@ def test_awkward_draws_give_probabilities_and_are_left_unchanged(name):
         given = x.copy(), y.copy(), test.copy()
         try:
             fitted = learner(name).fit(given[0], given[1], schema, 0)
-            probabilities, ranking = fitted.predict(given[2])
+            probabilities, ranking, _ = fitted.predict(given[2])
         except Refusal as refusal:
             assert refusal.status not in ("", "ok"), case
             # A draw of two classes and 16 rows or more, with something in it, is never too poor.
@@ -90,9 +90,9 @@ def test_awkward_draws_give_probabilities_and_are_left_unchanged(name):
 
 def test_a_rows_score_does_not_depend_on_the_other_test_rows(name):
     fitted = learner(name).fit(X, Y, SCHEMA, 0)
-    together = np.array(fitted.predict(TEST))
-    backwards = np.array(fitted.predict(TEST[::-1].copy()))[:, ::-1]
-    alone = np.hstack([np.array(fitted.predict(TEST[row : row + 1])) for row in range(6)])
+    together = np.array(fitted.predict(TEST)[:2])
+    backwards = np.array(fitted.predict(TEST[::-1].copy())[:2])[:, ::-1]
+    alone = np.hstack([np.array(fitted.predict(TEST[row : row + 1])[:2]) for row in range(6)])
     np.testing.assert_allclose(backwards, together, atol=1e-9)
     np.testing.assert_allclose(alone, together[:, :6], atol=1e-9)
 

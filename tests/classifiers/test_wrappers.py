@@ -82,7 +82,7 @@ def test_a_draw_too_small_to_tune_takes_the_params_and_then_the_grid():
 def test_a_built_in_can_be_tuned():
     forest = classifier_spec("W-RF40")
     tuned = fit(replace(forest, tune={"trees": [1, 40]}), FOUR)
-    np.testing.assert_array_equal(tuned.predict(FOUR.x), fit(forest, FOUR).predict(FOUR.x))
+    np.testing.assert_equal(tuned.predict(FOUR.x), fit(forest, FOUR).predict(FOUR.x))
 
 
 def test_one_against_the_rest_agrees_with_scikit_learn():
@@ -132,7 +132,7 @@ def test_a_draw_that_every_member_refuses_is_refused():
 def test_wrapping_learns_many_classes_and_changes_nothing_for_two(name, scheme):
     plain = classifier_spec(name)
     wrapped = replace(plain, multiclass=scheme)
-    np.testing.assert_array_equal(fit(wrapped, TWO).predict(TWO.x), fit(plain, TWO).predict(TWO.x))
+    np.testing.assert_equal(fit(wrapped, TWO).predict(TWO.x), fit(plain, TWO).predict(TWO.x))
     assert auc(FOUR.y[60:], fit(wrapped, FOUR).predict(FOUR.x[60:]).ranking) > 0.75
 
 
@@ -141,7 +141,7 @@ def test_wrapping_learns_many_classes_and_changes_nothing_for_two(name, scheme):
 )
 def test_a_two_class_classifier_goes_one_against_the_rest(spec):
     expected = fit(replace(spec, multiclass="one-vs-rest"), FOUR).predict(FOUR.x)
-    np.testing.assert_array_equal(fit(spec, FOUR).predict(FOUR.x), expected)
+    np.testing.assert_equal(fit(spec, FOUR).predict(FOUR.x), expected)
 
 
 def test_a_switch_scores_as_its_parts_do():

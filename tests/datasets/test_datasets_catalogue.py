@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from fewfit.datasets import catalogue
+from fewfit.datasets.from_frame import table_from_frame
 from fewfit.datasets.prepare import prepare
 from fewfit.errors import InputError
 from fewfit.specs import DatasetSpec
@@ -109,3 +110,12 @@ def test_real_tables():
     assert [label.lower() for label in labels(raw)] == labels(penguins)
     assert noted(raw, "11 rows", "no label")
     assert (kinds(raw)["Date Egg"], kinds(raw)["Individual ID"]) == ("date", "id")
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["crx", "horsecolic", "mushroom", "tictactoe"])
+def test_a_frame_makes_the_same_table_again(name):
+    table = catalogue.load(name, str(UCI))
+    again = table_from_frame(*catalogue.load_frame(name, str(UCI)))
+    assert (again.task, again.target) == (table.task, table.target)
+    np.testing.assert_equal((again.x, again.y), (table.x, table.y))

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from fewfit.classifiers.as_estimator import Presented, RefusalWarning
+from fewfit.classifiers.as_estimator import Presented, RefusalWarning, Wrapping
 from fewfit.classifiers.build import build, from_algorithm, from_estimator
 from fewfit.classifiers.learner import Learner, algorithm_module
 from fewfit.specs import ClassifierSpec
@@ -135,7 +135,7 @@ class VFI(_BuiltIn):
     """Voting feature intervals (W-VFI and W-VFI-N)."""
 
 
-class Preprocessed(Presented):
+class Preprocessed(Wrapping):
     """A scikit-learn estimator as a study runs it: behind the default preprocessing, and seeded."""
 
     def __init__(self, estimator: Any, *, preprocess: bool = True, random_state: Any = None):
@@ -154,7 +154,7 @@ class Preprocessed(Presented):
         return tags
 
 
-class Configured(Presented):
+class Configured(Wrapping):
     """Any classifier of a study's configuration: tuned, switching, or wrapped for many classes."""
 
     def __init__(self, spec: ClassifierSpec, *, random_state: Any = None):

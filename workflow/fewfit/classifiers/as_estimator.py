@@ -1,6 +1,7 @@
 """Any learner as a scikit-learn classifier. `fewfit.estimators` holds the classes to use."""
 
 import warnings
+from functools import partial
 from numbers import Integral
 from typing import Any, Self
 
@@ -18,8 +19,9 @@ from sklearn.utils.validation import (
 )
 
 from fewfit.arrays import Floats, Ints
-from fewfit.classifiers.learner import Fitted, Learner
-from fewfit.datasets.from_frame import encode_frame, frame_schema
+from fewfit.classifiers.learner import Fitted, Learner, Prediction, takes_values, with_values
+from fewfit.datasets.from_frame import as_text, encode_frame, frame_schema, new_values
+from fewfit.datasets.table import Task
 from fewfit.errors import InputError, Refusal
 from fewfit.schema import Column, Schema
 
@@ -51,31 +53,42 @@ class Presented(ClassifierMixin, BaseEstimator):
         # Names are left out, and a lone class gets a rival: algorithms expect two or more.
         classes = tuple(str(place) for place in range(max(2, len(in_order))))
         self.schema_ = Schema(frame_schema(rows), classes)
-        x = _encode(rows, self.schema_.columns)
+        x = encode_frame(_renamed(rows, self.schema_.columns), self.schema_.columns)
+        # As in scikit-learn, a threshold is about the last of `classes_`, or the one that it names.
+        names = tuple(map(as_text, in_order)) if len(in_order) > 1 else classes
+        task = Task(self.schema_.columns, names, int(self._order[-1]))
         self.model_: Fitted | None = None
         try:
-            self.model_ = learner.fit(x, labels, self.schema_, self._seed())
+            self.model_ = learner.fit(x, labels, task, self._seed())
         except Refusal as refusal:
             self._warn(refusal)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         """One column for each of `classes_`."""
-        check_is_fitted(self)
-        rows = _checked_rows(X, self)
-        validate_data(self, X if hasattr(X, "shape") else rows, reset=False, skip_check_array=True)
-        x = _encode(rows, self.schema_.columns)
-        if self.model_ is not None and len(self.classes_) > 1:
-            try:
-                return self.model_.predict(x).probabilities[:, self._order]
-            except Refusal as refusal:
-                self._warn(refusal)
-        return np.full((len(x), len(self.classes_)), 1 / len(self.classes_))
+        return self._prediction(X).probabilities[:, self._order]
 
     def predict(self, X: Any) -> Any:
         """The most probable class; of several, the first in `classes_`."""
         most_probable = self.predict_proba(X).argmax(axis=1)
         return self.classes_[most_probable]
+
+    def _prediction(self, X: Any) -> Prediction:
+        check_is_fitted(self)
+        rows = _checked_rows(X, self)
+        validate_data(self, X if hasattr(X, "shape") else rows, reset=False, skip_check_array=True)
+        columns = self.schema_.columns
+        rows = _renamed(rows, columns)
+        x = encode_frame(rows, columns)
+        if self.model_ is not None and len(self.classes_) > 1:
+            new = new_values(rows, columns, x, partial(takes_values, self.model_))
+            try:
+                fitted, x = with_values(self.model_, x, new)
+                return fitted.predict(x)
+            except Refusal as refusal:
+                self._warn(refusal, depth=4)
+        equal = np.full((len(x), len(self.classes_)), 1 / len(self.classes_))
+        return Prediction(equal, equal)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -88,9 +101,18 @@ class Presented(ClassifierMixin, BaseEstimator):
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31))
 
-    def _warn(self, refusal: Refusal) -> None:
+    def _warn(self, refusal: Refusal, depth: int = 3) -> None:
         message = f"{type(self).__name__} gives every class the same probability: {refusal}"
-        warnings.warn(message, RefusalWarning, stacklevel=3)
+        warnings.warn(message, RefusalWarning, stacklevel=depth)
+
+
+class Wrapping(Presented):
+    """For a learner that may run a user's estimator."""
+
+    def predict(self, X: Any) -> Any:
+        """The most probable class, unless the estimator has a threshold of its own."""
+        chosen = self._prediction(X).votes[:, self._order].argmax(axis=1)
+        return self.classes_[chosen]
 
 
 class _Seeded:
@@ -110,11 +132,11 @@ def _checked_rows(rows: Any, estimator: Presented) -> Any:
     return check_array(rows, dtype=None, ensure_all_finite=False, estimator=estimator)
 
 
-def _encode(rows: Any, columns: tuple[Column, ...]) -> Floats:
+def _renamed(rows: Any, columns: tuple[Column, ...]) -> Any:
     if isinstance(rows, pd.DataFrame):
         # scikit-learn has compared the names, where they count; from here on the place decides.
-        rows = rows.set_axis([column.name for column in columns], axis=1)
-    return encode_frame(rows, columns)
+        return rows.set_axis([column.name for column in columns], axis=1)
+    return rows
 
 
 def _number_labels(y: Any) -> tuple[Ints, Any]:

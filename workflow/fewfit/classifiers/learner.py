@@ -8,14 +8,27 @@ from typing import Any, NamedTuple, Protocol
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.names import module_of
-from fewfit.schema import Schema
+from fewfit.datasets.table import NewValues
+from fewfit.errors import Refusal
+from fewfit.schema import Column, Schema
 
 
 class Prediction(NamedTuple):
-    """Both matrices have one column for each class of the schema."""
+    """Each matrix has one column for each class of the schema."""
 
     probabilities: Floats
     ranking: Floats  # what rows are ordered by: the probabilities, or a margin where there is one
+    # From a classifier with a threshold of its own: 1 for the class that it chose, else 0.
+    choices: Floats | None = None
+
+    @property
+    def votes(self) -> Floats:
+        """The predicted class is the highest of each row."""
+        return self.probabilities if self.choices is None else self.choices
+
+    def of_rows(self, rows: slice) -> "Prediction":
+        choices = None if self.choices is None else self.choices[rows]
+        return Prediction(self.probabilities[rows], self.ranking[rows], choices)
 
 
 class Fitted(Protocol):
@@ -25,11 +38,37 @@ class Fitted(Protocol):
         """The parameters, nodes or columns used; NaN where that is not known."""
         ...
 
+    def widened(self, columns: dict[int, Column]) -> "Fitted":
+        """This model, for rows in which the columns at these places have further values.
+
+        Those follow the schema's values. Raise `Refusal` if they can only be taken as missing.
+        """
+        ...
+
+
+def takes_values(fitted: Fitted, place: int, column: Column) -> bool:
+    """Whether the model can be given the further values of this one column."""
+    try:
+        fitted.widened({place: column})
+    except Refusal:
+        return False
+    return True
+
 
 class Learner(Protocol):
     def fit(self, x: Floats, y: Ints, schema: Schema, seed: int) -> Fitted:
         """Learn from one draw, or raise `Refusal`. The seed is below 2**31."""
         ...
+
+
+def with_values(fitted: Fitted, x: Floats, new: dict[int, NewValues]) -> tuple[Fitted, Floats]:
+    """The model and the rows to predict with, where `x` holds the new values as missing."""
+    if not new:
+        return fitted, x
+    x = x.copy()
+    for place, values in new.items():
+        x[:, place] = values.codes
+    return fitted.widened({place: values.column for place, values in new.items()}), x
 
 
 @cache
@@ -48,6 +87,9 @@ class FittedAlgorithm:
 
     def complexity(self) -> float:
         return float(algorithm_module(self.algorithm).complexity(self.model))
+
+    def widened(self, columns: dict[int, Column]) -> Fitted:
+        raise Refusal("error", "an algorithm knows only the values of its schema")
 
 
 class Algorithm:

@@ -1,16 +1,16 @@
 """Many classes from a classifier of two: one against the rest, or one against one."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Fitted, Learner, Prediction
 from fewfit.errors import Refusal
-from fewfit.schema import Schema
+from fewfit.schema import Column, Schema
 
 # Pairwise odds are kept finite, so that classes which each lose a pair can still be ordered.
 _LEAST_PROBABILITY = 1e-12
@@ -65,6 +65,9 @@ class Share:
     def complexity(self) -> float:
         return 0.0
 
+    def widened(self, columns: dict[int, Column]) -> Self:
+        return self
+
 
 @dataclass(frozen=True)
 class OneSeen:
@@ -76,12 +79,16 @@ class OneSeen:
 
     def predict(self, x: Floats) -> Prediction:
         is_other = np.arange(self.n_classes) != self.seen
-        probabilities, ranking = (m[:, is_other.astype(int)] for m in self.member.predict(x))
+        answer, columns = self.member.predict(x), is_other.astype(int)
+        probabilities, ranking = answer.probabilities[:, columns], answer.ranking[:, columns]
         probabilities[:, is_other] /= self.n_classes - 1
         return Prediction(probabilities, ranking)
 
     def complexity(self) -> float:
         return self.member.complexity()
+
+    def widened(self, columns: dict[int, Column]) -> Self:
+        return replace(self, member=self.member.widened(columns))
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,9 @@ class _Committee:
 
     def complexity(self) -> float:
         return sum(member.complexity() for member in self.members)
+
+    def widened(self, columns: dict[int, Column]) -> Self:
+        return replace(self, members=tuple(member.widened(columns) for member in self.members))
 
     def _normalised(self, weights: Floats) -> Prediction:
         weights[weights.sum(axis=1) == 0] = 1

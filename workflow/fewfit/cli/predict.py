@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from fewfit.cli.output import check_output, tell
-from fewfit.datasets.new_rows import read_like
 from fewfit.errors import InputError
 from fewfit.files import atomic
 from fewfit.models.archive import load
 from fewfit.models.model import Model
-from fewfit.models.predictions import predicted_classes, write_predictions
+from fewfit.models.predictions import classes_at, write_predictions
 from fewfit.models.thresholds import highest_recall, outcome_at, threshold_for_recall
 
 
@@ -29,13 +28,14 @@ def predict(arguments: Namespace) -> None:
 
     model = load(arguments.model, arguments.trust)
     threshold = _threshold(model, arguments)
-    rows = read_like(data, model.readings, model.schema)
+    rows = model.read(data)
     tell(*rows.notes)
     try:
-        probabilities = model.probabilities(rows.x)
+        predicted, probabilities = model.predict(rows)
     except IndexError:
         raise InputError(f"{arguments.model}: this model is damaged. Fit it again.") from None
-    predicted = predicted_classes(probabilities, model.positive, threshold)
+    if threshold is not None:
+        predicted = classes_at(probabilities, model.positive, threshold)
 
     classes = model.schema.classes
     if out is None:

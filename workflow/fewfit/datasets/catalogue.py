@@ -10,6 +10,8 @@ from fewfit.locations import RESOURCES
 from fewfit.specs import DatasetSpec
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from fewfit.datasets.table import Table
 
 
@@ -36,3 +38,10 @@ def load(name: str, mirror: str | None = None) -> "Table":
     entry = entries()[name]
     downloads = [fetch(file, mirror) for file in entry.get("files", [])]
     return prepare(DatasetSpec(name, entry=entry), downloads)
+
+
+def load_frame(name: str, mirror: str | None = None) -> "tuple[pd.DataFrame, pd.Series]":
+    """The same as a frame and its labels, in which nominal columns are categories."""
+    from fewfit.datasets.from_frame import frame_from_table
+
+    return frame_from_table(load(name, mirror))

@@ -9,7 +9,7 @@ from pandas.api import types
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns.dtypes import is_quantity, quantities
-from fewfit.datasets.table import Table
+from fewfit.datasets.table import NewValues, Table, Takes
 from fewfit.errors import InputError, did_you_mean
 from fewfit.schema import Column, Schema
 
@@ -38,6 +38,19 @@ def table_from_frame(frame: Any, labels: Any) -> Table:
     )
 
 
+def frame_from_table(table: Table) -> tuple[pd.DataFrame, pd.Series]:
+    """The rows and labels that `table_from_frame` makes this table of again."""
+
+    def named(codes: Any, values: tuple[str, ...]) -> pd.Categorical:
+        return pd.Categorical.from_codes(np.nan_to_num(codes, nan=-1).astype(int), list(values))
+
+    cells = {
+        column.name: x if column.values is None else named(x, column.values)
+        for column, x in zip(table.schema.columns, table.x.T, strict=True)
+    }
+    return pd.DataFrame(cells), pd.Series(named(table.y, table.schema.classes), name=table.target)
+
+
 def frame_schema(frame: Any) -> tuple[Column, ...]:
     """Category, string, object and bool columns are nominal; numbers and dates are numeric."""
     if _is_numeric_array(frame):
@@ -62,6 +75,27 @@ def encode_frame(frame: Any, columns: tuple[Column, ...]) -> Floats:
         name = columns[int(infinite.argmax())].name
         raise InputError(f'Column "{name}" holds infinity. Use NaN for a missing value.')
     return x
+
+
+def new_values(
+    frame: Any, columns: tuple[Column, ...], x: Floats, takes: Takes
+) -> dict[int, NewValues]:
+    """By place, the columns whose values `encode_frame` left out of `x`, if a model takes them."""
+    found = {}
+    doubtful = [
+        place
+        for place, column in enumerate(columns)
+        if column.values is not None and np.isnan(x[:, place]).any()
+    ]
+    matched = _match(frame, columns) if doubtful else []
+    for place in doubtful:
+        column, cells = columns[place], matched[place]
+        codes, values = value_codes(cells)
+        unseen = np.unique(codes[(codes >= 0) & np.isnan(x[:, place])])
+        wider = Column(column.name, (*(column.values or ()), *(values[code] for code in unseen)))
+        if len(unseen) and takes(place, wider):
+            found[place] = NewValues(wider, _encode(cells, wider))
+    return found
 
 
 def value_codes(cells: pd.Series) -> tuple[Ints, tuple[str, ...]]:

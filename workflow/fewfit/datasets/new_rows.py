@@ -1,6 +1,6 @@
 """Reading a new file under the column rules of the table that a model learnt from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +8,14 @@ import pyarrow as pa
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.columns.dates import read_dates
-from fewfit.datasets.columns.nominals import among, places_in, value_keys
+from fewfit.datasets.columns.nominals import among, places_in, read_nominal, value_keys
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.columns.quantities import Habits, Reading, as_dates, as_numbers
 from fewfit.datasets.formats.detect import about, read_sheet
 from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, tidy
 from fewfit.datasets.sheets.quoting import abridged, counted, listed, quoted
 from fewfit.datasets.sheets.sheet import Sheet
+from fewfit.datasets.table import NewValues, Takes
 from fewfit.errors import InputError, did_you_mean
 from fewfit.schema import Column, Schema
 
@@ -28,9 +29,13 @@ class NewRows:
     row_numbers: Ints  # the line of a text file, the row of a workbook or of a Parquet file
     ids: dict[str, list[str]]  # the text of the id and group columns that the file has
     notes: list[str]
+    # By place, the columns whose new values the model takes. In `x` those are missing.
+    new_values: dict[int, NewValues] = field(default_factory=dict)
 
 
-def read_like(path: str | Path, readings: list[Reading], schema: Schema) -> NewRows:
+def read_like(
+    path: str | Path, readings: list[Reading], schema: Schema, takes: Takes | None = None
+) -> NewRows:
     """The file may lack the target, and may have other columns or another order or format."""
     path = Path(path)
     rules = {reading["name"]: reading for reading in readings}
@@ -40,13 +45,22 @@ def read_like(path: str | Path, readings: list[Reading], schema: Schema) -> NewR
         _check_present(sheet, schema, found)
         habits = Habits(sheet)
         notes: list[str] = []
+        new_values = {}
         x = np.empty((len(sheet.row_numbers), len(schema.columns)))
         for place, column in enumerate(schema.columns):
             cells, rule = sheet.cells(found[column.name]), rules.get(column.name, {})
             if column.values is None:
                 x[:, place] = _quantities(cells, rule, habits, notes)
             else:
-                x[:, place] = _values(cells, column, rule, notes)
+                x[:, place], unseen = _values(cells, column, rule)
+                new = _new_values(cells, column, rule, x[:, place]) if takes else None
+                if takes and new and takes(place, new.column):
+                    new_values[place] = new
+                kept = place in new_values
+                # Words under `nominal` may be free texts, which need never come again.
+                if not (kept and rule.get("as_written")):
+                    _check_values(cells, column, x[:, place], unseen)
+                _note_unseen(cells, unseen, kept, notes)
             if np.isnan(x[:, place]).all() and not cells.filled.any() and len(x) >= FEW_ROWS:
                 notes.append(f"Column {quoted(cells.name)} has no values.")
         ids = {
@@ -54,7 +68,7 @@ def read_like(path: str | Path, readings: list[Reading], schema: Schema) -> NewR
             for name, rule in rules.items()
             if rule["kind"] in ("id", "group") and name in found
         }
-    return NewRows(x, sheet.row_numbers, ids, sheet.notes + abridged(notes))
+    return NewRows(x, sheet.row_numbers, ids, sheet.notes + abridged(notes), new_values)
 
 
 def _find_columns(sheet: Sheet, names: list[str]) -> dict[str, str]:
@@ -105,7 +119,8 @@ def _check_kind(cells: Cells, read: Bools, rule: Reading, kind: str) -> None:
         )
 
 
-def _values(cells: Cells, column: Column, rule: Reading, notes: list[str]) -> Floats:
+def _values(cells: Cells, column: Column, rule: Reading) -> tuple[Floats, Bools]:
+    """Each row's place among the column's values, and which texts are none of them nor a gap."""
     assert column.values is not None
     known = pa.array(column.values, pa.string())
     places = places_in(cells.texts, known)
@@ -116,19 +131,44 @@ def _values(cells: Cells, column: Column, rule: Reading, notes: list[str]) -> Fl
     unseen = (places < 0) & ~gaps
     if rule.get("pooled"):
         places[unseen] = len(known) - 1
-    elif unseen.any():
-        name, count = quoted(cells.name), cells.rows_with(unseen)
-        nothing_known = (places < 0).all() and unseen.sum() > 1 and count >= FEW_ROWS
-        if nothing_known and 0 < len(known) <= FEW_VALUES:
-            raise InputError(
-                f"column {name} held {listed(column.values)} when the model was fitted, "
-                f"but now has only other values, such as {cells.example(unseen)}."
-            )
-        notes.append(
-            f"Column {name}: {counted(count, 'cell')} with a value that the model has not seen "
-            f"taken as missing, such as {cells.example(unseen)}."
+    return np.where(places < 0, np.nan, places)[cells.codes], unseen & (places < 0)
+
+
+def _new_values(cells: Cells, column: Column, rule: Reading, x: Floats) -> NewValues | None:
+    """The column as training would have read it, had it met these texts too."""
+    assert column.values is not None
+    if rule.get("pooled") or not np.isnan(x).any():
+        return None
+    own = read_nominal(cells, rule.get("as_written", True))
+    gaps = among(cells.texts, ["", *rule.get("missing", [])])
+    is_new = np.isnan(x) & ~gaps[cells.codes] & (own.codes >= 0)
+    if not is_new.any():
+        return None
+    used, further = np.unique(own.codes[is_new], return_inverse=True)
+    codes = x.copy()
+    codes[is_new] = len(column.values) + further
+    values = (*column.values, *own.values.take(used).to_pylist())
+    return NewValues(Column(column.name, values), codes)
+
+
+def _check_values(cells: Cells, column: Column, x: Floats, unseen: Bools) -> None:
+    known = column.values or ()
+    nothing_known = np.isnan(x).all() and unseen.sum() > 1 and cells.rows_with(unseen) >= FEW_ROWS
+    if nothing_known and 0 < len(known) <= FEW_VALUES:
+        raise InputError(
+            f"column {quoted(cells.name)} held {listed(known)} when the model was fitted, "
+            f"but now has only other values, such as {cells.example(unseen)}."
         )
-    return np.where(places < 0, np.nan, places)[cells.codes]
+
+
+def _note_unseen(cells: Cells, unseen: Bools, kept: bool, notes: list[str]) -> None:
+    if unseen.any():
+        count = counted(cells.rows_with(unseen), "cell")
+        fate = "handed to the estimator" if kept else "taken as missing"
+        notes.append(
+            f"Column {quoted(cells.name)}: {count} with a value that the model has not seen "
+            f"{fate}, such as {cells.example(unseen)}."
+        )
 
 
 def _row_texts(cells: Cells) -> list[str]:

@@ -1,15 +1,35 @@
 """One typed table, as every stage after `prepare` knows it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.files import atomic
 from fewfit.schema import Column, Schema
+
+
+@dataclass(frozen=True)
+class Task(Schema):
+    """A schema that also tells a learner which class is sought."""
+
+    positive: int
+
+
+class NewValues(NamedTuple):
+    """A nominal column of new rows, with the values that the schema lacks."""
+
+    column: Column  # the schema's values, and then the new ones
+    codes: Floats  # each row's place among them; NaN is missing
+
+
+# Whether a model can be given a column, at this place of its schema, with these further values.
+Takes = Callable[[int, Column], bool]
 
 
 @dataclass(frozen=True)
@@ -26,6 +46,10 @@ class Table:
     # How each column of the file was read: its "name", its "kind" and a "detail" for the user,
     # beside whatever is needed to read another file in the same way.
     readings: list[dict[str, Any]] = field(default_factory=list)
+
+    @cached_property
+    def task(self) -> Task:
+        return Task(self.schema.columns, self.schema.classes, self.positive)
 
     def save(self, path: str | Path) -> None:
         header = {

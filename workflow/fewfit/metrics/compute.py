@@ -1,8 +1,9 @@
 """Every metric of a stack of predictions on one test fold.
 
-The predicted class is the most probable one. A row whose highest probability is shared counts in
-equal parts for each class that shares it, which is the mean over all ways to break the tie. So a
-refusal is right on one row in K, whatever the names, order and sizes of the K classes.
+The predicted class is the most probable one, unless the classifier has a threshold of its own. A
+row whose highest probability is shared counts in equal parts for each class that shares it, which
+is the mean over all ways to break the tie. So a refusal is right on one row in K, whatever the
+names, order and sizes of the K classes.
 
 A prediction's scores do not depend on the rest of its stack, down to the last bit.
 """
@@ -23,19 +24,21 @@ def measure(
     ranking: Floats,
     positive: int,
     class_shares: Floats | None = None,
+    votes: Floats | None = None,
 ) -> dict[str, Floats]:
     """Each metric and confusion count, from arrays of shape [splits, test rows, classes].
 
     With two classes, recall and its kin are about `positive`. With more, they are means over the
     classes that the fold holds, and the counts are sums over them, each against the rest.
     `class_shares` weights the rows so that each class counts for its share; counts stay counts.
+    `votes` take the place of the probabilities in choosing each row's class.
     """
     n_classes = probabilities.shape[2]
     fold = _Fold.of(y, n_classes, class_shares)
     about = np.array([positive]) if n_classes == 2 else fold.held
     by_class = fold.arrange(probabilities)
     ranks = by_class if ranking is probabilities else fold.arrange(ranking)
-    counts = _confusion(fold, by_class)
+    counts = _confusion(fold, by_class if votes is None else fold.arrange(votes))
     return {
         **_ordering_metrics(fold, ranks, about),
         **_decision_metrics(fold, counts, about),

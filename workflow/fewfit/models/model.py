@@ -1,14 +1,17 @@
 """A classifier trained on a whole table, with what it takes to use it on another."""
 
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fewfit.arrays import Bools, Floats
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.build import build
-from fewfit.classifiers.learner import Fitted, Learner
-from fewfit.datasets.table import Table
+from fewfit.classifiers.learner import Fitted, Learner, takes_values, with_values
+from fewfit.datasets.new_rows import NewRows, read_like
+from fewfit.datasets.table import NewValues, Table
 from fewfit.errors import InputError, Refusal
 from fewfit.protocol.resampling import Folds, TooManyFolds, resample
 from fewfit.schema import Schema
@@ -33,6 +36,11 @@ class Probe(NamedTuple):
     probabilities: Floats
 
 
+class Answers(NamedTuple):
+    predicted: Ints  # each row's place in `schema.classes`
+    probabilities: Floats
+
+
 @dataclass(frozen=True)
 class Model:
     spec: ClassifierSpec
@@ -47,13 +55,21 @@ class Model:
 
     def probabilities(self, x: Floats) -> Floats:
         """One column for each of `schema.classes`, for rows encoded as in `Table.x`."""
-        return _probabilities(self.spec, self.fitted, x, self.schema)
+        return _answers(self.spec, self.fitted, x, {}, self.schema).probabilities
+
+    def read(self, path: str | Path) -> NewRows:
+        """A file's rows, with the new values that this model can take."""
+        return read_like(path, self.readings, self.schema, partial(takes_values, self.fitted))
+
+    def predict(self, rows: NewRows) -> Answers:
+        """The class is the most probable one, unless the estimator has a threshold of its own."""
+        return _answers(self.spec, self.fitted, rows.x, rows.new_values, self.schema)
 
 
 def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
     learner, seed = build(spec), seed % 2**31
     try:
-        fitted = learner.fit(table.x, table.y, table.schema, seed)
+        fitted = learner.fit(table.x, table.y, table.task, seed)
     except Refusal as refusal:
         raise InputError(f"{spec.name} cannot learn from this table: {refusal}") from None
     # Each cell comes from a row of its own, so the probe gives no one's record away.
@@ -69,17 +85,22 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
         positive=table.positive,
         readings=table.readings,
         rows=len(table.y),
-        probe=Probe(made_up, _probabilities(spec, fitted, made_up, table.schema)),
+        probe=Probe(made_up, _answers(spec, fitted, made_up, {}, table.schema).probabilities),
         held_out=_held_out(learner, table, seed),
     )
 
 
-def _probabilities(spec: ClassifierSpec, fitted: Fitted, x: Floats, schema: Schema) -> Floats:
-    result = np.empty((len(x), schema.n_classes))
+def _answers(
+    spec: ClassifierSpec, fitted: Fitted, x: Floats, new: dict[int, NewValues], schema: Schema
+) -> Answers:
+    result = Answers(np.empty(len(x), np.int64), np.empty((len(x), schema.n_classes)))
     try:
+        fitted, x = with_values(fitted, x, new)
         for start in range(0, len(x), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            result[rows] = fitted.predict(np.ascontiguousarray(x[rows])).probabilities
+            prediction = fitted.predict(np.ascontiguousarray(x[rows]))
+            result.probabilities[rows] = prediction.probabilities
+            result.predicted[rows] = prediction.votes.argmax(axis=1)
     except Refusal as refusal:
         raise InputError(f"{spec.name} cannot score these rows: {refusal}") from None
     return result
@@ -90,7 +111,7 @@ def _held_out(learner: Learner, table: Table, seed: int) -> HeldOut:
     if table.schema.n_classes == 2 and (folds := _folds(table, seed)):
         for train, test in zip(folds.trains(), folds.tests, strict=True):
             try:
-                fitted = learner.fit(table.x[train], table.y[train], table.schema, seed)
+                fitted = learner.fit(table.x[train], table.y[train], table.task, seed)
                 scores[test] = fitted.predict(table.x[test]).probabilities[:, table.positive]
             except Refusal:
                 continue

@@ -13,10 +13,8 @@ from fewfit.datasets.new_rows import NewRows
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
-def predicted_classes(probabilities: Floats, positive: int, threshold: float | None) -> Ints:
-    """The most probable class or, with a threshold, the positive one from that probability up."""
-    if threshold is None:
-        return probabilities.argmax(axis=1)
+def classes_at(probabilities: Floats, positive: int, threshold: float) -> Ints:
+    """Of two classes, the positive one from that probability up."""
     return np.where(probabilities[:, positive] >= threshold, positive, 1 - positive)
 
 

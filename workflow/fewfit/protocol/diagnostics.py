@@ -36,10 +36,10 @@ def diagnose(
             rows = table.x[np.concatenate([held_out, seen])]
             with stopwatch.time_limit(timeout):
                 both = run_split(learner, table, draw, rows, fit_seed(protocol.seed, split))
-            on_test = Prediction(*(scores[: len(held_out)] for scores in both.prediction))
-            on_train = Prediction(*(scores[len(held_out) :] for scores in both.prediction))
+            on_test = both.prediction.of_rows(slice(len(held_out)))
+            on_train = both.prediction.of_rows(slice(len(held_out), None))
 
-            confusions.append(confusion(table.y[held_out], on_test.probabilities))
+            confusions.append(confusion(table.y[held_out], on_test.votes))
             if shares is None:  # a pair of rows has no curve
                 curves.append(roc(table.y[held_out], on_test.ranking, table.positive))
             if len(np.unique(table.y[seen])) > 1:  # one class has no training AUC
@@ -71,7 +71,8 @@ def _roc(wanted: np.ndarray, scores: Floats) -> Floats:
 
 
 def _metrics(y: Ints, scores: Prediction, positive: int, shares: Floats | None) -> dict[str, float]:
-    values = measure(y, scores.probabilities[None], scores.ranking[None], positive, shares)
+    probabilities, ranking, votes = scores.probabilities, scores.ranking, scores.votes
+    values = measure(y, probabilities[None], ranking[None], positive, shares, votes[None])
     return {name: float(value[0]) for name, value in values.items()}
 
 

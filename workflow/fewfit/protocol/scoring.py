@@ -36,7 +36,7 @@ def run_split(learner: Learner, table: Table, draw: Ints, rows: Floats, seed: in
     x, y = table.x.take(draw, axis=0), table.y.take(draw)
     start = stopwatch.now()
     try:
-        fitted = learner.fit(x, y, table.schema, seed)
+        fitted = learner.fit(x, y, table.task, seed)
         middle = stopwatch.now()
         prediction = fitted.predict(rows)
         end = stopwatch.now()
@@ -99,6 +99,9 @@ def _score_stack(
     probabilities = ranking = np.array([each.probabilities for each in predictions])
     if any(each.ranking is not each.probabilities for each in predictions):
         ranking = np.array([each.ranking for each in predictions])
+    votes = None
+    if any(each.choices is not None for each in predictions):
+        votes = np.array([each.votes for each in predictions])
     # The adapter refuses such scores from an estimator, so here they are a built-in's bug.
     if not np.isfinite(probabilities).all():
         at_fault = stack[np.isfinite(probabilities).all(axis=(1, 2)).argmin()]
@@ -107,7 +110,7 @@ def _score_stack(
         **dict(zip(Split._fields, np.array(stack).T, strict=True)),
         "status": np.array(status),
         "message": np.array(message),
-        **measure(y, probabilities, ranking, positive, shares),
+        **measure(y, probabilities, ranking, positive, shares, votes),
         "complexity": np.array(complexity),
         "fit_seconds": np.array(fit),
         "predict_seconds": np.array(predict),

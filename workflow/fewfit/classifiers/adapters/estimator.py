@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from sys import modules
 from typing import Any, Protocol
@@ -21,11 +21,12 @@ from fewfit.classifiers.adapters.boosters import prepare_catboost, unfitted
 from fewfit.classifiers.adapters.importing import one_line
 from fewfit.classifiers.adapters.parsimony import size_of
 from fewfit.classifiers.adapters.parts import parts_of
-from fewfit.classifiers.adapters.predictions import predict_aligned
+from fewfit.classifiers.adapters.predictions import own_choices, predict_aligned
 from fewfit.classifiers.adapters.preprocessing import learn_preprocessing
+from fewfit.classifiers.adapters.thresholds import has_threshold, needs_swap, number_pos_labels
 from fewfit.classifiers.learner import Prediction
 from fewfit.errors import InputError, Refusal
-from fewfit.schema import Schema
+from fewfit.schema import Column, Schema
 
 _THREAD_PARAMS = ("n_jobs", "nthread", "num_threads", "thread_count")
 _OWN_BITS = np.random.MT19937(0)
@@ -42,14 +43,35 @@ class FittedExternal:
     seen: Ints  # the classes of the draw, which the estimator knows as 0, 1 ...
     n_classes: int
     seed: int
+    chooses: bool = False  # it has a threshold, so its own `predict` gives the class
+    sample: Floats | None = None  # a made-up row to try new values in; of a raw frame only
 
     def predict(self, x: Floats) -> Prediction:
         rows = self.inputs.apply(x)
         with _contained(self.seed, len(self.seen)):
-            return predict_aligned(self.estimator, rows, self.seen, self.n_classes)
+            prediction = predict_aligned(self.estimator, rows, self.seen, self.n_classes)
+            if not self.chooses:
+                return prediction
+            # Fresh rows, since a step may have changed the first ones in place.
+            choices = own_choices(self.estimator, self.inputs.apply(x), self.seen, self.n_classes)
+            return prediction._replace(choices=choices)
 
     def complexity(self) -> float:
         return size_of(self.estimator)
+
+    def widened(self, columns: dict[int, Column]) -> "FittedExternal":
+        if self.sample is None:
+            raise Refusal("error", "the preprocessing knows only the values of its schema")
+        from fewfit.classifiers.adapters.raw_frame import RawFrame
+
+        assert isinstance(self.inputs, RawFrame)
+        wider = replace(self, inputs=self.inputs.widened(columns))
+        # Only a trial can tell: XGBoost refuses a new category, and so may any step of a Pipeline.
+        trial = self.sample.copy()
+        for place, column in columns.items():
+            trial[0, place] = len(column.values or ()) - 1
+        wider.predict(trial)
+        return wider
 
 
 class External:
@@ -61,6 +83,7 @@ class External:
             with warnings.catch_warnings(action="ignore"):
                 self._template = unfitted(estimator)
                 self._unseeded = _prepare_parts(self._template) + prepare_catboost(self._template)
+                self._has_threshold = has_threshold(self._template)
                 kind, self.two_class = _kind(self._template)
         except Exception as error:
             raise InputError(f"{name} cannot be used: {one_line(error)}") from None
@@ -77,6 +100,9 @@ class External:
     def fit(self, x: Floats, y: Ints, schema: Schema, seed: int) -> FittedExternal:
         seen = np.bincount(y).nonzero()[0]
         labels = seen.searchsorted(y)
+        chooses = self._has_threshold and len(seen) > 1
+        if chooses and needs_swap(self._template, schema):
+            seen, labels = 1 - seen, 1 - labels
         inputs = learn_preprocessing(x, schema) if self._preprocess else self._raw_frame(schema)
         rows = inputs.apply(x)
         with _contained(seed, len(seen)):
@@ -84,8 +110,11 @@ class External:
             estimator, unseeded = deepcopy((self._template, self._unseeded))
             for position, part in enumerate(unseeded):
                 _set_seed(part, (seed + position) % 2**31)
+            if chooses:
+                number_pos_labels(estimator, [schema.classes[label] for label in seen])
             estimator.fit(rows, labels)
-        return FittedExternal(estimator, inputs, seen, schema.n_classes, seed)
+        sample = None if self._preprocess else _made_up_row(x)
+        return FittedExternal(estimator, inputs, seen, schema.n_classes, seed, chooses, sample)
 
     def _raw_frame(self, schema: Schema) -> Inputs:
         if self._frame is None or self._frame.columns is not schema.columns:
@@ -93,6 +122,12 @@ class External:
 
             self._frame = RawFrame(schema.columns)
         return self._frame
+
+
+def _made_up_row(x: Floats) -> Floats:
+    """Each cell comes from the next row, so that a saved model gives no one's record away."""
+    places = np.arange(x.shape[1])
+    return x[places % len(x), places][None]
 
 
 def _prepare_parts(estimator: Any) -> list[Any]:

@@ -30,7 +30,7 @@ def predict_aligned(estimator: Any, x: Any, seen: Ints, n_classes: int) -> Predi
         for _, step in estimator.steps[:-1]:
             x = x if step is None or isinstance(step, str) else step.transform(x)
         estimator = estimator.steps[-1][1]
-    probabilities, ranking = _answers(estimator, x, len(seen), n_classes)
+    probabilities, ranking, _ = _answers(estimator, x, len(seen), n_classes)
 
     if len(seen) == 1 and probabilities.shape[1] == 2:
         # Taught one class, it still answers for two: the second is any other.
@@ -38,12 +38,25 @@ def predict_aligned(estimator: Any, x: Any, seen: Ints, n_classes: int) -> Predi
         columns = is_other.astype(np.int64)
         sharers = np.where(is_other, n_classes - 1, 1)
         return Prediction(probabilities[:, columns] / sharers, ranking[:, columns])
-    labels = seen[np.asarray(getattr(estimator, "classes_", range(len(seen))), dtype=np.int64)]
+    labels = _labels(estimator, seen)
     if labels.tolist() == list(range(n_classes)):
         return Prediction(probabilities, ranking)
     aligned = np.zeros((2, len(probabilities), n_classes))
     aligned[0][:, labels], aligned[1][:, labels] = probabilities, ranking
     return Prediction(*aligned)
+
+
+def own_choices(estimator: Any, x: Any, seen: Ints, n_classes: int) -> Floats:
+    """1 for the class that the estimator's `predict` gives each row, and 0 for the others."""
+    chosen = _hard_labels(estimator, x, len(seen))
+    choices = np.zeros((len(chosen), n_classes))
+    choices[:, _labels(estimator, seen)] = chosen
+    return choices
+
+
+def _labels(estimator: Any, seen: Ints) -> Ints:
+    """The class of each column of its answers."""
+    return seen[np.asarray(getattr(estimator, "classes_", range(len(seen))), dtype=np.int64)]
 
 
 def _answers(estimator: Any, x: Any, n_seen: int, n_classes: int) -> Prediction:

@@ -22,6 +22,9 @@ class RawFrame:
         }
         return pd.DataFrame(cells)
 
+    def widened(self, columns: dict[int, Column]) -> "RawFrame":
+        return RawFrame(tuple(columns.get(place, own) for place, own in enumerate(self.columns)))
+
 
 def _categories(values: Floats, kind: pd.CategoricalDtype) -> pd.Categorical:
     codes = np.where(np.isnan(values), -1, values).astype(np.int64)

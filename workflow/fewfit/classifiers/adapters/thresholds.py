@@ -14,12 +14,12 @@ def has_threshold(estimator: Any) -> bool:
     return any(map(_is_thresholded, possible_parts(estimator)))
 
 
-def class_order(estimator: Any, schema: Schema) -> list[int]:
-    """The two classes in the order to number them in: a threshold is about class 1."""
+def needs_swap(estimator: Any, schema: Schema) -> bool:
+    """Whether two classes must change numbers. A threshold is about 1, so that is the positive."""
     # A frozen estimator has learnt what 0 and 1 stand for already.
     frozen = any(type(part).__name__ == "FrozenEstimator" for part in possible_parts(estimator))
-    positive = schema.positive if isinstance(schema, Task) and not frozen else 1
-    return [1 - positive, positive]
+    positive = schema.positive if isinstance(schema, Task) else 1
+    return schema.n_classes == 2 and positive == 0 and not frozen
 
 
 def number_pos_labels(estimator: Any, classes: list[str]) -> None:
