@@ -68,7 +68,7 @@ def test_an_estimator_gives_the_studys_numbers_whatever_the_labels_are_called(na
         )
 
     in_a_study = from_estimator(from_spec(SPECS[name])).fit(table.x, table.y, table.schema, 3)
-    np.testing.assert_array_equal(in_a_study.predict(table.x), expected)
+    np.testing.assert_equal(in_a_study.predict(table.x), expected)
 
 
 def test_declared_classes_keep_their_order():
@@ -126,14 +126,14 @@ def test_a_seed_of_its_own_holds_in_a_study():
     first, second = (
         learner.fit(table.x, table.y, table.schema, s).predict(table.x) for s in (2, 3)
     )
-    np.testing.assert_array_equal(first, second)
+    np.testing.assert_equal(first, second)
 
 
 def test_a_class_named_in_a_study_is_the_built_in():
     table = random_table()
     spec = ClassifierSpec("mine", estimator="fewfit.estimators.Forest", params={"trees": 40})
     ours, named = (build(s).fit(table.x, table.y, table.schema, 0) for s in (SPECS["W-RF40"], spec))
-    np.testing.assert_array_equal(named.predict(table.x), ours.predict(table.x))
+    np.testing.assert_equal(named.predict(table.x), ours.predict(table.x))
     assert complexity_unit(spec) == "nodes"
     assert set(modules_of(SPECS["W-RF40"])) < set(modules_of(spec))
     stump = Forest(trees=3).fit([[0], [0]], ["a", "b"])
