@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fewfit.arrays import Floats, Ints
+from fewfit.arrays import Ints
 from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns import roles
 from fewfit.datasets.columns.infer import (
@@ -14,7 +14,6 @@ from fewfit.datasets.columns.infer import (
     nominal_column,
     numeric_column,
 )
-from fewfit.datasets.columns.leaks import leaking_columns
 from fewfit.datasets.columns.nominals import note_merged
 from fewfit.datasets.columns.quantities import Habits
 from fewfit.datasets.sheets.quoting import abridged, listed, quoted
@@ -73,11 +72,11 @@ def typed_table(sheet: Sheet, spec: DatasetSpec, usual: dict[str, str] | None = 
     for place, feature in enumerate(used):
         x[:, place] = feature.x
     schema = Schema(tuple(Column(each.reading["name"], each.values) for each in used), classes)
-    if usual is None:
-        _note_leaks(x, y, schema, notes)
     readings = [feature.reading for feature in features]
     notes += abridged(column_notes)
-    return Table(x, y, schema, spec.target, positive, groups, times, notes, readings)
+    return Table(
+        x, y, schema, spec.target, positive, groups, times, notes, readings, sheet.row_numbers
+    )
 
 
 def _feature(
@@ -91,14 +90,6 @@ def _feature(
     if option == "nominal":
         return nominal_column(cells, notes)
     return infer_column(cells, habits, notes)
-
-
-def _note_leaks(x: Floats, y: Ints, schema: Schema, notes: list[str]) -> None:
-    if leaks := [schema.columns[place].name for place in leaking_columns(x, y, schema.n_values)]:
-        notes.append(
-            f"Likely leak: {listed(leaks)} can alone tell the class of almost every row. "
-            "If a column is not known before the label is, list it under `drop`."
-        )
 
 
 def _check_labelled(name: str, codes: Ints, missing: list[str]) -> None:

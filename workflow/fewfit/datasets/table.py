@@ -46,6 +46,9 @@ class Table:
     # How each column of the file was read: its "name", its "kind" and a "detail" for the user,
     # beside whatever is needed to read another file in the same way.
     readings: list[dict[str, Any]] = field(default_factory=list)
+    row_numbers: Ints | None = None  # where each row stands in its file
+    # What the score assumes and these rows do not bear out: see checks/finding.py.
+    findings: list[dict[str, Any]] = field(default_factory=list)
 
     @cached_property
     def task(self) -> Task:
@@ -58,6 +61,7 @@ class Table:
             "positive": self.positive,
             "notes": self.notes,
             "readings": self.readings,
+            "findings": self.findings,
         }
         arrays = {"x": self.x, "y": self.y, "groups": self.groups, "times": self.times}
         present: dict[str, Any] = {key: rows for key, rows in arrays.items() if rows is not None}

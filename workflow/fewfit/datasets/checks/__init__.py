@@ -1,0 +1,1 @@
+"""What the score assumes of a table, checked before it is split."""
