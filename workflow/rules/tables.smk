@@ -25,7 +25,7 @@ rule tables:
         rules.gather.output,
     output:
         report(plan.tables("datasets", "alc", "summary", "best"), category="Tables"),
-        plan.tables("curves", "comparisons", "friedman", "qualities"),
+        plan.tables("curves", "comparisons", "friedman", "qualities", "findings"),
         plan.tables("forecast", "labels_needed", "switches"),
     log:
         plan.log("tables"),

@@ -21,10 +21,11 @@ LEADERS = 3
 MULTIPLES = np.array([1, 1.5, 2, 3, 4, 6, 8])  # of the rows in hand
 FURTHEST = 32  # times the largest measured size; the default sizes need up to 18
 FEWEST_SIZES, FEWEST_ROWS = 3, 16
+FEWEST_GROUPS = 20  # fewer cannot vouch for new groups, however many rows they have
 Z_95, Z_90 = ndtri(0.975), ndtri(0.95)
 NEEDED_COLUMNS = [
     *("dataset", "classifier", "metric", "target", "rows", "recommended"),
-    *("size", "size_low", "size_high", "limit", "status"),
+    *("size", "size_low", "size_high", "limit", "status", "verdict"),
 ]
 
 
@@ -36,10 +37,11 @@ class Curve:
     measured: Range
     noise: Floats
     rows: int  # in hand
-    rarest: int  # the rows of the rarest class
+    rarest: int  # the rows of the rarest class, or its groups
     perfect: float
     span: float  # from the perfect score to chance
     worst: float
+    surely: float = np.inf  # the worse end of the 95% band at the largest size
 
     @property
     def evidence(self) -> Evidence:
@@ -111,10 +113,11 @@ def measured_curves(grid: Grid) -> dict[str, Curve]:
             measured=Range(gaps[i], hopeful[i], cautious[i]),
             noise=noise[i],
             rows=int(counts.sum()),
-            rarest=int(counts.min()),
+            rarest=max(1, round(counts.min() / grid.design.rows_per_case)),
             perfect=metric.perfect,
             span=span,
             worst=metric.worst_for(len(counts)),
+            surely=worst[i, -1] if (grid.design.groups or np.inf) >= FEWEST_GROUPS else np.inf,
         )
         for i, name in enumerate(grid.classifiers)
     }
@@ -165,7 +168,17 @@ def labels_needed(curve: Curve, target: float, prior: Prior) -> dict[str, Any]:
     else:
         status = "out of reach" if size_low is None else "unlikely"
     sizes_needed = {"size": size, "size_low": size_low, "size_high": size_high}
-    return {"target": target, "rows": curve.rows, **sizes_needed, "limit": limit, "status": status}
+    outcome = {"limit": limit, "status": status, "verdict": _verdict(curve, target, size)}
+    return {"target": target, "rows": curve.rows, **sizes_needed, **outcome}
+
+
+def _verdict(curve: Curve, target: float, size: int | None) -> str:
+    """Whether the rows in hand reach the target. Only the measured band can say so."""
+    wanted = (target - curve.perfect) / curve.span
+    if round(curve.surely**2 - wanted, 12) <= 0:
+        return "reached"
+    expected = round(curve.measured.expected[-1] ** 2 - wanted, 12) <= 0
+    return "cannot tell yet" if expected or (size and size <= curve.rows) else "not reached"
 
 
 def _whole_curve(curve: Curve, further: Ints, prior: Prior) -> tuple[Ints, Range]:

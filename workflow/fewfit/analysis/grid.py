@@ -27,6 +27,7 @@ class Design:
     test_counts: Ints  # [fold, class]
     groups: int | None = None  # how many, where rows come in groups
     timed: bool = False
+    rows_per_case: float = 1.0  # how many rows of such groups are worth one independent row
 
     @classmethod
     def of(cls, about: dict[str, Any], resampling: str) -> "Design":
@@ -39,11 +40,16 @@ class Design:
             np.array(about["test_counts"]),
             about.get("groups"),
             about.get("timed", False),
+            about.get("rows_per_case", 1.0),
         )
 
     @property
     def folds(self) -> int:
         return len(self.test_counts)
+
+    @property
+    def rows_per_group(self) -> float:
+        return self.class_counts.sum() / self.groups if self.groups else 1.0
 
     @cached_property
     def tested(self) -> Ints:

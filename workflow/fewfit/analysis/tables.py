@@ -12,6 +12,7 @@ from fewfit.analysis.comparisons import across_datasets, friedman_table, within_
 from fewfit.analysis.curves import curve_table
 from fewfit.analysis.grid import AXES, grids
 from fewfit.analysis.store import Record, read_record, read_scores, write_table
+from fewfit.remedies import worded
 
 
 def write_tables(results: str | Path) -> None:
@@ -44,6 +45,7 @@ def make_tables(scores: pd.DataFrame, record: Record) -> dict[str, pd.DataFrame]
         "comparisons": _stack([*map(within_dataset, every), *across]),
         "qualities": traits,
         "friedman": friedman_table(areas),
+        "findings": _findings_table(record),
     }
 
 
@@ -56,6 +58,16 @@ def _datasets_table(record: Record) -> pd.DataFrame:
         }
         for name, about in record["datasets"].items()
     )
+
+
+def _findings_table(record: Record) -> pd.DataFrame:
+    style = record["study"].get("advice", "keys")
+    rows = [
+        {"dataset": name, **finding, "remedy": worded(finding["remedy"], style)}
+        for name, about in record["datasets"].items()
+        for finding in about.get("findings", [])
+    ]
+    return pd.DataFrame(rows, columns=["dataset", "kind", "voids", "seen", "effect", "remedy"])
 
 
 def _stack(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:

@@ -87,8 +87,10 @@ def difference_errors(grid: Grid, first: Ints, second: Ints) -> Floats:
     else:
         by_fold = grid.values.mean(axis=3)
         spread = Spread((by_fold[first] - by_fold[second]).var(axis=2, ddof=1), draws)
-    # Folds may all agree by luck, but no difference is known to better than one test row.
-    return np.maximum(np.sqrt(sum(_variances(grid, spread))), 1 / grid.design.tested.sum())
+    # Folds may all agree by luck, but no difference is known to better than one test row,
+    # or one group.
+    least = grid.design.rows_per_case / grid.design.tested.sum()
+    return np.maximum(np.sqrt(sum(_variances(grid, spread))), least)
 
 
 def reuse(grid: Grid) -> float:
@@ -150,7 +152,9 @@ def _draw_covariance(grid: Grid) -> Floats:
 def _spread_without_folds(grid: Grid, draws: Floats) -> Spread:
     """What other test folds would have shown, from the sampling variance of a proportion."""
     loss, repeats = _loss(grid), grid.values.shape[3]
-    one_fit = _span(grid) ** 2 * loss * (1 - loss) * _per_row(grid) * _rows_per_group(grid)
+    # With no folds to show how alike a group's errors are, each group counts as one row.
+    per_group = _per_row(grid) * grid.design.rows_per_group / grid.design.rows_per_case
+    one_fit = _span(grid) ** 2 * loss * (1 - loss) * per_group
     # The part of one fit's test error that differs from draw to draw averages out.
     test = np.maximum(one_fit - draws, one_fit * _lasting(grid))
     # A few draws say little of their spread, so add a guess that counts as one draw more.
@@ -162,12 +166,7 @@ def _spread_without_folds(grid: Grid, draws: Floats) -> Spread:
 def _overlap(grid: Grid) -> Floats:
     """The share of a fold's training rows, or of its groups, that a draw of each size holds."""
     share = grid.sizes / grid.design.train_counts.sum(axis=1).mean()
-    return 1 - (1 - share) ** _rows_per_group(grid)
-
-
-def _rows_per_group(grid: Grid) -> float:
-    design = grid.design
-    return design.class_counts.sum() / design.groups if design.groups else 1.0
+    return 1 - (1 - share) ** grid.design.rows_per_group
 
 
 def _test_to_train(grid: Grid) -> float:
@@ -203,7 +202,7 @@ def _per_row(grid: Grid) -> Floats:
     """One fit's variance over all the tested rows, divided by `loss * (1 - loss)`."""
     sampling = grid.definition.sampling
     ratio = np.minimum(sampling.ratio + sampling.rise * _loss(grid), 4 / 3)
-    return ratio * _inverse_rows(grid, grid.design.tested)
+    return ratio * _inverse_rows(grid, grid.design.tested) * grid.design.rows_per_case
 
 
 def _inverse_rows(grid: Grid, rows: Ints) -> float:

@@ -6,6 +6,7 @@ import sys
 
 import fewfit
 from fewfit.errors import InputError, describe
+from fewfit.remedies import worded
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -15,7 +16,7 @@ def main(arguments: list[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
-        print(f"Error: {describe(error)}", file=sys.stderr)
+        print(f"Error: {worded(describe(error), 'flags')}", file=sys.stderr)
         return 1
     except MemoryError:
         print("Error: out of memory. Use fewer rows, columns or classes.", file=sys.stderr)

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile
 
+from fewfit.cli.output import finding_lines, for_the_terminal
+from fewfit.datasets.checks.copies import with_copies_together
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.files import sha256
@@ -34,6 +36,8 @@ def suit_protocol(study: Study, table: Table, chosen: set[str]) -> Study:
     try:
         make_splits(table, replace(protocol, repeats=1))
     except InputError as error:
+        if study.datasets[0].copies == "together" and not isinstance(error, TooManyFolds):
+            raise InputError(f"{file}: {error} Rows that are equal count as one group.") from None
         if not isinstance(error, TooManyFolds) or "folds" in chosen:
             raise InputError(f"{file}: {error}") from None
         protocol = replace(protocol, folds=error.works)
@@ -48,6 +52,11 @@ def read(study: Study) -> Table:
         from fewfit.datasets.prepare import prepare
 
         return prepare(study.datasets[0], [])
+
+
+def mend_copies(study: Study, table: Table) -> tuple[Study, Table]:
+    spec, table = with_copies_together(study.datasets[0], table)
+    return replace(study, datasets=[spec]), table
 
 
 def keep(study: Study, table: Table) -> None:
@@ -72,8 +81,9 @@ def _describe(file: str, table: Table) -> None:
         by_kind[reading["kind"]].append(reading["name"])
     lines += [f"  {kind}: {_some(tuple(names))}" for kind, names in by_kind.items()]
     lines += [f"  Note: {note}" for note in table.notes]
-    for line in lines:  # a cell must not be able to steer the terminal
-        print("".join(char if char.isprintable() else " " for char in line))
+    lines += [f"  {said}" for said in finding_lines(table)]
+    for line in lines:
+        print(for_the_terminal(line))
 
 
 def _some(names: tuple[str, ...]) -> str:

@@ -5,16 +5,21 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
 
+from fewfit.analysis.one_study import require_one_study
 from fewfit.analysis.store import Record, read_record, read_table
 from fewfit.cli.flags import COLUMN_FLAGS, dataset_from_flags
-from fewfit.cli.output import check_output, tell
+from fewfit.cli.output import claim_output, finding_lines, keep_earlier, tell
+from fewfit.datasets.checks.copies import with_copies_together
 from fewfit.datasets.download import fetch
 from fewfit.datasets.prepare import prepare
 from fewfit.errors import InputError, did_you_mean
-from fewfit.files import sha256
-from fewfit.models.archive import estimators_of, save
+from fewfit.files import atomic, sha256
+from fewfit.fingerprints.user_code import code_behind
+from fewfit.models.archive import estimators_of, is_model, save
 from fewfit.models.model import train_model
+from fewfit.remedies import Style
 from fewfit.specs import ClassifierSpec, DatasetSpec, Study
+from fewfit.study.own_code import allow_imports_from
 from fewfit.study.registry import classifier_names, classifier_spec
 
 
@@ -23,26 +28,45 @@ class _Choice(NamedTuple):
     classifier: ClassifierSpec
     seed: int = 0
     mirror: str | None = None
+    advice: Style = "flags"
 
 
 def fit(arguments: Namespace) -> None:
-    dataset, classifier, seed, mirror = (_from_file if arguments.target else _from_study)(arguments)
+    dataset, classifier, seed, mirror, style = (_from_file if arguments.target else _from_study)(
+        arguments
+    )
     out = Path(arguments.out or f"{dataset.name}.fewfit")
-    check_output(out, [dataset.path] if dataset.path else [])
-    needs_trust = any(estimators_of(classifier))
+    estimators = list(estimators_of(classifier))
+    own_code = {file for each in estimators for file in code_behind(each, Path.cwd()).files}
+    inputs = [*own_code, *([dataset.path] if dataset.path else []), *_study_files(arguments)]
+    claim_output(out, inputs, is_model, arguments)
+    if own_code:
+        allow_imports_from(Path.cwd())
 
     table = prepare(
         dataset, [fetch(file, mirror) for file in (dataset.entry or {}).get("files", [])]
     )
-    tell(*table.notes)
+    if arguments.target:
+        table = with_copies_together(dataset, table)[1]
+    tell(*table.notes, style=style)
     model = train_model(classifier, table, seed)
-    save(model, out)
+    claim_output(out, inputs, is_model, arguments)  # training may have taken long
+    with atomic(out) as temporary:
+        save(model, temporary)
+        if out.exists() and is_model(out) and sha256(out) != sha256(temporary):
+            tell(f"{out} held another model, which is kept as {keep_earlier(out)}.")
     classes = table.schema.classes
     tell(
         f'Trained {classifier.name} on {model.rows:,} rows to predict "{table.target}".',
         f'The positive class is "{classes[table.positive]}".' if len(classes) == 2 else "",
-        f"Use it with: fewfit predict {shlex.quote(str(out))} DATA" + " --trust" * needs_trust,
+        *finding_lines(table),
+        f"Use it with: fewfit predict {shlex.quote(str(out))} DATA" + " --trust" * bool(estimators),
+        style=style,
     )
+
+
+def _study_files(arguments: Namespace) -> list[Path]:
+    return [] if arguments.target else list(Path(arguments.data).glob("tables/*"))
 
 
 def _from_file(arguments: Namespace) -> _Choice:
@@ -63,12 +87,15 @@ def _from_study(arguments: Namespace) -> _Choice:
     for flag in COLUMN_FLAGS:
         if getattr(arguments, flag):
             raise InputError(f"--{flag} goes with --target: a study has its own column rules.")
+    tell(*require_one_study(results))
     record = read_record(results)
     study = Study.from_dict(record["study"])
     dataset = _dataset(study, arguments.dataset)
     _check_file(dataset, record)
     name = arguments.classifier or _recommended(results, dataset.name, study.metrics[0])
-    return _Choice(dataset, _classifier(study, name), study.protocol.seed, study.mirror)
+    return _Choice(
+        dataset, _classifier(study, name), study.protocol.seed, study.mirror, study.advice
+    )
 
 
 def _dataset(study: Study, name: str | None) -> DatasetSpec:

@@ -5,6 +5,8 @@ from typing import Any
 
 from fewfit.cli.flags import add_column_flags
 
+_FORCE = "replace the file that --out names, even if it is your own"
+
 
 def add_commands(subparsers: Any) -> None:
     fit = subparsers.add_parser(
@@ -26,6 +28,7 @@ def add_commands(subparsers: Any) -> None:
         help="default: the one that the study recommends, and FewFit for a table",
     )
     fit.add_argument("--out", metavar="MODEL", help="default: the data set's name with .fewfit")
+    fit.add_argument("--force", action="store_true", help=_FORCE)
     add_column_flags(fit)
     fit.set_defaults(func=_fit)
 
@@ -39,6 +42,7 @@ def add_commands(subparsers: Any) -> None:
     predict.add_argument(
         "--out", metavar="FILE", help="default: DATA's name with -predictions.csv; - for stdout"
     )
+    predict.add_argument("--force", action="store_true", help=_FORCE)
     cut = predict.add_mutually_exclusive_group()
     cut.add_argument(
         "--threshold",

@@ -1,22 +1,50 @@
-"""What `fit` and `predict` need of the file system and the terminal."""
+"""What the commands need of the file system and the terminal."""
 
+import shutil
 import sys
-from collections.abc import Iterable
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fewfit.errors import InputError
+from fewfit.files import atomic
+from fewfit.ownership import claim, place_to_keep
+from fewfit.remedies import Style, worded
 
-
-def check_output(out: Path, inputs: Iterable[str | Path]) -> None:
-    if not out.exists():
-        return
-    if not out.is_file():
-        raise InputError(f"{out} is not a plain file. Give --out the name of a file.")
-    if any(Path(each).exists() and out.samefile(each) for each in inputs):
-        raise InputError(f"{out} is an input of this command. Give --out another name.")
+if TYPE_CHECKING:
+    from fewfit.datasets.table import Table
 
 
-def tell(*sentences: str) -> None:
+def claim_output(
+    out: Path, inputs: Iterable[str | Path], is_same_kind: Callable[[Path], bool], flags: Namespace
+) -> None:
+    """Refuse unless `out` is free, an earlier output of its kind, or forced."""
+    claim(out, inputs, lambda _: True, "Give --out another name.")
+    if not (flags.force and flags.out):
+        advice = "Give --out another name, or name this file with --out and add --force."
+        claim(out, [], is_same_kind, advice)
+
+
+def keep_earlier(path: Path) -> Path:
+    """Copy a file that is about to be replaced, and give the copy."""
+    place = place_to_keep(path.parent, path, path.stem[:100], path.suffix)
+    with atomic(place) as temporary:
+        shutil.copy2(path, temporary)
+    return place
+
+
+def finding_lines(table: "Table") -> Iterator[str]:
+    for each in table.findings:
+        start = "Warning" if each["voids"] else "Note"
+        yield f"{start}: {each['seen']} {each['effect']} {each['remedy']}".rstrip()
+
+
+def for_the_terminal(text: str, style: Style = "flags") -> str:
+    """A cell must not be able to steer the terminal."""
+    return "".join(char if char.isprintable() else " " for char in worded(text, style))
+
+
+def tell(*sentences: str, style: Style = "flags") -> None:
     """Standard output is kept for the predictions."""
     for sentence in filter(None, sentences):
-        print(sentence, file=sys.stderr)
+        print(for_the_terminal(sentence, style), file=sys.stderr)

@@ -1,5 +1,7 @@
 """`fewfit predict`: read a new file as the training table was read, and write its predictions."""
 
+import csv
+import io
 import os
 import sys
 from argparse import Namespace
@@ -7,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from fewfit.cli.output import check_output, tell
+from fewfit.cli.output import claim_output, tell
 from fewfit.errors import InputError
 from fewfit.files import atomic
 from fewfit.models.archive import load
 from fewfit.models.model import Model
 from fewfit.models.predictions import classes_at, write_predictions
 from fewfit.models.thresholds import highest_recall, outcome_at, threshold_for_recall
+from fewfit.study.own_code import allow_imports_from
 
 
 def predict(arguments: Namespace) -> None:
@@ -21,11 +24,13 @@ def predict(arguments: Namespace) -> None:
     stem = Path(data.name.removesuffix(".gz")).stem
     out = None if arguments.out == "-" else Path(arguments.out or f"{stem}-predictions.csv")
     if out:
-        check_output(out, [data, arguments.model])
+        claim_output(out, [data, arguments.model], is_predictions, arguments)
     if "numba" not in sys.modules:
         # Compiled code follows the positions in a model's arrays, and these come from a file.
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
+    if arguments.trust:
+        allow_imports_from(Path.cwd())
     model = load(arguments.model, arguments.trust)
     threshold = _threshold(model, arguments)
     rows = model.read(data)
@@ -51,6 +56,18 @@ def predict(arguments: Namespace) -> None:
     )
 
 
+def is_predictions(path: Path) -> bool:
+    """Whether a file's header is one that this command writes."""
+    with path.open(encoding="utf-8", errors="replace", newline="") as file:
+        try:
+            header = next(csv.reader(io.StringIO(file.read(2**20))), [])
+        except csv.Error:
+            return False
+    answers = header[header.index("predicted") + 1 :] if "predicted" in header else []
+    is_probability = [name.startswith("probability_") for name in answers]
+    return header[:1] == ["row"] and len(answers) >= 2 and all(is_probability)
+
+
 def _threshold(model: Model, arguments: Namespace) -> float | None:
     threshold, recall = arguments.threshold, arguments.recall
     if threshold is None and recall is None:
@@ -58,15 +75,20 @@ def _threshold(model: Model, arguments: Namespace) -> float | None:
     if model.schema.n_classes != 2:
         raise InputError(
             f"--threshold and --recall are for two classes, and this model has "
-            f"{model.schema.n_classes}. Leave them out to get the most probable class."
+            f"{model.schema.n_classes}. Leave them out to get the model's own choice."
         )
+    held_out, groups = model.held_out, model.held_out_groups
     if recall is not None:
-        threshold = threshold_for_recall(model.held_out, recall)
+        threshold = threshold_for_recall(held_out, recall, groups)
     positive = model.schema.classes[model.positive]
     tell(
         f'A row is "{positive}" from a probability of {threshold:.4g} up.',
-        outcome_at(model.held_out, threshold),
+        *outcome_at(held_out, threshold, groups),
     )
-    if recall is not None and recall > (most := highest_recall(model.held_out)):
-        tell(f'So few "{positive}" rows cannot vouch for a recall above {most:.1%} on new rows.')
+    if recall is not None and recall > (most := highest_recall(held_out, groups)):
+        cases = "rows" if groups is None else "groups"
+        tell(
+            f'So few "{positive}" {cases} cannot vouch for a recall above {most:.1%} on new rows. '
+            f"These labels cannot tell yet whether {recall:.0%} is met."
+        )
     return threshold

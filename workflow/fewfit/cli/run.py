@@ -85,7 +85,9 @@ def run(options: argparse.Namespace) -> None:
     if options.data is not None:
         from fewfit.cli import first_look
 
-        table = first_look.read(study)
+        study, table = first_look.mend_copies(study, first_look.read(study))
+        if study.datasets[0].copies:
+            config["datasets"][0]["copies"] = study.datasets[0].copies
         study = first_look.suit_protocol(study, table, set(config["protocol"]))
     variables = {} if dry_run else lock.handed_on(results)
     if table and not dry_run:

@@ -13,6 +13,7 @@ from fewfit.errors import InputError, describe
 from fewfit.files import sha256
 from fewfit.jobs.memory import keep_freed_memory
 from fewfit.jobs.suspect import blame, blamed
+from fewfit.remedies import worded
 from fewfit.study.own_code import allow_imports_from
 
 MODULES = {
@@ -79,7 +80,7 @@ def _attempt(stage: str, task: dict[str, Any]) -> bool:
                 Path(task["arguments"]["output"]).unlink()
             raise
     except InputError as error:
-        _complain(str(error))
+        _complain(worded(str(error), task["advice"]))
     except MemoryError:
         _complain(f"{blamed()} ran out of memory.")
     except SystemExit as error:

@@ -52,6 +52,7 @@ class Model:
     rows: int
     held_out: HeldOut
     probe: Probe
+    held_out_groups: Ints | None = None  # each held-out row's group, if the table has groups
 
     def probabilities(self, x: Floats) -> Floats:
         """One column for each of `schema.classes`, for rows encoded as in `Table.x`."""
@@ -77,6 +78,7 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
         len(table.y), size=(_PROBE_ROWS, table.x.shape[1])
     )
     made_up = np.ascontiguousarray(np.take_along_axis(table.x, donors, axis=0))
+    held_out, scored = _held_out(learner, table, seed)
     return Model(
         spec=spec,
         fitted=fitted,
@@ -86,7 +88,8 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
         readings=table.readings,
         rows=len(table.y),
         probe=Probe(made_up, _answers(spec, fitted, made_up, {}, table.schema).probabilities),
-        held_out=_held_out(learner, table, seed),
+        held_out=held_out,
+        held_out_groups=None if table.groups is None else table.groups[scored],
     )
 
 
@@ -106,7 +109,8 @@ def _answers(
     return result
 
 
-def _held_out(learner: Learner, table: Table, seed: int) -> HeldOut:
+def _held_out(learner: Learner, table: Table, seed: int) -> tuple[HeldOut, Ints]:
+    """The scores, and which rows they belong to."""
     scores = np.full(len(table.y), np.nan)
     if table.schema.n_classes == 2 and (folds := _folds(table, seed)):
         for train, test in zip(folds.trains(), folds.tests, strict=True):
@@ -117,7 +121,7 @@ def _held_out(learner: Learner, table: Table, seed: int) -> HeldOut:
                 continue
     scored = np.flatnonzero(~np.isnan(scores))
     scored = scored[np.argsort(scores[scored], kind="stable")]
-    return HeldOut(scores[scored], table.y[scored] == table.positive)
+    return HeldOut(scores[scored], table.y[scored] == table.positive), scored
 
 
 def _folds(table: Table, seed: int) -> Folds | None:

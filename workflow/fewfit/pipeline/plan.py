@@ -250,7 +250,7 @@ class Plan:
         files = {path: value for each in inputs for path, value in each.files.items()}
         own_code = str(self.start) if any(each.has_own_code for each in inputs) else None
         task = {"current": current, "files": files, "watch": watch, "own_code": own_code}
-        return to_json(task | {"arguments": arguments})
+        return to_json(task | {"advice": self.study.advice, "arguments": arguments})
 
 
 def _needs_watching(spec: ClassifierSpec) -> bool:

@@ -22,11 +22,13 @@ def describe(table: Table, splits: Splits) -> dict[str, Any]:
         "class_counts": counts.tolist(),
         "positive": table.positive,
         "notes": table.notes,
+        "findings": table.findings,
         "readings": [
             {key: reading[key] for key in ("name", "kind", "detail")} for reading in table.readings
         ],
         "grouped": table.groups is not None,
         "groups": None if table.groups is None else len(np.unique(table.groups)),
+        "rows_per_case": _rows_per_case(table),
         "timed": table.times is not None,
         "sizes": splits.sizes,
         "train_counts": splits.train_counts.tolist(),
@@ -34,3 +36,20 @@ def describe(table: Table, splits: Splits) -> dict[str, Any]:
             np.bincount(table.y[test], minlength=classes).tolist() for test in splits.tests
         ],
     }
+
+
+def _rows_per_case(table: Table) -> float:
+    """How many rows are worth one independent case: Kish's design effect.
+
+    It is a group's size where each group has one class, as a patient has, and near 1 where groups
+    are as mixed as the table, as hospitals may be.
+    """
+    if table.groups is None:
+        return 1.0
+    group = np.unique(table.groups, return_inverse=True)[1]
+    sizes = np.bincount(group)
+    by_class = np.unique(group * table.schema.n_classes + table.y, return_counts=True)[1]
+    pairs, agreeing = ((counts * (counts - 1)).sum() for counts in (sizes, by_class))
+    by_chance = ((np.bincount(table.y) / len(group)) ** 2).sum()
+    alike = max(0.0, (agreeing / max(pairs, 1) - by_chance) / (1 - by_chance))
+    return float(1 + pairs / len(group) * alike)

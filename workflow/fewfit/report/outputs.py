@@ -17,6 +17,7 @@ PAGE, RECORD, SCORES = "report.html", "tables/run.json", "tables/scores.parquet"
 # Each table that every study has, and the columns that it starts with.
 TABLES = {
     "datasets": "dataset,rows,numeric,nominal,majority",
+    "findings": "dataset,kind,voids,seen,effect,remedy",
     "curves": "dataset,classifier,metric,size,mean,std,low,high",
     "alc": "dataset,classifier,metric,alc,alc_64",
     "summary": "classifier,metric,mean_rank,alc",

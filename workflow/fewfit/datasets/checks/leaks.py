@@ -3,8 +3,10 @@
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
+from fewfit.datasets.checks.finding import SAMPLE, Finding
+from fewfit.datasets.sheets.quoting import listed
+from fewfit.remedies import option
 
-SAMPLE = 20_000  # rows
 FEW_NUMBERS = 20  # up to this many distinct numbers count as values
 ERRORS_LEFT = 0.05  # of those made by always naming the largest class
 SURPRISE = 7.0  # in nats: chance alone flags about one table in a thousand
@@ -32,6 +34,18 @@ def leaking_columns(x: Floats, y: Ints, n_values: Ints) -> list[int]:
         if _errors(bins, y, counts) <= allowed:
             leaks.append(column)
     return leaks
+
+
+def leak_finding(names: list[str]) -> Finding | None:
+    if not names:
+        return None
+    return Finding(
+        kind="leak",
+        voids=True,
+        seen=f"Likely leak: {listed(names)} can alone tell the class of almost every row.",
+        effect="If a column is filled in only once the class is known, the score is too high.",
+        remedy=f"To leave it out, add {option('drop', *names[:5])}.",
+    )
 
 
 def _errors(bins: Ints, y: Ints, counts: Ints) -> int:

@@ -1,0 +1,83 @@
+"""Every finding on many real tables, to be read and judged, and what the checks cost.
+
+Usage: python tests/benchmarks/findings.py --mirror FOLDER [--samples FOLDER] [--cost]
+
+The mirror holds the paper's data sets, and under wide/ further tables with their index.csv. Those
+are read without the columns that the index drops, but with their row names. `--cost` times the
+checks against the reading of a million rows, and exits with 1 if they add more than a tenth.
+"""
+
+import argparse
+import csv
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from reading_tables import write_table
+
+from fewfit.datasets import catalogue
+from fewfit.datasets.checks.check import checked
+from fewfit.datasets.formats.detect import read_sheet
+from fewfit.datasets.from_sheet import typed_table
+from fewfit.datasets.prepare import prepare
+from fewfit.specs import DatasetSpec
+
+SAMPLES = {
+    "bank.csv": "y",
+    "telco-churn.csv": "Churn",
+    "penguins.csv": "sex",
+    "penguins_raw.csv": "Sex",
+}
+
+
+def tables(mirror, samples):
+    for name in catalogue.groups()["paper"]:
+        yield name, catalogue.load(name, mirror)
+    with Path(mirror, "wide", "index.csv").open(encoding="utf-8") as index:
+        for row in csv.DictReader(index):
+            drop, nominal = (row[key].split(";") for key in ("drop", "read_as_nominal"))
+            spec = DatasetSpec(
+                row["name"],
+                str(Path(mirror, "wide", row["file"])),
+                target=row["target"],
+                drop=[name for name in drop if name not in ("", "rownames")],
+                nominal=[row["target"], *(name for name in nominal if name and name not in drop)],
+            )
+            yield spec.name, prepare(spec, [])
+    for file, target in SAMPLES.items() if samples else ():
+        yield file, prepare(DatasetSpec(file, str(Path(samples, file)), target=target), [])
+
+
+def cost():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv")
+        write_table(path, 1_000_000, 12)
+        start = time.process_time()
+        sheet = read_sheet(path, ["y"])
+        table = typed_table(sheet, DatasetSpec("table", str(path), target="y"))
+        read = time.process_time()
+        checked(table, sheet)
+        share = (time.process_time() - read) / (read - start)
+    print(f"Reading took {read - start:.1f} CPU s, and the checks added {share:.1%}.")
+    return share > 0.1
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--mirror")
+    parser.add_argument("--samples")
+    parser.add_argument("--cost", action="store_true")
+    options = parser.parse_args()
+    if options.mirror:
+        flagged = []
+        for name, table in tables(options.mirror, options.samples):
+            flagged.append(bool(table.findings))
+            for each in table.findings:
+                print(f"{name}: {each['kind']}{' (voids)' * each['voids']}: {each['seen']}")
+        print(f"{sum(flagged)} of {len(flagged)} tables have a finding.")
+    return options.cost and cost()
+
+
+if __name__ == "__main__":
+    sys.exit(int(main()))

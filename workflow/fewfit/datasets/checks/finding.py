@@ -1,0 +1,40 @@
+"""One way in which a table does not bear out what its score assumes."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from fewfit.arrays import Ints
+
+SAMPLE = 20_000  # rows: more would cost time, and show nothing new
+RARELY = 1e-3  # how often chance alone may raise a finding, over all of a table's columns
+
+
+class Finding(TypedDict):
+    kind: str
+    voids: bool  # whether the score cannot be believed while it stands
+    seen: str
+    effect: str
+    remedy: str  # it names options as `remedies.option` does
+
+
+def sample(rows: Ints, most: int = SAMPLE) -> Ints:
+    """At most that many of them, in their order, and the same ones each time."""
+    if len(rows) <= most:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def association(bins: Ints, y: Ints) -> tuple[float, float]:
+    """Cramér's V of two codings, from 0 to 1, and the chance of one as high if there is none."""
+    from scipy.special import chdtrc
+
+    bins, y = (np.unique(codes, return_inverse=True)[1] for codes in (bins, y))
+    shape = bins.max() + 1, y.max() + 1
+    if min(shape) < 2:
+        return 0.0, 1.0
+    counts = np.bincount(bins * shape[1] + y, minlength=shape[0] * shape[1]).reshape(shape)
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(y)
+    statistic = ((counts - expected) ** 2 / expected).sum()
+    chance = chdtrc((shape[0] - 1) * (shape[1] - 1), statistic)
+    return float(np.sqrt(statistic / len(y) / (min(shape) - 1))), float(chance)

@@ -1,0 +1,91 @@
+"""A serial number, an index or a date that tells the class."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fewfit.arrays import Floats, Ints
+from fewfit.datasets.checks.finding import Finding, association
+from fewfit.datasets.sheets.quoting import quoted
+from fewfit.datasets.table import Table
+from fewfit.remedies import option
+
+FEWEST_ROWS = 20
+BINS = (3, 8)  # few show a weak trend, and more show several classes
+BY_CHANCE = 0.005
+# Cramér's V with the class. A date may well say something, as a customer's first day does.
+SERIAL_TELLS, DATE_TELLS, DATE_VOIDS = 0.25, 0.55, 0.75
+COLLISIONS_MISSED = 8  # measurements this close together would have repeated about so often
+
+
+def find_order(table: Table, rows: Ints) -> Iterator[tuple[str, Finding]]:
+    """Each such column's name and finding. `rows` is a sample, in the file's order."""
+    if table.times is not None:  # the test rows come later, so what is learnt by heart is no help
+        return
+    kinds = {reading["name"]: reading["kind"] for reading in table.readings}
+    y = table.y[rows]
+    for place, column in enumerate(table.schema.columns):
+        if column.values is not None:
+            continue
+        cells = table.x[rows, place]
+        known = ~np.isnan(cells)
+        is_date = kinds.get(column.name) == "date"
+        if known.sum() < FEWEST_ROWS or not (is_date or _counts_rows(cells[known], y[known])):
+            continue
+        strength = _strength(cells[known], y[known])
+        if is_date and strength >= DATE_TELLS:
+            yield column.name, _of_date(column.name, strength)
+        elif not is_date and strength >= SERIAL_TELLS:
+            yield column.name, _of_serial(column.name)
+
+
+def _strength(cells: Floats, y: Ints) -> float:
+    """How much of the class the column tells; 0 where that may be chance."""
+    cuts = (np.quantile(cells, np.linspace(0, 1, bins + 1)[1:-1]) for bins in BINS)
+    found = [association(np.searchsorted(each, cells), y) for each in cuts]
+    return max(strength * (chance < BY_CHANCE) for strength, chance in found)
+
+
+def _counts_rows(numbers: Floats, y: Ints) -> bool:
+    """Whole numbers that were handed out in turn, and not measured."""
+    if (numbers % 1).any():
+        return False
+    values, counts = np.unique(numbers, return_counts=True)
+    rows, span = len(numbers), values[-1] - values[0] + 1
+    if len(values) < FEWEST_ROWS:
+        return False
+    steps = np.diff(numbers)
+    # They rise or fall all the way, but may start again where another file was added.
+    in_runs = min((steps <= 0).sum(), (steps >= 0).sum()) <= max(y.max() + 1, rows / 50)
+    if in_runs:
+        evenly = np.arange(len(values)) / len(values)
+        is_even = abs((values - values[0]) / span - evenly).max() < 0.15
+        class_by_class = (np.diff(y) != 0).sum() <= 2 * y.max()
+        return bool(span <= 3 * rows or is_even or class_by_class)
+    # Shuffled, they are still too regular for measurements: none repeats, or none is skipped.
+    never_repeat = counts.max() == 1 and rows**2 / (2 * span) >= COLLISIONS_MISSED
+    start_together = len(values) == span and (np.diff(counts) <= 0).all()  # as joined indexes do
+    return bool(never_repeat or (start_together and counts.max() <= y.max() + 1))
+
+
+def _of_serial(name: str) -> Finding:
+    return Finding(
+        kind="serial number",
+        voids=True,
+        seen=f"Column {quoted(name)} counts the rows, like a serial number, and yet it tells the "
+        "class. That happens when rows were gathered class by class.",
+        effect="New rows will have other numbers, so the score is too high.",
+        remedy=f"To leave it out, add {option('drop', name)}.",
+    )
+
+
+def _of_date(name: str, strength: float) -> Finding:
+    return Finding(
+        kind="date",
+        voids=strength >= DATE_VOIDS,
+        seen=f"The dates in {quoted(name)} tell much of the class by themselves.",
+        effect="If new rows will have later dates, or the date is set after the outcome, the score "
+        "is too high.",
+        remedy=f"To test on later rows, add {option('time', name)}. To leave the column out, add "
+        f"{option('drop', name)}.",
+    )

@@ -1,0 +1,78 @@
+"""Labels that are not a random sample, as far as the file's unlabelled rows can show it."""
+
+import numpy as np
+
+from fewfit.arrays import Floats, Ints
+from fewfit.datasets.checks.finding import RARELY, Finding, association, sample
+from fewfit.datasets.columns.dates import read_dates
+from fewfit.datasets.columns.nominals import read_nominal
+from fewfit.datasets.columns.numerals import read_numerals
+from fewfit.datasets.sheets.cells import Cells
+from fewfit.datasets.sheets.quoting import listed
+from fewfit.datasets.sheets.sheet import Sheet
+from fewfit.datasets.table import Table
+
+FEWEST_ROWS, MOST_ROWS, MOST_COLUMNS = 20, 3_000, 200
+BINS = 5
+# The share of the labelled rows that would have to change their value to match the others.
+NOTICED, VOIDING = 0.12, 0.2
+
+
+def find_chosen_labels(table: Table, sheet: Sheet, is_labelled: np.ndarray) -> Finding | None:
+    labelled, others = (
+        sample(np.flatnonzero(rows), MOST_ROWS) for rows in (is_labelled, ~is_labelled)
+    )
+    if min(len(labelled), len(others)) < FEWEST_ROWS:
+        return None
+    kept = np.zeros(len(is_labelled), bool)
+    kept[labelled] = kept[others] = True
+    part, side = sheet.keep(kept), is_labelled[kept].astype(np.int64)
+    kinds = {reading["name"]: reading["kind"] for reading in table.readings}
+    names = [column.name for column in table.schema.columns if column.name in part.columns]
+    names = names[:MOST_COLUMNS]
+    gaps = {}
+    for name in names:
+        bins = _bins(part.cells(name), kinds[name])
+        known = bins >= 0
+        if np.bincount(side[known], minlength=2).min() >= FEWEST_ROWS:
+            gap = _gap(bins[known], side[known])
+            if gap >= NOTICED and association(bins[known], side[known])[1] < RARELY / len(names):
+                gaps[name] = gap
+    if not gaps:
+        return None
+    return Finding(
+        kind="chosen labels",
+        voids=max(gaps.values()) >= VOIDING,
+        seen=f"The {len(table.y):,} labelled rows are not a random sample of the file. They differ "
+        f"from its {(~is_labelled).sum():,} other rows in "
+        f"{listed(sorted(gaps, key=lambda name: -gaps[name]), 3)}.",
+        effect="The score holds for rows like the labelled ones. On the others it may be much "
+        "higher or lower, and a wanted recall may be missed.",
+        remedy="For a score that holds for the whole file, label rows that are picked at random.",
+    )
+
+
+def _bins(cells: Cells, kind: str) -> Ints:
+    """Each row's bin, or -1 where it has no value."""
+    values: Floats
+    if kind == "nominal":
+        codes = read_nominal(cells).codes
+        counts = np.bincount(codes[codes >= 0], minlength=1)
+        rank = np.argsort(np.argsort(-counts, kind="stable"))
+        common = min(2 * BINS, int((counts >= len(codes) / 20).sum()))  # the rest share a bin
+        return np.where(codes < 0, -1, np.minimum(rank[codes], common))
+    if kind == "date":
+        dates = read_dates(cells)
+        values = dates.values(next(iter(dates.days)))[cells.codes]
+    else:
+        values = read_numerals(cells).values(None)[cells.codes]
+    known = np.isfinite(values)
+    if not known.any():
+        return np.full(len(values), -1)
+    cuts = np.quantile(values[known], np.linspace(0, 1, BINS + 1)[1:-1])
+    return np.where(known, np.searchsorted(cuts, values), -1)
+
+
+def _gap(bins: Ints, side: Ints) -> float:
+    one, other = (np.bincount(bins[side == each], minlength=bins.max() + 1) for each in (0, 1))
+    return float(abs(one / one.sum() - other / other.sum()).sum() / 2)
