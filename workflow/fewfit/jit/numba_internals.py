@@ -2,14 +2,13 @@
 
 numba's own cache misses a change in an imported function, lets every job of a cold start compile
 the same code, and loads the whole compiler before it reads a file. This one keeps one file for each
-function, signature, source, processor and numba version.
+function, signature, source, processor and numba version. A damaged file counts as absent.
 """
 
 import hashlib
 import pickle
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,8 @@ from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 from fewfit import stopwatch
-from fewfit.files import atomic, cache_folder
+from fewfit.files import cache_folder
+from fewfit.jit import cache_files
 from fewfit.sources import module_digests
 
 # Part of every file's name, since this module sets the compiler's options.
@@ -41,19 +41,18 @@ class _Cache:
         return self.cache_path / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            payload = pickle.loads(self.path(signature, context).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
+        content = cache_files.read(self.path(signature, context))
+        if content is None:
             return None
+        payload = pickle.loads(content)
         rtsys.initialize(context)
         return compiler.CompileResult._rebuild(context, *payload)
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if result.library.has_dynamic_globals:
             raise TypeError(f"{self._name} uses a large global array, so it cannot be cached")
-        # A cache that cannot be written costs time, not results.
-        with suppress(OSError), atomic(self.path(signature, result.target_context)) as temporary:
-            temporary.write_bytes(serialize.dumps(result._reduce()))
+        path = self.path(signature, result.target_context)
+        cache_files.write(path, serialize.dumps(result._reduce()))
 
 
 def _describe(kind: Any) -> Any:
@@ -93,12 +92,9 @@ class _Dispatcher(CPUDispatcher):
     @stopwatch.paused()
     def compile(self, signature: Any) -> Any:
         path = self._cache.path(signature, self.targetctx)
-        if path.exists():
+        if cache_files.read(path) is not None:
             return super().compile(signature)
-        from filelock import FileLock
-
-        # Whoever waited for the lock finds the file. The lock ends with its holder's process.
-        with FileLock(f"{path}.lock"):
+        with cache_files.locked(path):  # whoever waited for the lock finds the file
             return super().compile(signature)
 
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
