@@ -126,11 +126,14 @@ def frame_of(table):
 
 def main():
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
-    for name, write in (sets | {"pickles": pickled_estimators}).items():
-        listing = HERE / f"format-{FORMAT}" / name / "predictions.json"
+    folders = {HERE / f"format-{FORMAT}" / name: write for name, write in sets.items()}
+    # A pickled estimator is no model file, so a new format of those needs no new set of these.
+    folders[HERE / "format-1" / "pickles"] = pickled_estimators
+    for folder, write in folders.items():
+        listing = folder / "predictions.json"
         if not listing.exists():
-            listing.parent.mkdir(parents=True, exist_ok=True)
-            listing.write_text(json.dumps(write(listing.parent)) + "\n")
+            folder.mkdir(parents=True, exist_ok=True)
+            listing.write_text(json.dumps(write(folder)) + "\n")
 
 
 if __name__ == "__main__":

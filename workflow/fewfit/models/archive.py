@@ -1,10 +1,12 @@
-"""A saved model: a zip file of model.json and the arrays that it names."""
+"""A saved model: a zip file of model.json, the arrays that it names, and a checksum of them."""
 
+import hashlib
 import json
 import pickle
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -19,9 +21,11 @@ from fewfit.models.model import Model
 from fewfit.models.packing import NeedsTrust, pack, unpack
 from fewfit.specs import ClassifierSpec
 
-FORMAT = 1
+FORMAT = 2
 _KIND = "fewfit model"
 _HEADER = "model.json"
+_CHECKSUM = "checksum.txt"
+_START_OF_HEADER = re.compile(rf'\s*{{\s*"kind"\s*:\s*"{_KIND}"'.encode())
 _PLAIN = ("target", "positive", "readings", "rows")
 _PACKED = ("fitted", "held_out", "probe")
 # Members are stored as they are, so a file that unpacks to much more was not written by `save`.
@@ -37,14 +41,17 @@ def save(model: Model, path: str | Path) -> None:
     header = {
         "kind": _KIND,
         "format": FORMAT,
+        "checksum": "sha256",
         "versions": _versions(),
         "spec": asdict(model.spec),
         "schema": asdict(model.schema),
         **{name: getattr(model, name) for name in _PLAIN},
         **packed,
     }
+    members = {_HEADER: json.dumps(header).encode(), **members}
+    members[_CHECKSUM] = _checksum(members, members.__getitem__)
     with atomic(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
-        for name, content in {_HEADER: json.dumps(header).encode(), **members}.items():
+        for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content)  # undated: equal models, equal files
 
 
@@ -53,6 +60,7 @@ def load(path: str | Path, trust: bool = False) -> Model:
     try:
         with _opened(path) as archive:
             header = _read_header(archive)
+            _verify(header, archive)
             return _restore(header, archive, trust)
     except NeedsTrust:
         raise InputError(
@@ -61,8 +69,19 @@ def load(path: str | Path, trust: bool = False) -> Model:
         ) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except MemoryError:
+        raise InputError(f"{path}: there is not enough memory to open this model.") from None
     except Exception as error:  # whatever a changed byte leads to in zipfile, json or numpy
         raise InputError(f"{path}: this model is damaged. Fit it again.") from error
+
+
+def is_model(path: str | Path) -> bool:
+    """Whether `save` wrote this file, in any format. Only the start of its header is read."""
+    try:
+        with _opened(path) as archive, archive.open(_HEADER) as header:
+            return bool(_START_OF_HEADER.match(header.read(200)))
+    except Exception:  # whatever another file leads to in zipfile
+        return False
 
 
 def estimators_of(spec: ClassifierSpec) -> Iterator[str]:
@@ -101,6 +120,23 @@ def _read_header(archive: zipfile.ZipFile) -> dict[str, Any]:
     return header
 
 
+def _verify(header: dict[str, Any], archive: zipfile.ZipFile) -> None:
+    """This comes before anything is imported or unpickled."""
+    names = [member.filename for member in archive.infolist() if not member.is_dir()]
+    if header["format"] == 1 and _CHECKSUM not in names:
+        from fewfit.models.format_1 import check_header  # only old models pay for pydantic
+
+        check_header(header)
+    elif archive.read(_CHECKSUM) != _checksum(names, archive.read):
+        raise ValueError("the checksum is wrong")
+
+
+def _checksum(names: Iterable[str], read: Callable[[str], bytes]) -> bytes:
+    """Of the members' names and contents, and not of how they were zipped."""
+    digests = {name: hashlib.sha256(read(name)).hexdigest() for name in names if name != _CHECKSUM}
+    return hashlib.sha256(json.dumps(digests, sort_keys=True).encode()).hexdigest().encode()
+
+
 def _restore(header: dict[str, Any], archive: zipfile.ZipFile, trust: bool) -> Model:
     spec = ClassifierSpec.from_dict(header["spec"])
     absent = _import_estimators(spec) if trust else None
@@ -113,10 +149,10 @@ def _restore(header: dict[str, Any], archive: zipfile.ZipFile, trust: bool) -> M
     plain = {name: header[name] for name in _PLAIN}
     model = Model(spec=spec, schema=schema_from_dict(header["schema"]), **plain, **packed)
 
-    if model.positive not in range(model.schema.n_classes):
-        raise ValueError("the positive class is not a class")
-    if model.probe.x.shape[1] != len(model.schema.columns):
-        raise ValueError("the schema is not that of the model")
+    if header["format"] == 1:
+        from fewfit.models.format_1 import check_arrays
+
+        check_arrays(model)
     if not np.allclose(model.probabilities(model.probe.x), model.probe.probabilities, atol=1e-6):
         raise InputError(
             f"it no longer predicts as it did when it was saved.{_made_with(header)} Fit it again."

@@ -5,6 +5,7 @@ listed here, and nothing else. A scikit-learn estimator has no such form, and is
 """
 
 import io
+import math
 import pickle
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
@@ -75,6 +76,12 @@ def _add(members: dict[str, bytes], suffix: str, content: bytes) -> str:
 
 
 def _array(content: bytes) -> np.ndarray:
+    file = io.BytesIO(content)
+    np.lib.format.read_magic(file)
+    shape, _, kind = np.lib.format.read_array_header_1_0(file)
+    # numpy makes room before it reads, so a false shape would pass for a lack of memory.
+    if math.prod(shape) * kind.itemsize != len(content) - file.tell():
+        raise ValueError("an array is not as long as it says")
     return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
 
 
