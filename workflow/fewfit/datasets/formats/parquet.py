@@ -1,6 +1,7 @@
 """Parquet files, whose columns declare their types."""
 
 from pathlib import Path
+from textwrap import shorten
 
 import numpy as np
 import pyarrow as pa
@@ -19,33 +20,65 @@ TICKS_IN_A_DAY = {"s": 86_400, "ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}
 
 def read_parquet(path: Path, notes: list[str]) -> Sheet:
     try:
-        with path.open("rb") as file:
-            metadata = pq.read_metadata(file)
-            limits.check_shape(metadata.num_rows, metadata.num_columns)
-            groups = map(metadata.row_group, range(metadata.num_row_groups))
-            limits.check_bytes(sum(group.total_byte_size for group in groups))
-            schema = metadata.schema.to_arrow_schema()
-            usable = [field for field in schema if _is_usable(field.type)]
-            # Read as dictionaries, a long text that fills every row takes its room only once.
-            names = list(dict.fromkeys(field.name for field in usable))
-            table = pq.ParquetFile(file, read_dictionary=names).read(names, use_threads=False)
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"it cannot be read as Parquet ({str(error).strip()}).") from None
+        return _sheet(*_checked_table(path), notes)
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+        raise InputError(f"it cannot be read as Parquet ({_in_short(error)}).") from None
+
+
+def _checked_table(path: Path) -> tuple[pa.Table, pa.Schema]:
+    """The usable columns, and the schema of all."""
+    with path.open("rb") as file:
+        metadata = pq.read_metadata(file)
+        limits.check_shape(metadata.num_rows, metadata.num_columns)
+        groups = [metadata.row_group(place) for place in range(metadata.num_row_groups)]
+        limits.check_bytes(sum(group.total_byte_size for group in groups))
+        schema = metadata.schema.to_arrow_schema()
+        names = list(dict.fromkeys(field.name for field in schema if _is_usable(field.type)))
+        # Read as dictionaries, a long text that fills every row takes its room only once.
+        reader = pq.ParquetFile(file, read_dictionary=names, page_checksum_verification=True)
+        table = reader.read(names, use_threads=False)
+    # Arrow trusts what it has read: a false place in a dictionary, or false UTF-8, would crash it.
+    table.validate(full=True)
+    if names and table.num_rows != metadata.num_rows:
+        raise pa.ArrowInvalid(f"it has {table.num_rows:,} rows, but says {metadata.num_rows:,}")
+    return table, schema
+
+
+def _sheet(table: pa.Table, schema: pa.Schema, notes: list[str]) -> Sheet:
+    usable = [field for field in schema if _is_usable(field.type)]
     if len(usable) < len(schema):
         others = listed([field.name for field in schema if not _is_usable(field.type)])
         notes.append(f"Left out the columns that hold no plain numbers, dates or text: {others}.")
     if not table.num_rows:
         raise InputError("it has no rows.")
     categories = {field.name for field in usable if types.is_dictionary(field.type)}
-    # Categories that are not text are stored as plain values, and only pandas's record tells.
-    recorded = (schema.pandas_metadata or {}).get("columns", [])
-    categories |= {each["field_name"] for each in recorded if each["pandas_type"] == "categorical"}
+    categories |= _categories_of_pandas(schema)
     columns, declared = {}, {}
     for name, stored, column in zip(
         column_names(table.column_names, notes), table.column_names, table.columns, strict=True
     ):
         columns[name], declared[name] = _typed_column(column, stored in categories)
     return Sheet(columns, np.arange(1, table.num_rows + 1), declared, notes)
+
+
+def _categories_of_pandas(schema: pa.Schema) -> set[str]:
+    """Categories that are not text are stored as plain values, and only pandas's record tells."""
+    try:
+        recorded = (schema.pandas_metadata or {}).get("columns", [])
+        return {
+            each.get("field_name", each.get("name"))
+            for each in recorded
+            if each["pandas_type"] == "categorical"
+        }
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise pa.ArrowInvalid("the record that pandas keeps of its columns is damaged") from None
+
+
+def _in_short(error: Exception) -> str:
+    """Arrow's messages may run over lines, and quote any bytes of the file."""
+    if isinstance(error, UnicodeDecodeError):
+        return "a name in it is not UTF-8"
+    return shorten("".join(c if c.isprintable() else " " for c in str(error)), 200).rstrip(".")
 
 
 def _typed_column(column: pa.ChunkedArray, is_category: bool) -> tuple[pa.ChunkedArray, Declared]:
