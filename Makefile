@@ -3,9 +3,10 @@
 PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+LOWEST := .venv-lowest
+PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: study install test test-slow lint
+.PHONY: study install test test-slow test-lowest lint
 
 study: install
 	$(BIN)/snakemake --cores $(CORES)
@@ -13,10 +14,13 @@ study: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(PYTEST)
+	$(BIN)/$(PYTEST)
 
 test-slow: .venv/installed-dev
-	$(PYTEST) -m slow
+	$(BIN)/$(PYTEST) -m slow
+
+test-lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/$(PYTEST)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -37,4 +41,11 @@ lint: .venv/installed-dev
 .venv/installed-dev: .venv/installed envs/requirements-dev.txt
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt \
 	  --requirement envs/requirements-dev.txt
+	touch $@
+
+$(LOWEST)/installed: pyproject.toml envs/requirements-dev.txt tests/lowest_versions.py
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python tests/lowest_versions.py > $(LOWEST)/requirements.txt
+	$(LOWEST)/bin/python -m pip install --quiet --requirement $(LOWEST)/requirements.txt \
+	  --requirement envs/requirements-dev.txt --editable .
 	touch $@

@@ -21,7 +21,9 @@ dependencies:
       - pydantic==2.14.4
       - python-calamine==0.11.0
       - pyyaml==6.0.5
+      - requests==2.34.2
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - threadpoolctl==3.8.0
       - unlzw3==0.2.3
+      - urllib3==2.8.1

@@ -2,6 +2,8 @@
 #
 # files       read one after the other; a name that ends in .Z is unpacked, and .arff is ARFF
 #   path          under a mirror, and under UCI's address unless `url` is given
+#   urls          further addresses of the whole file, tried in order if that one fails
+#   sha256        the file's checksum: the first source that matches it is used
 #   skip_first    lines before the rows; skip_last: lines after them
 #   label_suffix  text to take off the end of each label
 # separator   "spaces", or else commas
