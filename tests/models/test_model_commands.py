@@ -3,6 +3,7 @@
 import argparse
 import csv
 import json
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -12,8 +13,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binomtest
 
 from fewfit.analysis.store import write_table
+from fewfit.cli import main
 from fewfit.cli.model_commands import add_commands
 from fewfit.errors import InputError
 from fewfit.files import sha256
@@ -161,6 +164,68 @@ def test_no_input_is_overwritten(fitted, line):
     with pytest.raises(InputError, match="Give --out"):
         run(line)
     assert before == {path: path.read_bytes() for path in Path().iterdir()}
+
+
+@pytest.mark.parametrize(
+    "line", ["predict churn.fewfit new.csv", "fit churn.csv --target churn --classifier W-NB-NS"]
+)
+def test_a_users_file_is_replaced_only_when_named_and_forced(fitted, line):
+    for mine in "row,predicted,remark\n1,no,called", "a,b\n1,2", "\0\xff":
+        Path("notes.csv").write_text(mine)
+        with pytest.raises(InputError, match=r"notes\.csv is your own file.*--force"):
+            run(f"{line} --out notes.csv")
+        assert Path("notes.csv").read_text() == mine
+    run(f"{line} --out notes.csv --force")
+    written = Path("notes.csv").read_bytes()
+    run(f"{line} --out notes.csv")  # an earlier output of its kind
+    Path("notes.csv").write_text("")
+    run(f"{line} --out notes.csv")
+    assert Path("notes.csv").read_bytes() == written and not Path("earlier").exists()
+
+    Path("churn.fewfit" if line.startswith("fit") else "new-predictions.csv").write_text("mine")
+    with pytest.raises(InputError, match="is your own file"):
+        run(f"{line} --force")
+    with pytest.raises(InputError, match="is an input"):
+        run(f"{line} --out {line.split()[1]} --force")
+
+
+def test_a_model_is_not_replaced_by_predictions(fitted):
+    shutil.copy("churn.fewfit", "other.fewfit")
+    with pytest.raises(InputError, match=r"other\.fewfit"):
+        run("predict churn.fewfit new.csv --out other.fewfit")
+
+
+def test_a_different_model_is_kept(fitted, capsys):
+    first = Path("churn.fewfit").read_bytes()
+    run("fit churn.csv --target plan --classifier W-NB-NS")
+    (kept,) = Path("earlier").iterdir()
+    assert kept.read_bytes() == first and f"kept as {kept}" in capsys.readouterr().err
+    assert load("churn.fewfit").target == "plan"
+
+
+def test_running_out_of_memory_is_a_short_error(monkeypatch, capsys):
+    monkeypatch.setattr("fewfit.cli.fit.train_model", lambda *_: np.ones(10**15))
+    assert main(["fit", "churn.csv", "--target", "churn"]) == 1
+    assert capsys.readouterr().err.splitlines()[-1].startswith("Error: out of memory")
+
+
+def test_fit_ends_with_the_findings_and_a_recall_counts_groups(capsys):
+    people = customers(40, 0).assign(churn=["leaves"] * 5 + ["stays"] * 35)
+    people["spend"] += 9 * (people["churn"] == "leaves") + np.arange(40) / 1000
+    visits = people.loc[people.index.repeat(3)].assign(visit=[1, 2, 3] * 40)
+    visits.to_csv("visits.csv", index=False)
+    run("fit visits.csv --target churn --classifier W-NB-NS")
+    after = capsys.readouterr().err.partition("Trained")[2]
+    assert "Warning: " in after and "add --group customer_id." in after
+
+    run("fit visits.csv --target churn --classifier W-NB-NS --group customer_id")
+    run("predict visits.fewfit visits.csv --recall 0.9")
+    said = capsys.readouterr().err
+    low = binomtest(5, 5).proportion_ci(method="wilson").low
+    assert (
+        f"Those rows are 5 groups. On new rows like these, expect a recall of {low:.0%} to" in said
+    )
+    assert "groups cannot vouch for a recall above 83.3%" in said
 
 
 def test_an_estimator_needs_trust(capsys):

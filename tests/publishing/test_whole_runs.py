@@ -6,7 +6,11 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
+from base64 import b64encode
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
@@ -16,6 +20,7 @@ from fewfit.analysis.store import read_record, read_table
 from fewfit.publishing.contents import Contents
 from folders import everything, shown
 from project import Project, environment, fewfit, finish, wait_for, write_table
+from support import UCI, needs_shared
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("whole runs")]
 FLAGS = ["--target", "state", "--classifiers", "W-VFI", "--folds", 2, "--repeats", 1]
@@ -188,6 +193,30 @@ def test_how_much_is_shown_changes_nothing_that_is_done(project):
         shutil.rmtree(project.folder / "results")
         assert project.trained(*flags, cores=1, check=False) == ["b/W-VFI"]
         assert ("jobs, 00:" in project.output) == (not flags)
+
+
+@needs_shared
+def test_a_mirrors_login_reaches_it_and_is_stored_nowhere(tmp_path):
+    asked = []
+
+    class Mirror(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            asked.append(self.headers["Authorization"])
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Mirror, directory=UCI)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        (tmp_path / "mine.yaml").write_text(
+            f"mirror: http://me:hunter2@127.0.0.1:{server.server_port}\ndatasets: sonar\n"
+            "classifiers: {name: bayes, estimator: sklearn.naive_bayes.GaussianNB}"
+        )
+        variables = {"FEWFIT_CACHE": str(tmp_path / "cache"), "no_proxy": "127.0.0.1"}
+        flags = ["--configfile", "mine.yaml", "--repeats", 1, "--", "-p"]
+        printed = fewfit("run", *flags, cwd=tmp_path, **variables).stdout
+        server.shutdown()
+    assert asked == [f"Basic {b64encode(b'me:hunter2').decode()}"]
+    files = (path for path in tmp_path.rglob("*") if path.is_file())
+    assert [path.name for path in files if b"hunter2" in path.read_bytes()] == ["mine.yaml"]
+    assert "hunter2" not in printed
 
 
 def test_snakemake_alone_is_told_what_to_install(project):

@@ -12,6 +12,7 @@ import yaml
 
 import fewfit
 from fewfit.cli import first_look, main
+from fewfit.datasets.table import Table
 from fewfit.study import registry
 from folders import everything
 from project import environment, finish, read_scores, write_table
@@ -117,6 +118,18 @@ def test_a_large_table_gets_limits_and_the_user_is_told(planned, capsys):
     _, saved = planned("large.csv", "--target", "state", "--max-test", 99)
     assert (saved["protocol"]["max_size"], saved["protocol"]["max_test"]) == (8192, 99)
     assert "max_size is 8,192" in capsys.readouterr().out
+
+
+def test_copies_are_kept_together_unless_the_user_says_otherwise(planned, capsys):
+    frame = write_table("a.csv")
+    pd.concat([frame, frame[frame["state"] == "ill"]]).to_csv("a.csv", index=False)
+    assert planned("a.csv", "--target", "state")[1]["datasets"][0]["copies"] == "together"
+    assert "20 of the 80 rows repeat" in (said := capsys.readouterr().out)
+    assert "kept on one side of each split" in said and "--copies apart" in said
+    (table,) = Path("results/cache/data/a").iterdir()
+    assert len(set(Table.load(table).groups)) == 60
+    _, saved = planned("a.csv", "--target", "state", "--copies", "apart")
+    assert saved["datasets"][0]["copies"] == "apart" and "repeat" not in capsys.readouterr().out
 
 
 def test_flags_become_keys(planned):

@@ -18,7 +18,7 @@ from fewfit.publishing import lock
 from fewfit.publishing.contents import CONFIG, Contents
 from fewfit.report.outputs import result_paths
 from fewfit.specs import Study
-from fewfit.study.config import naming_its_source, parse_study
+from fewfit.study.config import hand_on_login, naming_its_source, parse_study
 from fewfit.study.config_file import read_config
 
 PROTOCOL_FLAGS = {
@@ -93,6 +93,7 @@ def run(options: argparse.Namespace) -> None:
     if table and not dry_run:
         first_look.keep(study, table)
     file = own if as_written else drafts.draft(_whole(config, study), dry_run)
+    hand_on_login(config)
     _start_snakemake(file, study.results, options, variables)
 
 

@@ -21,7 +21,7 @@ from fewfit.publishing import lock
 from fewfit.publishing.contents import Contents
 from fewfit.publishing.publish import publish
 from fewfit.report.outputs import PAGE, RECORD, result_paths
-from fewfit.study.config import naming_its_source, parse_study
+from fewfit.study.config import hand_on_login, naming_its_source, parse_study
 from fewfit.study.config_file import read_config, with_typed_options
 
 
@@ -88,6 +88,7 @@ class Invocation:
                     update_config(config, source)
             if "classifiers" in settings.config_flags:
                 config["classifiers"] = with_typed_options(config["classifiers"])
+        hand_on_login(config)
         try:
             absolute = Path(str(config.get("results"))).is_absolute()
             return Plan(parse_study(config, settings.start), settings.start, absolute, files)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from fewfit.datasets import catalogue
+from fewfit.datasets.mirror import LOGIN_VARIABLE, split_login
 from fewfit.errors import InputError, did_you_mean
 from fewfit.metrics.definitions import METRICS
 from fewfit.specs import DatasetSpec, Protocol, Study
@@ -49,6 +50,12 @@ def parse_study(config: dict[str, Any], start: Path) -> Study:
         results,
         keys.advice,
     )
+
+
+def hand_on_login(config: dict[str, Any]) -> None:
+    """Put the mirror's login where the download jobs look for it."""
+    if login := split_login(str(config.get("mirror")))[1]:
+        os.environ[LOGIN_VARIABLE] = login
 
 
 def naming_its_source(error: InputError, sources: list[tuple[str, Any]]) -> InputError:
@@ -131,8 +138,9 @@ def _own_dataset(keys: DatasetKeys, start: Path, place: str) -> DatasetSpec:
 
 
 def _mirror(mirror: str | None, start: Path) -> str | None:
+    """Without a login, since a study is stored and shown. `hand_on_login` carries that."""
     if mirror is None or "://" in mirror:
-        return mirror
+        return mirror and split_login(mirror)[0]
     folder = start / Path(mirror).expanduser()
     if not folder.is_dir():
         raise InputError(f"mirror: there is no folder {folder}.")
