@@ -2,9 +2,9 @@
 
     python tests/benchmarks/reached.py --samples FOLDER [--mirror FOLDER]
 
-Each case is a study of 60 or 150 rows of a large data set. The truth is the AUC, on the rest of that
-data set, of the recommended classifier trained on all the rows of the case. It exits with 1 if more
-than 1 claim in 10 is false, even among each case's boldest claims.
+Each case is a study of 60 or 150 rows of a large data set. The truth is the AUC, on the rest of
+that data set, of the recommended classifier trained on all the rows of the case. It exits with 1 if
+more than 1 claim in 10 is false, even among each case's boldest claims.
 """
 
 import argparse

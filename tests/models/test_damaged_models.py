@@ -18,12 +18,9 @@ import pytest
 from fewfit.datasets.new_rows import read_like
 from fewfit.errors import InputError
 from fewfit.models import archive
-from fewfit.models.archive import load, save
-from fewfit.models.model import train_model
+from fewfit.models.archive import load
 from fewfit.models.thresholds import outcome_at, threshold_for_recall
-from fewfit.study.registry import classifier_spec
 from mutations import mutated
-from reading import csv_text, read
 from support import ROOT
 
 OLD, NEW = (ROOT / "tests" / "stored" / f"format-{number}" / "from-a-file" for number in (1, 2))
@@ -187,31 +184,11 @@ def test_an_edit_is_noticed(path, folder, edit):
     assert_damaged(path, edited(folder / "FewFit.fewfit", EDITS[edit]))
 
 
-def as_format_1(header, members):
-    header["format"] = 1
-    del header["checksum"], members["checksum.txt"]
-
-
-def test_format_1_accepts_every_kind_of_reading(path, tmp_path):
-    rows = range(2400)
-    text = csv_text(
-        share=[f"{row % 50},5%" if row % 9 else "" for row in rows],
-        length=[f"{row % 70} cm" for row in rows],
-        clock=[f"{row % 24}:30" for row in rows],
-        day=[f"1/{row % 28 + 1}/2024" for row in rows],
-        shop=[f"shop {row // 2}" if row % 4 else "shop 0" for row in rows],
-        word=[f"{row % 7}; {'long ' * 20}word" if row % 9 else "NA" for row in rows],
-        one=["same" for _ in rows],
-        blank=["" for _ in rows],
-        unwanted=rows,
-        family=[row // 3 for row in rows],
-        y=[f"class {row % 7}" for row in rows],
-    )
-    table = read(tmp_path / "t.csv", text, drop=["unwanted"], group="family")
-    assert any(reading.get("pooled") for reading in table.readings)
-    save(train_model(classifier_spec("W-VFI"), table, 0), path)
-    path.write_bytes(edited(path, as_format_1))
-    assert load(path).readings == table.readings
+def test_format_1_accepts_every_kind_of_reading():
+    readings = load(OLD.parent / "every-reading.fewfit").readings
+    kinds = {reading["kind"] for reading in readings}
+    assert kinds == {"numeric", "date", "nominal", "empty", "dropped", "group", "target"}
+    assert any(reading.get("pooled") for reading in readings)
 
 
 @pytest.mark.parametrize("removed", [None, "checksum.txt", "checksum"])

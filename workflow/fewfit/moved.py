@@ -88,7 +88,7 @@ MOVED = {
         "frames": ".from_frame",
         "identifiers": ".columns.identifiers",
         "layout": ".formats.header",
-        "leaks": ".columns.leaks",
+        "leaks": ".checks.leaks",
         "limits": ".sheets.limits",
         "nominals": ".columns.nominals",
         "numerals": ".columns.numerals",
