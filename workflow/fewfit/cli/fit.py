@@ -38,7 +38,11 @@ def fit(arguments: Namespace) -> None:
     out = Path(arguments.out or f"{dataset.name}.fewfit")
     estimators = list(estimators_of(classifier))
     own_code = {file for each in estimators for file in code_behind(each, Path.cwd()).files}
-    inputs: list[str | Path] = [*own_code, *([dataset.path] if dataset.path else []), *_study_files(arguments)]
+    inputs: list[str | Path] = [
+        *own_code,
+        *([dataset.path] if dataset.path else []),
+        *_study_files(arguments),
+    ]
     claim_output(out, inputs, is_model, arguments)
     if own_code:
         allow_imports_from(Path.cwd())
