@@ -20,7 +20,7 @@ from sklearn.utils.validation import (
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Fitted, Learner, Prediction, takes_values, with_values
-from fewfit.datasets.from_frame import as_text, encode_frame, frame_schema, new_values
+from fewfit.datasets.from_frame import as_text, encode_frame, frame_schema, new_values, order_notes
 from fewfit.datasets.table import Task
 from fewfit.errors import InputError, Refusal
 from fewfit.schema import Column, Schema
@@ -49,6 +49,8 @@ class Presented(ClassifierMixin, BaseEstimator):
         validate_data(self, X if hasattr(X, "shape") else rows, y, skip_check_array=True)
         labels, in_order = _number_labels(y)
         check_consistent_length(rows, labels)
+        for note in order_notes(X, y, "labels"):
+            warnings.warn(note, stacklevel=2)
         self.classes_, self._order = np.unique(in_order, return_index=True)
         # Names are left out, and a lone class gets a rival: algorithms expect two or more.
         classes = tuple(str(place) for place in range(max(2, len(in_order))))

@@ -14,15 +14,16 @@ from fewfit.errors import InputError, did_you_mean
 from fewfit.schema import Column, Schema
 
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")  # as `infer_dtype` names them
+TRUTHS = {"0": "False", "1": "True"}
 
 
 def table_from_frame(frame: Any, labels: Any) -> Table:
     """Rows and labels are paired by position. Rows with no label are left out, with a note."""
+    notes = order_notes(frame, labels, "labels")
     frame, labels = _as_frame(frame), _as_labels(labels)
     if len(frame) != len(labels):
         raise InputError(f"There are {len(frame):,} rows but {len(labels):,} labels.")
     codes, declared = value_codes(labels)
-    notes = []
     if (codes < 0).any():
         notes.append(f"Rows left out because they have no label: {(codes < 0).sum():,}.")
         frame, codes = frame[codes >= 0], codes[codes >= 0]
@@ -36,6 +37,19 @@ def table_from_frame(frame: Any, labels: Any) -> Table:
         positive=positive_class(y, classes, None),
         notes=notes,
     )
+
+
+def order_notes(frame: Any, given: Any, what: str) -> list[str]:
+    """A note if the index of `given` names the frame's rows in another order."""
+    if not (isinstance(frame, pd.DataFrame) and isinstance(given, pd.Series | pd.DataFrame)):
+        return []
+    rows, others = frame.index.to_flat_index(), given.index.to_flat_index()
+    if len(rows) != len(others) or rows.equals(others) or not others.isin(rows).all():
+        return []
+    return [
+        f"The index of the {what} is in another order than the frame's, but they are paired by "
+        f"position. To pair them by index, pass {what}.loc[frame.index]."
+    ]
 
 
 def frame_from_table(table: Table) -> tuple[pd.DataFrame, pd.Series]:
@@ -124,6 +138,9 @@ def _encode(cells: pd.Series, column: Column) -> Floats:
             raise InputError(f'Column "{column.name}" should hold numbers: {error}') from None
     codes, values = value_codes(cells)
     known = {value: place for place, value in enumerate(column.values)}
+    for aliases in (TRUTHS, {word: digit for digit, word in TRUTHS.items()}):
+        if aliases.keys() >= set(values):  # beside a 2, a 1 need not mean True
+            values = tuple(value if value in known else aliases[value] for value in values)
     return np.array([*(known.get(value, np.nan) for value in values), np.nan])[codes]
 
 

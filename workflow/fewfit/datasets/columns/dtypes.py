@@ -1,5 +1,8 @@
 """Numbers, dates and durations that pandas has already typed."""
 
+from decimal import Decimal
+from numbers import Real
+
 import numpy as np
 import pandas as pd
 from pandas.api import types
@@ -13,7 +16,17 @@ DAY = pd.Timedelta(days=1).as_unit("s")
 def is_quantity(cells: pd.Series) -> bool:
     if types.is_bool_dtype(cells.dtype) or isinstance(cells.dtype, pd.CategoricalDtype):
         return False
-    return types.is_numeric_dtype(cells.dtype) or types.infer_dtype(cells) in MOMENTS
+    if types.is_numeric_dtype(cells.dtype):
+        return True
+    return types.infer_dtype(cells) in MOMENTS or _holds_decimals(cells)
+
+
+def _holds_decimals(cells: pd.Series) -> bool:
+    """pandas has no dtype for Decimal, in which databases hand over their exact numbers."""
+    if cells.dtype != object:
+        return False
+    kinds = set(map(type, cells.dropna()))
+    return Decimal in kinds and all(issubclass(kind, Decimal | Real) for kind in kinds)
 
 
 def quantities(cells: pd.Series) -> Floats:
