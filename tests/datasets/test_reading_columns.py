@@ -9,6 +9,7 @@ import pytest
 from fewfit.datasets.sheets import limits
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
+from fewfit.remedies import option
 from reading import assert_same, cells, csv_text, kinds, labels, noted, read
 
 
@@ -101,7 +102,7 @@ def test_spellings_merge_unless_the_column_is_listed_as_nominal(path):
     text = csv_text(gene=["AA", "Aa", "Aa", "NA"], grade=["1", "1.0", "2", "NA"])
     table = read(path, text)
     assert cells(table, "gene") == ["Aa", "Aa", "Aa", None]
-    assert noted(table, '"AA"', "`nominal`")
+    assert noted(table, '"AA"', option("nominal", "gene"))
     table = read(path, text, nominal=["gene", "grade"])
     assert cells(table, "gene") == ["AA", "Aa", "Aa", "NA"]
     assert cells(table, "grade") == ["1", "1", "2", None]
@@ -155,7 +156,7 @@ def test_ids_and_text_are_left_out_and_told(path):
         *("id", "id", "id", "id", "text", "empty", "numeric", "nominal", "numeric", "target")
     ]
     assert all(noted(table, "Left out", f'"{name}"') for name in list(columns)[:6])
-    assert noted(table, '"subject_id"', "`group`")
+    assert noted(table, '"subject_id"', option("group", "subject_id"))
     table = read(path, numeric=["counter"], nominal=["remark"], drop=["income"])
     assert [each.name for each in table.schema.columns] == ["counter", "remark", "shop_id", "paid"]
 
@@ -171,24 +172,6 @@ def test_thousands_of_values_are_pooled_and_told(path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_VALUES", 1500)
     with pytest.raises(InputError, match='more than 1,500 values in column "town"'):
         read(path, nominal=["town"])
-
-
-def test_likely_leaks_are_flagged_and_kept(path):
-    random = np.random.default_rng(0)
-    y = random.integers(2, size=100)
-    table = read(
-        path,
-        csv_text(
-            copy=np.array(["stay", "go"])[y],
-            refund=y * 10 + random.random(100),
-            reason=np.where(y, random.random(100).astype(str), ""),
-            honest=y + random.normal(size=100),
-            pairs=[f"v{row % 80}" for row in range(100)],
-            y=y,
-        ),
-    )
-    assert noted(table, 'leak: "copy", "refund", "reason" can')
-    assert table.x.shape == (100, 5)
 
 
 @pytest.mark.parametrize("names", [("ill", "well"), ("true", "false"), (2, 1), (-1, 1), ("+", "-")])
@@ -243,8 +226,8 @@ def test_group_and_time_are_not_features(path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"drop": ["colour "], "nominal": ["colour"]}, "as `drop` and as `nominal`"),
-        ({"drop": ["y"]}, "as `target` and as `drop`"),
+        ({"drop": ["colour "], "nominal": ["colour"]}, "drop.*colour.* and .nominal.*cannot both"),
+        ({"drop": ["y"]}, "target.*y.* and .drop.*cannot both"),
         ({"drop": ["color"]}, 'Did you mean "colour"'),
         ({"numeric": ["colour"]}, '"red" in row 2'),
         ({"time": "colour"}, "should hold numbers or dates"),

@@ -7,6 +7,8 @@ import numpy as np
 from fewfit.arrays import Ints
 from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns import roles
+from fewfit.datasets.columns.habits import Habits
+from fewfit.datasets.columns.identifiers import names_rows
 from fewfit.datasets.columns.infer import (
     Feature,
     infer_column,
@@ -14,12 +16,13 @@ from fewfit.datasets.columns.infer import (
     nominal_column,
     numeric_column,
 )
+from fewfit.datasets.columns.missing import without_missing
 from fewfit.datasets.columns.nominals import note_merged
-from fewfit.datasets.columns.quantities import Habits
 from fewfit.datasets.sheets.quoting import abridged, listed, quoted
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
+from fewfit.remedies import option
 from fewfit.schema import Column, Schema
 from fewfit.specs import DatasetSpec
 
@@ -38,6 +41,7 @@ def typed_table(sheet: Sheet, spec: DatasetSpec, usual: dict[str, str] | None = 
     assert spec.target is not None
     options = (usual or {}) | _options(spec)
     notes = list(sheet.notes)
+    sheet = without_missing(sheet, spec.missing, notes)
     habits = Habits(sheet)
 
     is_nominal = spec.target in spec.nominal
@@ -72,7 +76,8 @@ def typed_table(sheet: Sheet, spec: DatasetSpec, usual: dict[str, str] | None = 
     for place, feature in enumerate(used):
         x[:, place] = feature.x
     schema = Schema(tuple(Column(each.reading["name"], each.values) for each in used), classes)
-    readings = [feature.reading for feature in features]
+    shared = {"also_missing": list(spec.missing)} if spec.missing else {}
+    readings = [feature.reading | shared for feature in features]
     notes += abridged(column_notes)
     return Table(
         x, y, schema, spec.target, positive, groups, times, notes, readings, sheet.row_numbers
@@ -80,14 +85,17 @@ def typed_table(sheet: Sheet, spec: DatasetSpec, usual: dict[str, str] | None = 
 
 
 def _feature(
-    sheet: Sheet, name: str, option: str | None, habits: Habits, notes: list[str]
+    sheet: Sheet, name: str, given: str | None, habits: Habits, notes: list[str]
 ) -> Feature:
-    if option in ROLE_DETAILS:
-        return left_out(name, *ROLE_DETAILS[option])
+    if given in ROLE_DETAILS:
+        feature = left_out(name, *ROLE_DETAILS[given])
+        if given == "drop":
+            feature.reading["names_rows"] = names_rows(sheet.cells(name))
+        return feature
     cells = sheet.cells(name)
-    if option == "numeric":
+    if given == "numeric":
         return numeric_column(cells, habits, notes)
-    if option == "nominal":
+    if given == "nominal":
         return nominal_column(cells, notes)
     return infer_column(cells, habits, notes)
 
@@ -96,7 +104,7 @@ def _check_labelled(name: str, codes: Ints, missing: list[str]) -> None:
     if missing and codes.max() < 1:
         raise InputError(
             f"the target {quoted(name)} has fewer than two classes. "
-            f"If {listed(missing)} is a class, list the target under `nominal`."
+            f"If {listed(missing)} is a class, add {option('nominal', name)}."
         )
 
 
@@ -125,10 +133,13 @@ def _options(spec: DatasetSpec) -> dict[str, str]:
         "numeric": spec.numeric,
     }
     options: dict[str, str] = {}
-    for option, names in named.items():
+    for key, names in named.items():
         for name in filter(None, names):
-            first = options.setdefault(name, option)
-            left_out_twice = first in ROLE_DETAILS and option == "drop"
-            if first != option and (first, option) not in COMPATIBLE and not left_out_twice:
-                raise InputError(f"column {quoted(name)} is given as `{first}` and as `{option}`.")
+            first = options.setdefault(name, key)
+            left_out_twice = first in ROLE_DETAILS and key == "drop"
+            if first != key and (first, key) not in COMPATIBLE and not left_out_twice:
+                raise InputError(
+                    f"{option(first, name)} and {option(key, name)} cannot both hold for one "
+                    "column. Remove one of them."
+                )
     return options

@@ -1,18 +1,24 @@
 """Reading a new file under the column rules of the table that a model learnt from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from fewfit.arrays import Bools, Floats, Ints
+from fewfit.datasets.columns.bounds import with_bounds
+from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.columns.dates import read_dates
-from fewfit.datasets.columns.nominals import among, places_in, read_nominal, value_keys
+from fewfit.datasets.columns.habits import Habits
+from fewfit.datasets.columns.matching import match_values, note_respelt, truths
+from fewfit.datasets.columns.missing import without_missing
+from fewfit.datasets.columns.moments import as_dates
+from fewfit.datasets.columns.nominals import among, read_nominal
 from fewfit.datasets.columns.numerals import read_numerals
-from fewfit.datasets.columns.quantities import Habits, Reading, as_dates, as_numbers
+from fewfit.datasets.columns.quantities import as_numbers
+from fewfit.datasets.columns.ranges import note_far
 from fewfit.datasets.formats.detect import about, read_sheet
-from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, tidy
+from fewfit.datasets.sheets.cells import Cells
 from fewfit.datasets.sheets.quoting import abridged, counted, listed, quoted
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import NewValues, Takes
@@ -43,21 +49,24 @@ def read_like(
         sheet = read_sheet(path, [column.name for column in schema.columns])
         found = _find_columns(sheet, [*dict.fromkeys([*rules, *(c.name for c in schema.columns)])])
         _check_present(sheet, schema, found)
-        habits = Habits(sheet)
+        used = {found[column.name]: rules.get(column.name, {}) for column in schema.columns}
+        features = _features(sheet, used)
+        habits = Habits(features, used)
         notes: list[str] = []
         new_values = {}
         x = np.empty((len(sheet.row_numbers), len(schema.columns)))
         for place, column in enumerate(schema.columns):
-            cells, rule = sheet.cells(found[column.name]), rules.get(column.name, {})
+            cells, rule = features.cells(found[column.name]), rules.get(column.name, {})
             if column.values is None:
                 x[:, place] = _quantities(cells, rule, habits, notes)
+                note_far(cells, x[:, place], rule, notes)
             else:
-                x[:, place], unseen = _values(cells, column, rule)
+                x[:, place], unseen = match_values(cells, column.values, rule, notes)
                 new = _new_values(cells, column, rule, x[:, place]) if takes else None
                 if takes and new and takes(place, new.column):
                     new_values[place] = new
                 kept = place in new_values
-                # Words under `nominal` may be free texts, which need never come again.
+                # Words said to be nominal may be free texts, which need never come again.
                 if not (kept and rule.get("as_written")):
                     _check_values(cells, column, x[:, place], unseen)
                 _note_unseen(cells, unseen, kept, notes)
@@ -66,7 +75,7 @@ def read_like(
         ids = {
             name: _row_texts(sheet.cells(found[name]))
             for name, rule in rules.items()
-            if rule["kind"] in ("id", "group") and name in found
+            if (rule["kind"] in ("id", "group") or rule.get("names_rows")) and name in found
         }
     return NewRows(x, sheet.row_numbers, ids, sheet.notes + abridged(notes), new_values)
 
@@ -94,14 +103,30 @@ def _check_present(sheet: Sheet, schema: Schema, found: dict[str, str]) -> None:
         raise InputError(f"no column named {listed(absent)}, which the model needs.{hint}")
 
 
+def _features(sheet: Sheet, used: dict[str, Reading]) -> Sheet:
+    """Only the columns that the model uses, so that no other can change a prediction."""
+    features = replace(sheet, columns={name: sheet.columns[name] for name in used})
+    spellings = dict.fromkeys(
+        text for rule in used.values() for text in rule.get("also_missing", [])
+    )
+    return without_missing(features, [*spellings], [])
+
+
 def _quantities(cells: Cells, rule: Reading, habits: Habits, notes: list[str]) -> Floats:
     if rule.get("kind") == "date":
         dates = read_dates(cells)
         _check_kind(cells, dates.read, rule, "dates")
-        return as_dates(cells, dates, habits, notes, rule["order"])[0]
+        return as_dates(cells, dates, habits, notes, rule)[0]
     numerals = read_numerals(cells, rule.get("unit", ""))
+    if rule.get("bounds"):
+        numerals = with_bounds(cells, numerals, rule["unit"])
+    if rule.get("range") == [0, 1] and numerals.strays.any():
+        truth = truths(cells.texts)
+        if (truth >= 0)[cells.filled].all():
+            note_respelt(cells, numerals.strays, str(truth[numerals.strays][0]), notes)
+            return np.where(truth < 0, np.nan, truth)[cells.codes]
     _check_kind(cells, numerals.read | numerals.infinite, rule, "numbers")
-    x, reading = as_numbers(cells, numerals, habits, notes, rule.get("decimal"))
+    x, reading = as_numbers(cells, numerals, habits, notes, rule)
     if rule and numerals.read.any() and reading["percent"] != rule["percent"]:
         notes.append(
             f"Column {quoted(cells.name)} has % in only one of this file and the model's. "
@@ -119,27 +144,12 @@ def _check_kind(cells: Cells, read: Bools, rule: Reading, kind: str) -> None:
         )
 
 
-def _values(cells: Cells, column: Column, rule: Reading) -> tuple[Floats, Bools]:
-    """Each row's place among the column's values, and which texts are none of them nor a gap."""
-    assert column.values is not None
-    known = pa.array(column.values, pa.string())
-    places = places_in(cells.texts, known)
-    as_written = rule.get("as_written", True)
-    keys = (value_keys(tidy(texts), as_written) for texts in (cells.texts, known))
-    places = np.where(places >= 0, places, places_in(*keys))
-    gaps = among(cells.folded, [*MISSING, *DASHES]) | among(cells.texts, rule.get("missing", []))
-    unseen = (places < 0) & ~gaps
-    if rule.get("pooled"):
-        places[unseen] = len(known) - 1
-    return np.where(places < 0, np.nan, places)[cells.codes], unseen & (places < 0)
-
-
 def _new_values(cells: Cells, column: Column, rule: Reading, x: Floats) -> NewValues | None:
     """The column as training would have read it, had it met these texts too."""
     assert column.values is not None
     if rule.get("pooled") or not np.isnan(x).any():
         return None
-    own = read_nominal(cells, rule.get("as_written", True))
+    own = read_nominal(cells, rule.get("as_written", True), rule.get("exact", False))
     gaps = among(cells.texts, ["", *rule.get("missing", [])])
     is_new = np.isnan(x) & ~gaps[cells.codes] & (own.codes >= 0)
     if not is_new.any():

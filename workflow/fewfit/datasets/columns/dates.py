@@ -1,17 +1,19 @@
 """Dates and times as people write them, as days since 1970."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fewfit.arrays import Bools, Floats
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.columns.dtypes import quantities
 from fewfit.datasets.sheets.cells import Cells, floats, mask, matches
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
+USUAL_FIRST_YEAR = 1969  # of the hundred years in which strptime puts a year of two digits
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
 DATE = "|".join(
@@ -20,15 +22,18 @@ DATE = "|".join(
         r"\d{4}[-/]\d\d|\d\d?/(?:19|20)\d\d",
         r"\d\d?[-/.] ?\d\d?[-/.] ?\d{4}",
         r"\d\d?[-/]\d\d?[-/]\d\d|\d\d\.\d\d\.\d\d",  # but 1.2.10 is a version
+        r"\d\d/\d\d?/\d",
         rf"{DAY}\.?[-/ ]?{MONTH},?[-/ ]?(?:\d\d)?\d\d",
         rf"{MONTH}[-/ ](?:{DAY},?[-/ ])?\d{{4}}",
     )
 )
+ZONE = r"(?:utc|gmt)[-+]\d\d?(?::?\d\d)?|z?[-+]\d\d:?(?:\d\d)?|z|utc|msk|[a-z]{1,4}t"
 MOMENT = (
-    rf"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?P<date>{DATE})?(?:(?:^|t|,? )"
-    r"(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:(?P<east>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
+    rf"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?P<date>{DATE})?(?:(?:^|t|,? | at )"
+    r"(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))?"
+    rf" ?(?:(?P<half>[ap])\.?m\.?)? ?(?:(?P<zone>{ZONE})(?: \([a-z ]+\))?)?)?$"
 )
+OFFSET = re.compile(r"([-+])(\d\d?):?(\d\d)?$")
 CERTAIN_FORMS = ("%Y %m %d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%Y %m", "%m %Y", "%b %Y")
 ORDERED_FORMS = {DAY_FIRST: ("%d %m %Y", "%d %m %y"), MONTH_FIRST: ("%m %d %Y", "%m %d %y")}
 
@@ -38,10 +43,16 @@ class Dates:
     """Each text of a column as days under either order, or NaN where it is no date."""
 
     days: dict[str, Floats]
+    year_first: Floats  # the days of texts such as 23/01/05 if they start with the year
+    all_short: Bools  # those texts: three numbers of at most two digits
+    short_year: Bools  # a year of two digits, which `days` counts from USUAL_FIRST_YEAR
+    only_time: Bools
+    two_parts: Bools  # a time such as 40:37, which `days` takes for hours and minutes
+    named_zone: Bools  # a zone such as CST, which gives no offset
 
     @property
     def read(self) -> Bools:
-        return ~(np.isnan(self.days[DAY_FIRST]) & np.isnan(self.days[MONTH_FIRST]))
+        return ~(np.isnan(self.values(None)) & np.isnan(self.year_first))
 
     @property
     def doubtful(self) -> Bools:
@@ -49,11 +60,20 @@ class Dates:
         return np.abs(self.days[DAY_FIRST] - self.days[MONTH_FIRST]) > 0
 
     @property
-    def orders(self) -> set[str]:
-        """The orders that the column's other texts prove."""
+    def proofs(self) -> dict[str, Bools]:
+        """For each order, the texts that are a date only in it."""
         day, month = ~np.isnan(self.days[DAY_FIRST]), ~np.isnan(self.days[MONTH_FIRST])
-        proofs = ((DAY_FIRST, day > month), (MONTH_FIRST, month > day))
-        return {order for order, only in proofs if only.any()}
+        return {DAY_FIRST: day > month, MONTH_FIRST: month > day}
+
+    def with_year_first(self) -> "Dates":
+        days = {
+            order: np.where(self.all_short, self.year_first, days)
+            for order, days in self.days.items()
+        }
+        return replace(self, days=days)
+
+    def with_year_last(self) -> "Dates":
+        return replace(self, year_first=np.full(len(self.year_first), np.nan))
 
     def values(self, order: str | None) -> Floats:
         first, second = self.days[DAY_FIRST], self.days[MONTH_FIRST]
@@ -64,20 +84,61 @@ class Dates:
 
 def read_dates(cells: Cells) -> Dates:
     """A time with no date counts from midnight, and one with a zone is taken to UTC."""
-    days = {order: np.full(len(cells.texts), np.nan) for order in ORDERED_FORMS}
     shaped = matches(cells.folded, r"\d[-/.:]\d|[a-z][-/. ,]*\d\d")  # far quicker to build
     if shaped.any():
         shaped = shaped & matches(cells.folded, MOMENT)
     if not shaped.any():
-        return Dates(days)
+        nothing = np.full(len(shaped), np.nan)
+        return Dates(dict.fromkeys(ORDERED_FORMS, nothing), nothing, *[shaped] * 5)
     parts = pc.extract_regex(cells.folded.filter(shaped), MOMENT)
-    dates = parts.field("date").dictionary_encode()
-    words = _words(dates.dictionary)
+    dates, zones = (parts.field(name).dictionary_encode() for name in ("date", "zone"))
+    words, places = _words(dates.dictionary), dates.indices.to_numpy()
+    offsets = np.array([_minutes_east(zone) for zone in zones.dictionary.to_pylist()])
+    offsets = offsets[zones.indices.to_numpy()]
+    time = _time_of_day(parts, np.nan_to_num(offsets))
+
+    def days(of_words: Floats) -> Floats:
+        result = np.full(len(shaped), np.nan)
+        result[shaped] = of_words[places] + time
+        return result
+
+    def flags(of_shaped: Bools) -> Bools:
+        result = np.zeros(len(shaped), dtype=bool)
+        result[shaped] = of_shaped
+        return result
+
+    def are(pattern: str) -> Bools:
+        return words.str.fullmatch(pattern).to_numpy(dtype=bool)
+
     certain = _parse(words, CERTAIN_FORMS, np.where(words == "", 0.0, np.nan))
-    time = _time_of_day(parts)
-    for order, forms in ORDERED_FORMS.items():
-        days[order][shaped] = _parse(words, forms, certain)[dates.indices.to_numpy()] + time
-    return Dates(days)
+    all_short, year_first = are(r"\d\d? \d\d? \d\d?"), np.full(len(words), np.nan)
+    year_first[all_short] = _parse(words[all_short], ("%y %m %d",), year_first[all_short])
+    only_time = are("")[places]
+    ends_early = _equals(parts, "second", "") & _equals(parts, "half", "")
+    return Dates(
+        {order: days(_parse(words, forms, certain)) for order, forms in ORDERED_FORMS.items()},
+        days(year_first),
+        flags(all_short[places]),
+        flags(are(r"\d\d? \w+ \d\d?")[places]),
+        flags(only_time),
+        flags(only_time & ends_early & _equals(parts, "zone", "")),
+        flags(np.isnan(offsets)),
+    )
+
+
+def years_of(days: Floats) -> Ints:
+    return _whole(days).astype("datetime64[Y]").astype(np.int64) + 1970
+
+
+def in_window(days: Floats, first_year: int) -> Floats:
+    """The same days, moved by whole centuries into the hundred years from `first_year`."""
+    months = _whole(days).astype("datetime64[M]")
+    moved = months - 1200 * ((years_of(days) - first_year) // 100)
+    return days + (moved.astype("datetime64[D]") - months.astype("datetime64[D]")).astype(np.int64)
+
+
+def _whole(days: Floats) -> np.ndarray:
+    return np.floor(days).astype(np.int64).astype("datetime64[D]")
 
 
 def _words(dates: pa.Array) -> pd.Series:
@@ -100,14 +161,20 @@ def _parse(words: pd.Series, forms: tuple[str, ...], known: Floats) -> Floats:
     return days
 
 
-def _time_of_day(parts: pa.StructArray) -> Floats:
+def _minutes_east(zone: str) -> float:
+    if found := OFFSET.search(zone):
+        return int(f"{found[1]}1") * (60 * int(found[2]) + int(found[3] or 0))
+    return 0 if zone in ("", "z", "utc", "gmt") else np.nan
+
+
+def _equals(parts: pa.StructArray, name: str, text: str) -> Bools:
+    return mask(pc.equal(parts.field(name), text))
+
+
+def _time_of_day(parts: pa.StructArray, zone: Floats) -> Floats:
     def number(name: str) -> Floats:
         return floats(pc.utf8_lpad(parts.field(name), 1, "0"))
 
-    def equals(name: str, text: str) -> Bools:
-        return mask(pc.equal(parts.field(name), text))
-
     hour = number("hour")
-    hour = np.where(equals("half", ""), hour, hour % 12 + 12 * equals("half", "pm"))
-    zone = (60 * number("zone_hour") + number("zone_minute")) * np.where(equals("east", "-"), -1, 1)
+    hour = np.where(_equals(parts, "half", ""), hour, hour % 12 + 12 * _equals(parts, "half", "p"))
     return (60 * (60 * hour + number("minute") - zone) + number("second")) / 86_400

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fewfit.arrays import Floats
+from fewfit.datasets.sheets.cells import Cells, matches
 
 THINGS = "row|record|sample|serial|case|patient|subject|customer|client|account|order|invoice"
 ID_NAME = re.compile(
@@ -19,6 +20,7 @@ FEWEST_ROWS = 10  # in fewer, values are all different by chance
 FEWEST_COUNTED = 20  # and in fewer than this they may be consecutive by chance
 NEARLY_ALL = 0.9
 ROWS_IN_A_CATEGORY = 10
+SAMPLE = 1_000  # texts
 
 
 def is_named_as_id(name: str) -> bool:
@@ -31,11 +33,27 @@ def numbers_are_ids(name: str, numbers: Floats) -> bool:
     if len(numbers) < 3 or (numbers != np.round(numbers)).any():
         return False
     distinct = len(np.unique(numbers))
-    if distinct == len(numbers) >= FEWEST_COUNTED and numbers.max() - numbers.min() < distinct:
+    if distinct == len(numbers) and count_rows(numbers):
         return True
     if distinct == len(numbers) >= FEWEST_ROWS and LOOSE_ID_NAME.search(_words(name)):
         return True
     return is_named_as_id(name) and _seldom_repeat(distinct, len(numbers))
+
+
+def count_rows(distinct: Floats) -> bool:
+    """Whether numbers that are all different are consecutive too."""
+    return len(distinct) >= FEWEST_COUNTED and bool(np.ptp(distinct) == len(distinct) - 1)
+
+
+def names_rows(cells: Cells) -> bool:
+    """Whether a column that the user left out would tell them which row a prediction is for."""
+    if is_named_as_id(cells.name):
+        return True
+    texts = cells.texts.filter(cells.filled)
+    if not texts_are_ids(cells.name, len(texts), cells.rows_with(cells.filled)):
+        return False
+    some = texts[:SAMPLE]
+    return not (is_free_text(some, len(some)) or matches(some, r"^-?\d*[.,]\d*[1-9]\d*$").any())
 
 
 def texts_are_ids(name: str, distinct: int, rows: int) -> bool:

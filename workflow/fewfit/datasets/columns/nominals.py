@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, fold, mask, matches
 from fewfit.datasets.sheets.quoting import listed, quoted
+from fewfit.remedies import option
 
 BOOLEANS = pa.array(["true", "false", "yes", "no", "0", "1", "none"])
 NEEDLESS_DECIMALS = r"^([-+]?\d+)(?:(?:[.,]00?|\.0{4,})(?:[eE]\+?0+)?|(\.\d{3})e0)$"
@@ -26,14 +27,17 @@ class Nominal:
         return np.where(self.codes < 0, np.nan, self.codes)
 
 
-def read_nominal(cells: Cells, as_written: bool = False) -> Nominal:
-    """`as_written` keeps spellings apart, and leaves only a blank and ? as missing."""
+def read_nominal(cells: Cells, as_written: bool = False, exact: bool = False) -> Nominal:
+    """`as_written` keeps spellings apart, and leaves only a blank and ? as missing.
+
+    `exact` is for codes, among which 250, 250.0 and 250.00 are three values.
+    """
     if isinstance(cells.declared, tuple):
         values = pa.array(cells.declared, pa.string())
         return Nominal(values, places_in(cells.texts, values)[cells.codes], [], [])
     gaps = among(cells.texts, ["", "?"]) if as_written else _gaps(cells)
-    texts = _spelt(cells.texts)
-    keys = value_keys(texts, as_written).dictionary_encode().indices.to_numpy()
+    texts = _spelt(cells.texts, exact)
+    keys = value_keys(texts, as_written, exact).dictionary_encode().indices.to_numpy()
     places = np.full(len(texts), -1)
     places[~gaps] = pd.factorize(keys[~gaps])[0]
 
@@ -44,18 +48,17 @@ def read_nominal(cells: Cells, as_written: bool = False) -> Nominal:
     return Nominal(values, places[cells.codes], missing, pc.unique(others)[:100].to_pylist())
 
 
-def value_keys(texts: pa.Array, as_written: bool) -> pa.Array:
+def value_keys(texts: pa.Array, as_written: bool, exact: bool = False) -> pa.Array:
     """Equal for the spellings of one value: Yes, YES and "yes."; 1 and 1.0."""
-    if as_written:
-        return _spelt(texts)
-    return pc.replace_substring_regex(fold(_spelt(texts)), r"([^.])\.$", r"\1")
+    texts = _spelt(texts, exact)
+    return texts if as_written else pc.replace_substring_regex(fold(texts), r"([^.])\.$", r"\1")
 
 
 def note_merged(cells: Cells, nominal: Nominal, notes: list[str]) -> None:
     if nominal.merged:
         notes.append(
             f"Column {quoted(cells.name)}: {listed(nominal.merged)} counted as another spelling of "
-            "a value. To keep spellings apart, list the column under `nominal`."
+            f"a value. To keep spellings apart, add {option('nominal', cells.name)}."
         )
 
 
@@ -67,7 +70,9 @@ def among(texts: pa.Array, choices: list[str] | tuple[str, ...]) -> Bools:
     return mask(pc.is_in(texts, pa.array(choices, pa.string())))
 
 
-def _spelt(texts: pa.Array) -> pa.Array:
+def _spelt(texts: pa.Array, exact: bool) -> pa.Array:
+    if exact:  # the reader of workbooks adds e0 to some numbers
+        return pc.replace_substring_regex(texts, r"^([-+]?\d+\.\d{3})e0$", r"\1")
     return pc.replace_substring_regex(texts, NEEDLESS_DECIMALS, r"\1\2")
 
 

@@ -30,6 +30,7 @@ class Numerals:
     infinite: Bools
     unit: str = ""
     symbols: list[str] = field(default_factory=list)  # "" stands for numbers without one
+    bounded: Bools | None = None  # texts such as <3, once bounds.py has read them
 
     @property
     def read(self) -> Bools:
@@ -41,10 +42,10 @@ class Numerals:
         return (self.with_point < self.with_comma) | (self.with_point > self.with_comma)
 
     @property
-    def marks(self) -> set[str]:
-        """The decimal marks that the column's other texts prove."""
+    def proofs(self) -> dict[str, Bools]:
+        """For each decimal mark, the texts that are a number only under it."""
         point, comma = ~np.isnan(self.with_point), ~np.isnan(self.with_comma)
-        return {mark for mark, only in ((".", point > comma), (",", comma > point)) if only.any()}
+        return {".": point > comma, ",": comma > point}
 
     def values(self, mark: str | None) -> Floats:
         first, second = self.with_point, self.with_comma

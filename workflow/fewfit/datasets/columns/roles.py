@@ -5,30 +5,35 @@ import pyarrow as pa
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.columns import identifiers
+from fewfit.datasets.columns.choices import Reading
+from fewfit.datasets.columns.codes import twins
 from fewfit.datasets.columns.dates import read_dates
+from fewfit.datasets.columns.habits import Habits
 from fewfit.datasets.columns.infer import is_taken_as_written, numeric_column
 from fewfit.datasets.columns.nominals import Nominal, places_in, read_nominal, value_keys
 from fewfit.datasets.columns.numerals import read_numerals
-from fewfit.datasets.columns.quantities import Habits, fills
 from fewfit.datasets.sheets import limits
-from fewfit.datasets.sheets.cells import Cells, tidy
+from fewfit.datasets.sheets.cells import Cells, fills, tidy
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 from fewfit.errors import InputError
+from fewfit.remedies import option
 
 MANY_NUMBERS = 20  # a numeric target with more values than this may be a measurement
 MANY_FRACTIONS = 10
 
 
 def read_labels(cells: Cells, is_nominal: bool) -> Nominal:
-    """`is_nominal`: the user listed the target under `nominal`, so its values are the classes."""
-    labels = read_nominal(cells, is_nominal and is_taken_as_written(cells))
+    """`is_nominal`: the user said that the target is nominal, so its values are the classes."""
+    exact = is_nominal and bool(twins(cells).any())
+    labels = read_nominal(cells, is_nominal and is_taken_as_written(cells), exact)
     name, distinct = quoted(cells.name), len(labels.values)
     if not is_nominal and not isinstance(cells.declared, tuple):
         rows = int((labels.codes >= 0).sum())
         if _is_measurement(cells, distinct, rows):
             raise InputError(
                 f"the target {name} has {distinct:,} different numbers, so it looks like a "
-                "measurement and not classes. Cut it into classes, or list it under `nominal`."
+                "measurement and not classes. Cut it into classes, or add "
+                f"{option('nominal', cells.name)}."
             )
         if identifiers.texts_are_ids("", distinct, rows):
             raise InputError(
@@ -44,7 +49,7 @@ def note_unlabelled(cells: Cells, labels: Nominal, notes: list[str]) -> None:
     if unlabelled.any():
         note = f"Left out {_rows(cells, unlabelled)} with no label in {quoted(cells.name)}."
         if spelt := [text for text in labels.missing if text != "?"]:
-            note += f" If {listed(spelt)} is a class, list the target under `nominal`."
+            note += f" If {listed(spelt)} is a class, add {option('nominal', cells.name)}."
         notes.append(note)
 
 
@@ -76,20 +81,35 @@ def read_times(cells: Cells, habits: Habits, notes: list[str]) -> Floats:
     feature = numeric_column(cells, habits, notes)
     assert feature.x is not None
     name = quoted(cells.name)
-    if feature.reading.get("guessed"):
-        dates = read_dates(cells)
-        one, other = (np.argsort(dates.values(order), kind="stable") for order in dates.days)
-        if (one != other).any():
-            raise InputError(
-                f"in the time column {name}, {cells.example(dates.doubtful)} could be day first "
-                "or month first. Save the dates like 2024-01-31."
-            )
+    _check_order(cells, feature.reading)
     untimed = np.isnan(feature.x)
     if untimed.all():
         raise InputError(f"the time column {name} has no values.")
     if untimed.any():
         notes.append(f"Left out {_rows(cells, untimed)} with no time in {name}.")
     return feature.x
+
+
+def _check_order(cells: Cells, reading: Reading) -> None:
+    """Refuse times whose order depends on a guess about their form."""
+    if not reading["guesses"].keys() & {"order", "year_first"}:
+        return
+    dates = read_dates(cells)
+    if "year_first" in reading["guesses"]:
+        rivals = [dates.with_year_first().values(None), dates.values(reading["order"])]
+        example, doubt = cells.example(dates.all_short), "have its year first or last"
+        _refuse_if_unlike(cells, rivals, f"{example} could {doubt}")
+    if "order" in reading["guesses"]:
+        example, doubt = cells.example(dates.doubtful), "be day first or month first"
+        _refuse_if_unlike(cells, [*map(dates.values, dates.days)], f"{example} could {doubt}")
+
+
+def _refuse_if_unlike(cells: Cells, rivals: list[Floats], doubt: str) -> None:
+    one, other = (np.argsort(days, kind="stable") for days in rivals)
+    if (one != other).any():
+        raise InputError(
+            f"in the time column {quoted(cells.name)}, {doubt}. Save the dates like 2024-01-31."
+        )
 
 
 def _is_measurement(cells: Cells, distinct: int, rows: int) -> bool:

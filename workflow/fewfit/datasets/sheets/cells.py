@@ -75,6 +75,18 @@ class Cells:
         return f"{quoted(self.texts[int(self.codes[row])].as_py())} in row {self.row_numbers[row]}"
 
 
+def fills(cells: Cells, read: Bools) -> bool:
+    """Whether the texts that were read make the column, so that the others are slips."""
+    strays = cells.filled & ~read
+    n_read, n_strays = cells.rows_with(read), cells.rows_with(strays)
+    if n_strays <= (n_read + n_strays) / 50 or (n_strays == 1 and n_read >= 9):
+        return n_read > 0
+    # With few distinct numbers, as in 0, 1, 2 and "3+", the others are values in their own right.
+    return read.sum() > 10 and (
+        n_strays <= n_read / 9 or (strays.sum() <= 3 and n_strays <= n_read)
+    )
+
+
 def tidy(texts: pa.Array) -> pa.Array:
     """Without the differences that nobody can see: spaces, controls, the encoding of accents."""
     if matches(texts, r'[^ -~]|  |^="').any():

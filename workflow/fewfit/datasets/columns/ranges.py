@@ -1,0 +1,76 @@
+"""How far a column's numbers reach, and whether new rows stay near them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fewfit.arrays import Floats
+from fewfit.datasets.columns.choices import Reading
+from fewfit.datasets.sheets.cells import Cells
+from fewfit.datasets.sheets.quoting import counted, quoted
+
+FAR = 2  # widths of the training range, beyond either end
+FEWEST_ROWS = 5  # to say that most rows are outside it
+# C4.5, as in Weka, does not part numbers that are less than 0.00001 apart.
+TINY_SPREAD = 1e-4
+SAMPLE = 10_000
+
+
+def shown_number(number: float) -> str:
+    return f"{number:.6g}"
+
+
+def shown_day(days: float) -> str:
+    return str(np.datetime64(int(np.floor(days)), "D"))
+
+
+def range_of(values: Floats) -> list[float] | None:
+    return None if np.isnan(values).all() else [float(np.nanmin(values)), float(np.nanmax(values))]
+
+
+def extent(values: Floats, show: Callable[[float], str]) -> str:
+    ends = range_of(values)
+    return f"from {show(ends[0])} to {show(ends[1])}" if ends else "no values"
+
+
+def note_tiny(cells: Cells, values: Floats, notes: list[str]) -> None:
+    """`values` has a number, or NaN, for each of the column's distinct texts."""
+    numbers = values[:SAMPLE][~np.isnan(values[:SAMPLE])]
+    if len(numbers) < 2:
+        return
+    ends = np.sort(numbers)[[len(numbers) // 10, -1 - len(numbers) // 10]]
+    if 0 < (spread := float(ends[1]) - float(ends[0])) < TINY_SPREAD:
+        notes.append(
+            f"Column {quoted(cells.name)}: its numbers, such as {cells.example(np.abs(values) > 0)}"
+            f", differ by only about {spread:.0e}. Some classifiers, such as W-J48, take numbers "
+            "this close for equal. Rescale the column, for example by giving it in a smaller unit."
+        )
+
+
+def note_far(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> None:
+    """`x` has a number for each new row, and `rule` is the column's reading from training."""
+    if not rule.get("range"):
+        return
+    low, high = rule["range"]
+    is_date = rule["kind"] == "date"
+    margin = FAR * (high - low)
+    outside, far = (x < low) | (x > high), (x < low - margin) | (x > high + margin)
+    # New rows often come later than the old ones. Other numbers seldom all move at once.
+    has_moved = not is_date and outside.sum() >= max(FEWEST_ROWS, np.isfinite(x).sum() / 2)
+    is_far = far.any() and high > low
+    if not (has_moved or is_far):
+        return
+    rows, where = (far, "far outside") if is_far else (outside, "outside")
+    texts = np.bincount(cells.codes[rows], minlength=len(cells.texts)) > 0
+    show: Callable[[float], str] = shown_number
+    if is_date:
+        show = _shown_hours if rule["detail"].startswith("times") else shown_day
+    notes.append(
+        f"Column {quoted(cells.name)}: {counted(int(rows.sum()), 'cell')} {where} the range in "
+        f"training ({show(low)} to {show(high)}), such as {cells.example(texts)}. Predictions "
+        f"for such rows are unreliable. Check the {'form' if is_date else 'unit'} of the column."
+    )
+
+
+def _shown_hours(days: float) -> str:
+    return f"{24 * days:.3g} hours"
