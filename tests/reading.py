@@ -1,5 +1,7 @@
 """Writing small files for the tests of reading, and looking into the tables that they give."""
 
+import datetime
+
 import numpy as np
 
 from fewfit.datasets.prepare import prepare
@@ -29,6 +31,10 @@ def cells(table, name):
         None if np.isnan(cell) else float(cell) if values is None else values[int(cell)]
         for cell in table.x[:, place]
     ]
+
+
+def days(*moment):
+    return (datetime.datetime(*moment) - datetime.datetime(1970, 1, 1)) / datetime.timedelta(1)
 
 
 def labels(table):

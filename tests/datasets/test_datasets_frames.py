@@ -1,7 +1,11 @@
+import warnings
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
 
+import fewfit
 from fewfit.datasets.from_frame import encode_frame, frame_schema, table_from_frame
 from fewfit.errors import InputError
 from fewfit.schema import Column
@@ -72,3 +76,34 @@ def test_new_frames_are_matched_by_name_and_value():
 def test_faults(frame, y, message):
     with pytest.raises(InputError, match=message):
         table_from_frame(frame, y)
+
+
+def test_decimals_are_numbers():
+    frame = pd.DataFrame({"a": [Decimal("1.50"), None, Decimal(2)], "b": [Decimal("0.5"), 1, 2.5]})
+    table = table_from_frame(frame, [0, 1, 0])
+    assert (cells(table, "a"), cells(table, "b")) == ([1.5, None, 2], [0.5, 1, 2.5])
+    fitted_as_values = (Column("a", ("2", "1.50")),)
+    np.testing.assert_array_equal(encode_frame(frame, fitted_as_values)[:, 0], [1, np.nan, 0])
+
+
+def test_zero_and_one_match_a_column_of_bool():
+    def encoded(new, training):
+        return encode_frame(pd.DataFrame({"a": new}), frame_schema(pd.DataFrame({"a": training})))
+
+    np.testing.assert_array_equal(encoded([0, 1, None], [True, False]), [[1], [0], [np.nan]])
+    assert encoded([True, False], pd.Categorical([0, 1])).tolist() == [[1], [0]]
+    assert np.isnan(encoded([1, 2], [True, False])).all()
+
+
+def test_an_index_in_another_order_gets_a_warning():
+    frame, y = pd.DataFrame({"a": np.arange(40.0)}), pd.Series([0, 1] * 20)
+    protocol = {"classifiers": "W-NB-NS", "folds": 2, "repeats": 1}
+    with pytest.warns(UserWarning, match="index of the labels is in another order"):
+        fewfit.classifier("W-NB-NS").fit(frame, y[::-1])
+    with pytest.warns(UserWarning, match="index of the labels is in another order"):
+        fewfit.learning_curves(frame, y[::-1], **protocol)
+    with pytest.warns(UserWarning, match="index of the groups is in another order"):
+        fewfit.learning_curves(frame, y, groups=pd.Series(np.arange(40) // 2)[::-1], **protocol)
+    with warnings.catch_warnings(action="error"):
+        fewfit.classifier("W-NB-NS").fit(frame[::-1], y[::-1])
+        fewfit.classifier("W-NB-NS").fit(frame.set_axis(range(20, 60)), y)

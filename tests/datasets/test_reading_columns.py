@@ -10,16 +10,12 @@ from fewfit.datasets.sheets import limits
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.remedies import option
-from reading import assert_same, cells, csv_text, kinds, labels, noted, read
+from reading import assert_same, cells, csv_text, days, kinds, labels, noted, read
 
 
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "a.csv"
-
-
-def days(*moment):
-    return (datetime.datetime(*moment) - datetime.datetime(1970, 1, 1)) / datetime.timedelta(1)
 
 
 @pytest.mark.parametrize(
