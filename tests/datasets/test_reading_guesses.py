@@ -141,6 +141,11 @@ def test_a_time_of_two_parts(path, texts, seconds, way):
     assert noted(table, f'"{texts[0]}" in row 2 was read as {way}')
 
 
+def test_a_time_with_decimals_ends_in_seconds(path):
+    table = read(path, csv_text(a=["1:23.45", "40:37.5", "1:04:47.0"]))
+    assert cells(table, "a") == pytest.approx(np.array([83.45, 2437.5, 3887]) / 86_400)
+
+
 def test_zones_as_forms_and_browsers_write_them(path):
     texts = [
         "2024/03/01 8:00:00 PM GMT+8",
@@ -217,12 +222,13 @@ def test_a_long_id_is_an_id_in_every_format(tmp_path, suffix):
             "rounded": random.integers(10**18, 2 * 10**18, 40).astype(float),
             "advert": 1234567890123456000 + np.arange(40) % 4,
             "atoms": 10 ** random.uniform(16, 19, 40),
+            "debt": 10**15 * (1 + np.arange(40) % 7),
             "y": [0, 1] * 20,
         }
     )
     getattr(frame, f"to_{suffix}")(tmp_path / "a", index=False)
     table = read(tmp_path / "a")
-    assert [*kinds(table).values()] == ["id", "id", "nominal", "numeric", "target"]
+    assert [*kinds(table).values()] == ["id", "id", "nominal", "numeric", "numeric", "target"]
     assert cells(table, "advert") == frame["advert"].astype(str).tolist()
 
 
@@ -230,5 +236,5 @@ def test_tiny_numbers_are_kept_and_told(path):
     tiny = [f"{20 + row}e-9" for row in range(30)]
     table = read(path, csv_text(a=tiny, b=[1e-9, 0.2, 0.5] * 10, c=[0] * 30))
     assert cells(table, "a") == [float(text) for text in tiny]
-    assert noted(table, '"a"', "Rescale")
-    assert len(table.notes) == 1
+    assert noted(table, '"a"', "rescale")
+    assert not noted(table, '"b"') and not noted(table, '"c"')

@@ -18,6 +18,7 @@ from fewfit.datasets.columns.infer import (
 )
 from fewfit.datasets.columns.missing import without_missing
 from fewfit.datasets.columns.nominals import note_merged
+from fewfit.datasets.columns.ranges import note_tiny
 from fewfit.datasets.sheets.quoting import abridged, listed, quoted
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
@@ -79,6 +80,7 @@ def typed_table(sheet: Sheet, spec: DatasetSpec, usual: dict[str, str] | None = 
     shared = {"also_missing": list(spec.missing)} if spec.missing else {}
     readings = [feature.reading | shared for feature in features]
     notes += abridged(column_notes)
+    note_tiny(readings, notes)
     return Table(
         x, y, schema, spec.target, positive, groups, times, notes, readings, sheet.row_numbers
     )

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from fewfit.arrays import Bools
 from fewfit.datasets.columns.choices import Choice
-from fewfit.datasets.columns.identifiers import is_named_as_id
+from fewfit.datasets.columns.identifiers import FEWEST_ROWS, is_named_as_id
 from fewfit.datasets.columns.numerals import Numerals
 from fewfit.datasets.sheets.cells import Cells, fills, mask, matches
 from fewfit.datasets.sheets.quoting import quoted
@@ -24,14 +24,17 @@ PAIR = r"""^(0|[1-9]\d{0,2})([.,]\d+)? ?[/x×'’] ?(0|[1-9]\d{0,2})([.,]\d+)? ?
 def guess_long_codes(cells: Cells, numerals: Numerals) -> Choice:
     """Whether whole numbers are too long for a quantity, whatever type their file declares."""
     long = numerals.read & (np.abs(numerals.with_point) >= 10.0 ** (LONG - 1))
+    if long.any():
+        long &= ~matches(cells.texts, "0{8}$")  # a round number is an amount
     if 2 * cells.rows_with(long) <= cells.rows_with(numerals.read):
         return Choice(False)
-    if matches(cells.texts, r"^-?\d+(\.0)?$")[numerals.read].all():
+    if matches(cells.texts, r"^-?\d+$")[numerals.read].all():
         return _told(cells, True, long, "has more digits than a number can hold")
     # A workbook or a column of floats has already rounded them. They still have one length.
-    rounded = matches(cells.folded, r"^\d\.\d{12,}e\+?1[5-9]$")
+    rounded = matches(cells.folded, r"^\d\.\d{12,}e\+?1[5-9]$|^\d{16,}\.0$")
     sizes = numerals.with_point[numerals.read]
-    if 2 * cells.rows_with(rounded) > cells.rows_with(long) and sizes.max() < 10 * sizes.min():
+    are_most = cells.rows_with(rounded) > max(FEWEST_ROWS, cells.rows_with(long) / 2)
+    if are_most and sizes.max() / 10 < sizes.min():
         return _told(cells, True, rounded, "looks like a long code that has lost its last digits")
     return Choice(False)
 
@@ -81,8 +84,11 @@ def have_decimal_parts(cells: Cells) -> bool:
 def may_be_lists(cells: Cells) -> bool:
     if cells.declared or len(cells.texts) > MOST_LISTS:
         return False
+    commas = mask(pc.match_substring(cells.texts, ","))
+    if not commas.any():
+        return False
     listed = matches(cells.texts, LIST)
-    return bool((listed & matches(cells.texts, ",")).any()) and fills(cells, listed)
+    return bool((listed & commas).any()) and fills(cells, listed)
 
 
 def are_lists(cells: Cells, beside_points: bool = False) -> bool:

@@ -33,6 +33,7 @@ MOMENT = (
     r"(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))?"
     rf" ?(?:(?P<half>[ap])\.?m\.?)? ?(?:(?P<zone>{ZONE})(?: \([a-z ]+\))?)?)?$"
 )
+LAP = r"^([0-5]?\d:[0-5]\d\.\d+)$"  # only seconds have decimals, so this starts with minutes
 OFFSET = re.compile(r"([-+])(\d\d?):?(\d\d)?$")
 CERTAIN_FORMS = ("%Y %m %d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%Y %m", "%m %Y", "%b %Y")
 ORDERED_FORMS = {DAY_FIRST: ("%d %m %Y", "%d %m %y"), MONTH_FIRST: ("%m %d %Y", "%m %d %y")}
@@ -84,13 +85,17 @@ class Dates:
 
 def read_dates(cells: Cells) -> Dates:
     """A time with no date counts from midnight, and one with a zone is taken to UTC."""
-    shaped = matches(cells.folded, r"\d[-/.:]\d|[a-z][-/. ,]*\d\d")  # far quicker to build
+    texts = cells.folded
+    shaped = matches(texts, r"\d[-/.:]\d|[a-z][-/. ,]*\d\d")  # far quicker to build
     if shaped.any():
-        shaped = shaped & matches(cells.folded, MOMENT)
+        if matches(texts, LAP).any():
+            texts = pc.replace_substring_regex(texts, LAP, r"0:0\1")
+            texts = pc.replace_substring_regex(texts, r"^0:0(\d\d:)", r"0:\1")
+        shaped = shaped & matches(texts, MOMENT)
     if not shaped.any():
         nothing = np.full(len(shaped), np.nan)
         return Dates(dict.fromkeys(ORDERED_FORMS, nothing), nothing, *[shaped] * 5)
-    parts = pc.extract_regex(cells.folded.filter(shaped), MOMENT)
+    parts = pc.extract_regex(texts.filter(shaped), MOMENT)
     dates, zones = (parts.field(name).dictionary_encode() for name in ("date", "zone"))
     words, places = _words(dates.dictionary), dates.indices.to_numpy()
     offsets = np.array([_minutes_east(zone) for zone in zones.dictionary.to_pylist()])

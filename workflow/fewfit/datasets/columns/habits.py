@@ -78,7 +78,7 @@ def settle(
     guess: Callable[[], Choice],
 ) -> Choice:
     """`rule` is the column's reading from training, if these are new rows."""
-    if rule and rule.get(question) and not cells.declared:
+    if rule and rule.get(question) and cells.declared != "numeric":
         return _after_training(question, cells, found, habits, rule[question])
     answers = proved_by(found)
     if not found.doubtful.any():

@@ -1,7 +1,5 @@
 """A column of dates or times, with every doubt in it settled and recorded."""
 
-import numpy as np
-
 from fewfit.arrays import Floats
 from fewfit.datasets.columns import date_guesses as guesses
 from fewfit.datasets.columns.choices import Choice, Reading, recorded
@@ -55,10 +53,9 @@ def _kept(cells: Cells, stored: object, guess: Choice) -> Choice:
     """The choice from training, if there was one, with a note if these cells suggest another."""
     if stored is None:
         return guess
-    # A few new rows often lack the cell that showed the minutes, or the year, in training.
-    if guess.value in (stored, None, guesses.HOURS) or (guess.value is False and guess.note):
-        return Choice(stored)
-    if guess.value is False and np.count_nonzero(cells.filled) == 1:
+    # A few new rows often lack the cells that showed the minutes, or the year, in training.
+    is_unsure = guess.value is False and (guess.note or cells.filled.sum() == 1)
+    if guess.value in (stored, None, guesses.HOURS) or is_unsure:
         return Choice(stored)
     ways = {True: "year first", False: "year last"}
     old, new = (

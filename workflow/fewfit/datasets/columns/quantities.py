@@ -6,7 +6,7 @@ from fewfit.arrays import Bools, Floats
 from fewfit.datasets.columns.choices import Choice, Reading, recorded
 from fewfit.datasets.columns.habits import Habits, settle
 from fewfit.datasets.columns.numerals import Numerals
-from fewfit.datasets.columns.ranges import extent, note_tiny, range_of, shown_number
+from fewfit.datasets.columns.ranges import are_tiny, extent, range_of, shown_number
 from fewfit.datasets.sheets.cells import Cells, matches
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 
@@ -32,14 +32,12 @@ def as_numbers(
     if len([symbol for symbol in numerals.symbols if symbol or "%" in numerals.symbols]) > 1:
         symbols = listed([symbol or "no symbol" for symbol in numerals.symbols])
         notes.append(f"Column {name} mixes {symbols}. Check that its numbers are on one scale.")
-    if rule is None:
-        note_tiny(cells, values, notes)
 
     details = [extent(values, shown_number)]
     details += ["decimal comma"] * (mark.value == ",")
     details += ["% as hundredths"] * ("%" in numerals.symbols)
     details += [f"in {numerals.unit}"] * bool(numerals.unit)
-    record |= {"unit": numerals.unit, "percent": "%" in numerals.symbols}
+    record |= {"unit": numerals.unit, "percent": "%" in numerals.symbols, "tiny": are_tiny(values)}
     return finished_column(cells, "numeric", values, numerals.strays, details, record)
 
 

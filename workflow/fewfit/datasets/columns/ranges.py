@@ -7,7 +7,7 @@ import numpy as np
 from fewfit.arrays import Floats
 from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.sheets.cells import Cells
-from fewfit.datasets.sheets.quoting import counted, quoted
+from fewfit.datasets.sheets.quoting import counted, listed, quoted
 
 FAR = 2  # widths of the training range, beyond either end
 FEWEST_ROWS = 5  # to say that most rows are outside it
@@ -33,17 +33,22 @@ def extent(values: Floats, show: Callable[[float], str]) -> str:
     return f"from {show(ends[0])} to {show(ends[1])}" if ends else "no values"
 
 
-def note_tiny(cells: Cells, values: Floats, notes: list[str]) -> None:
-    """`values` has a number, or NaN, for each of the column's distinct texts."""
-    numbers = values[:SAMPLE][~np.isnan(values[:SAMPLE])]
+def are_tiny(values: Floats) -> bool:
+    """`values` has a number, or NaN, for each of a column's distinct texts."""
+    numbers = np.sort(values[:SAMPLE][~np.isnan(values[:SAMPLE])])
     if len(numbers) < 2:
-        return
-    ends = np.sort(numbers)[[len(numbers) // 10, -1 - len(numbers) // 10]]
-    if 0 < (spread := float(ends[1]) - float(ends[0])) < TINY_SPREAD:
+        return False
+    tenth = len(numbers) // 10
+    return 0 < float(numbers[-1 - tenth]) - float(numbers[tenth]) < TINY_SPREAD
+
+
+def note_tiny(readings: list[Reading], notes: list[str]) -> None:
+    """One note for the table, since such columns come by the dozen."""
+    if names := [reading["name"] for reading in readings if reading.get("tiny")]:
         notes.append(
-            f"Column {quoted(cells.name)}: its numbers, such as {cells.example(np.abs(values) > 0)}"
-            f", differ by only about {spread:.0e}. Some classifiers, such as W-J48, take numbers "
-            "this close for equal. Rescale the column, for example by giving it in a smaller unit."
+            f"Most numbers in {listed(names)} differ by less than {TINY_SPREAD}. Some classifiers, "
+            "such as W-J48, take numbers this close for equal, and so score too low. To avoid "
+            "that, rescale them: give them in a smaller unit, for example."
         )
 
 
