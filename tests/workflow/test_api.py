@@ -84,6 +84,12 @@ def test_a_misspelt_keyword_is_refused():
         fewfit.learning_curves(np.eye(9), np.arange(9) % 2, repeat=3)
 
 
+def test_copied_rows_give_a_warning():
+    table = random_table(40)
+    with pytest.warns(UserWarning, match="40 of the 80 rows repeat an earlier row"):
+        fewfit.learning_curves(np.tile(table.x, (2, 1)), np.tile(table.y, 2), "W-VFI", repeats=1)
+
+
 def test_groups_stop_near_copies_from_leaking():
     random = np.random.default_rng(0)
     subject = np.repeat(np.arange(60), 5)

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from fewfit.classifiers.build import build, from_estimator
 from fewfit.classifiers.learner import Learner
+from fewfit.datasets.checks.check import checked
 from fewfit.datasets.from_frame import as_text, order_notes, table_from_frame
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
@@ -55,7 +56,10 @@ def learning_curves(
     listed = metrics if isinstance(metrics, str) else list(metrics)
     study = parse_study({"protocol": protocol, "metrics": listed}, Path.cwd())
     table = _with_roles(table_from_frame(frame, labels), labels, positive, groups)
-    for note in table.notes + order_notes(frame, groups, "groups"):
+    voiding = [
+        f"{each['seen']} {each['effect']}" for each in checked(table).findings if each["voids"]
+    ]
+    for note in table.notes + order_notes(frame, groups, "groups") + voiding:
         warnings.warn(note, stacklevel=2)
     splits = make_splits(table, study.protocol)
     learners = _learners(classifiers)
