@@ -146,3 +146,23 @@ def test_any_curve_gives_ordered_values_in_range(tmp_path, seed):
     assert not table.duplicated(["classifier", "size"]).any()
     assert not (needed["size_low"] > needed["size"]).any()
     assert not (needed["size"] > needed["size_high"]).any()
+
+
+@pytest.mark.parametrize(
+    ("target", "verdict"), [(0.7, "reached"), (0.79, "cannot tell yet"), (0.9, "not reached")]
+)
+def test_only_the_band_can_say_that_a_target_is_reached(tmp_path, target, verdict):
+    assert run(tmp_path, [FLAT], target=target)[1]["verdict"].tolist() == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("groups", "each", "verdict"),
+    [(200, 1, "reached"), (20, 20, "cannot tell yet"), (8, 1, "cannot tell yet")],
+)
+def test_a_verdict_counts_groups(tmp_path, groups, each, verdict):
+    scores, record = study({"d": noisy([np.ones(7)], noise=0)}, SIZES)
+    record["study"] |= {"target_score": 0.95, "classifiers": [asdict(ClassifierSpec("A"))]}
+    record["datasets"]["d"] |= {"groups": groups, "rows_per_case": each}
+    save(tmp_path, scores, record)
+    write_forecast(tmp_path)
+    assert read_table(tmp_path, "labels_needed")["verdict"].tolist() == [verdict]

@@ -16,12 +16,14 @@ from pathlib import Path
 
 from reading_tables import write_table
 
+from fewfit.api import score_table
 from fewfit.datasets import catalogue
 from fewfit.datasets.checks.check import checked
+from fewfit.datasets.checks.copies import kept_together
 from fewfit.datasets.formats.detect import read_sheet
 from fewfit.datasets.from_sheet import typed_table
 from fewfit.datasets.prepare import prepare
-from fewfit.specs import DatasetSpec
+from fewfit.specs import DatasetSpec, Protocol
 
 SAMPLES = {
     "bank.csv": "y",
@@ -47,6 +49,13 @@ def tables(mirror, samples):
             yield spec.name, prepare(spec, [])
     for file, target in SAMPLES.items() if samples else ():
         yield file, prepare(DatasetSpec(file, str(Path(samples, file)), target=target), [])
+
+
+def added_by_copies(table):
+    protocol = Protocol(folds=5, repeats=1, sizes="powers+full")
+    scores = [score_table(each, "W-RF40", protocol) for each in (table, kept_together(table))]
+    apart, together = (each.groupby("size")["auc"].mean().iloc[-1] for each in scores)
+    return 100 * (apart - together)
 
 
 def cost():
@@ -75,6 +84,8 @@ def main():
             flagged.append(bool(table.findings))
             for each in table.findings:
                 print(f"{name}: {each['kind']}{' (voids)' * each['voids']}: {each['seen']}")
+                if each["kind"] == "copies":
+                    print(f"    They add {added_by_copies(table):.1f} points to a forest's AUC.")
         print(f"{sum(flagged)} of {len(flagged)} tables have a finding.")
     return options.cost and cost()
 

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fewfit.errors import InputError
+from fewfit.protocol.description import describe
 from fewfit.protocol.resampling import TooManyFolds
 from fewfit.protocol.splits import Split, Splits, fit_seed, make_splits, training_sizes
 from fewfit.specs import Protocol
@@ -144,3 +145,14 @@ def test_every_task_has_its_own_seed():
     splits = list(make_splits(random_table(), Protocol()))
     seeds = {fit_seed(study_seed, split) for study_seed in (0, 1) for split in splits}
     assert len(seeds) == 2 * len(splits) and max(seeds) < 2**31
+
+
+def test_rows_of_a_group_count_for_less_the_more_their_classes_agree():
+    table = replace(random_table(120), y=np.arange(120) // 60)
+
+    def rows_per_case(groups):
+        grouped = replace(table, groups=groups)
+        return describe(grouped, make_splits(grouped, Protocol(folds=2)))["rows_per_case"]
+
+    assert rows_per_case(np.arange(120) // 4) == pytest.approx(4)
+    assert rows_per_case(np.arange(120) % 10) == rows_per_case(None) == 1

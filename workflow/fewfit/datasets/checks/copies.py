@@ -43,7 +43,7 @@ def find_copies(table: Table, pattern: Ints) -> Finding | None:
         seen=f"{len(copies):,} of the {len(first):,} rows repeat an earlier row in every feature, "
         f"which is more than chance explains. For example, row {places[copies[0]]} repeats row "
         f"{places[first[copies[0]]]}.",
-        effect="A classifier is then tested on rows that it has learnt, so its score is too high.",
+        effect="A classifier is then tested on rows that it has learnt, which can raise its score.",
         remedy=f"To test only on unseen rows, add {option('copies', 'together')}.",
     )
 
