@@ -45,6 +45,8 @@ def of_dataset(spec: DatasetSpec) -> Fingerprint:
     else:
         content = [file["sha256"] for file in (spec.entry or {}).get("files", [])]
     entry = spec.entry and spec.entry | {"title": None, "credit": None}
+    if entry and "files" in entry:  # where a file comes from changes nothing in it
+        entry["files"] = [file | {"url": None, "urls": None} for file in entry["files"]]
     settings = asdict(spec) | {"name": None, "path": None, "entry": entry}
     aspects = {"file": content, "settings": settings, "reading code": code}
     return Fingerprint({name: digest(value) for name, value in aspects.items()}, files)
