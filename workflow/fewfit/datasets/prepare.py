@@ -17,4 +17,5 @@ def prepare(spec: DatasetSpec, downloads: list[Path]) -> Table:
     assert spec.path is not None
     path = Path(spec.path)
     with about(path.name if path.is_file() else path):
-        return typed_table(read_sheet(path, [spec.target] if spec.target else []), spec)
+        wanted = [spec.target] if spec.target else []
+        return typed_table(read_sheet(path, wanted, sheet=spec.sheet, encoding=spec.encoding), spec)

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from fewfit.datasets.formats.header import HEAD, filled_rows, find_header, lay_out
+from fewfit.datasets.formats.header import HEAD, filled_rows, find_header
+from fewfit.datasets.formats.layout import lay_out
 from fewfit.datasets.formats.text import TextFile
 from fewfit.datasets.sheets import limits
 from fewfit.datasets.sheets.sheet import Row, Sheet
@@ -28,7 +29,8 @@ def read_delimited(text: TextFile, wanted: Sequence[str], notes: list[str]) -> S
     else:
         separator = _separator(head, wanted)
     rows = split_rows(chain(head, lines), separator, notes)
-    return lay_out(rows, wanted, notes, text.n_lines, separator)
+    quoted_starts = 2 * sum(line.startswith('"') for line in head) > len(head) + 1
+    return lay_out(rows, wanted, notes, text.n_lines, separator, quoted_starts)
 
 
 def split_rows(lines: Iterable[str], separator: str, notes: list[str]) -> Iterator[Row]:
@@ -40,7 +42,8 @@ def split_rows(lines: Iterable[str], separator: str, notes: list[str]) -> Iterat
             if reader.line_num == number:
                 if cells == [END]:
                     return
-                width = len(cells) or width
+                if len(cells) > 1:
+                    width = len(cells)
             elif cells[-1].endswith(END):
                 break
             elif _holds_whole_rows(cells, separator, width):
@@ -67,8 +70,14 @@ def _reader(lines: Iterable[str], separator: str) -> Any:
 
 def _holds_whole_rows(cells: list[str], separator: str, width: int) -> bool:
     """Whether a value of several lines may really be rows, caught between two stray quotes."""
-    lines = separator.join(cells).split("\n")
-    return width > 2 and all(line.count(separator) >= width - 1 for line in lines)
+    lines = [line for line in separator.join(cells).split("\n") if line.strip(" ")]
+    whole = [line for line in lines if line.count(separator) >= width - 1]
+    if width > 2 or (width == 2 and separator == "\t"):
+        return len(whole) == len(lines) > 1 or len(whole) > max(3, 0.8 * len(lines))
+    # Any line of prose may have a comma, but many lines seldom have exactly one each.
+    return width == 2 and sum(line.count(separator) == 1 for line in lines) > max(
+        4, 0.8 * len(lines)
+    )
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:

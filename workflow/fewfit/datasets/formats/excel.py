@@ -1,14 +1,13 @@
 """Excel workbooks."""
 
 import datetime
-import re
 import zipfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -18,57 +17,117 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from fewfit.datasets.formats.header import HEAD, filled_rows, find_header, lay_out
-from fewfit.datasets.sheets import limits
-from fewfit.datasets.sheets.quoting import listed, quoted
-from fewfit.datasets.sheets.sheet import Row, Sheet
+from fewfit.datasets.formats.excel_formulas import uncalculated
+from fewfit.datasets.formats.excel_sheets import Glimpse, likeliest_sheet, named_sheet
+from fewfit.datasets.formats.excel_times import as_durations, may_mislead, note_half_converted
+from fewfit.datasets.formats.header import HEAD, filled_rows, find_header
+from fewfit.datasets.formats.layout import lay_out
+from fewfit.datasets.formats.xlsx_parts import check_unpacked
+from fewfit.datasets.sheets.quoting import counted, listed, quoted
+from fewfit.datasets.sheets.sheet import Row, Sheet, column_names, name_keys
 from fewfit.errors import InputError
-
-PIECE = 2**22
-CELL_WITH_VALUE = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
-SHARED_TEXT_USE = re.compile(rb"""\bt=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
-SHARED_TEXT_START = re.compile(rb"<(?:\w+:)?si[ >/]")
+from fewfit.remedies import option
 
 
-def read_workbook(path: Path, wanted: Sequence[str], notes: list[str]) -> Sheet:
-    """The first sheet whose header has the most of the wanted names."""
+def read_workbook(path: Path, wanted: Sequence[str], notes: list[str], title: str | None) -> Sheet:
+    """The sheet of that title, or else the one that is likeliest to have the wanted names."""
     if zipfile.is_zipfile(path):
-        _check_unpacked(path)
+        check_unpacked(path)
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheet = _choose_sheet(book, wanted, notes)
-            return lay_out(_rows(sheet), wanted, notes, sheet.height)
+            sheet, others = _choose_sheet(book, wanted, title)
     except PasswordError:
         raise InputError("it is protected by a password. Save a copy without one.") from None
     except CalamineError as error:
         raise InputError(f"it cannot be read as an Excel workbook ({error}).") from None
+    advice = f"Read the sheet {quoted(sheet.name)}."
+    if others:
+        advice = (
+            f"Read the sheet {quoted(sheet.name)}, and not {listed(others)}. "
+            f"To read another, name it, as in {option('sheet', others[0])}."
+        )
+        notes.append(advice)
+    try:
+        return replace(_read(path, sheet, wanted, notes), title=sheet.name, advice=advice)
+    except InputError as error:
+        raise InputError(f"sheet {quoted(sheet.name)}: {error}") from None
 
 
-def _choose_sheet(book: CalamineWorkbook, wanted: Sequence[str], notes: list[str]) -> CalamineSheet:
-    names = [
-        sheet.name
-        for sheet in book.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-    ]
-    best, best_merit = None, (-1, False, 0)
-    for name in names:
-        sheet = book.get_sheet_by_name(name)
-        head = list(islice(filled_rows(_rows(sheet)), HEAD))
-        if head:
-            named = find_header(head, wanted)[1]
-            # A short sheet that has the names is more likely a summary than the data.
-            merit = (named, len(head) > 20, 0 if named else sheet.height)
-            if merit > best_merit:
-                best, best_merit = sheet, merit
-    if best is None:
+def _choose_sheet(
+    book: CalamineWorkbook, wanted: Sequence[str], title: str | None
+) -> tuple[CalamineSheet, list[str]]:
+    """The sheet to read, and the titles of those that were passed over."""
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if title is not None:
+        return book.get_sheet_by_name(named_sheet(title, [sheet.name for sheet in sheets])), []
+    titles = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    glimpses = []
+    largest = None  # the only one kept in memory, as it is the slowest to load again
+    for sheet in map(book.get_sheet_by_name, titles):
+        glimpses.append(Glimpse(sheet.name, _head(sheet), sheet.height))
+        if largest is None or sheet.height > largest.height:
+            largest = sheet
+    title = likeliest_sheet(glimpses, wanted)
+    chosen = largest if largest and largest.name == title else book.get_sheet_by_name(title)
+    return chosen, [other for other in titles if other != title]
+
+
+def _read(path: Path, sheet: CalamineSheet, wanted: Sequence[str], notes: list[str]) -> Sheet:
+    head = _head(sheet)
+    if not head or sheet.start is None:
         raise InputError("it is empty.")
-    if len(names) > 1:
-        others = listed([name for name in names if name != best.name])
-        notes.append(f"Read the sheet {quoted(best.name)}, and not {others}.")
-    return best
+    top, header = head[find_header(head, wanted)[0]]
+    names = column_names(header, [])
+    if zipfile.is_zipfile(path):
+        _check_formulas(path, sheet, dict(enumerate(names, sheet.start[1])), wanted, notes)
+    mended = {}
+    for column, values in _columns_of_times(sheet, top).items():
+        note_half_converted(names[column], values, notes)
+        if texts := as_durations(names[column], values, notes):
+            mended[column] = texts
+    return lay_out(_rows(sheet, mended), wanted, notes, sheet.height)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _check_formulas(
+    path: Path, sheet: CalamineSheet, names: dict[int, str], wanted: Sequence[str], notes: list[str]
+) -> None:
+    """An error where most of a wanted column is lost, and otherwise a note."""
+    remedy = "Open the file in a spreadsheet program, let it recalculate, and save it."
+    found = [each for each in uncalculated(path, sheet.name) if each.column in names]
+    for each in found:
+        is_wanted = name_keys([names[each.column]])[0] in name_keys(wanted)
+        if is_wanted and each.certain and 2 * each.count >= sheet.height:
+            raise InputError(
+                f"the formulas of column {quoted(names[each.column])} were never calculated, "
+                f"such as cell {each.first}. {remedy}"
+            )
+    if found:
+        notes.append(
+            f"{counted(sum(each.count for each in found), 'formula')} in "
+            f"{listed([names[each.column] for each in found])} gave 0 or nothing, and may never "
+            f"have been calculated, such as cell {found[0].first}. {remedy}"
+        )
+
+
+def _columns_of_times(sheet: CalamineSheet, top: int) -> dict[int, dict[int, Any]]:
+    """By column and row, the values below row `top` of the columns that hold dates or times."""
+    kinds = {tuple(map(type, values)) for values in islice(sheet.iter_rows(), top, None)}
+    columns: dict[int, dict[int, Any]] = {
+        place: {} for place, column in enumerate(zip(*kinds, strict=True)) if may_mislead(column)
+    }
+    if columns:
+        for row, values in enumerate(islice(sheet.iter_rows(), top, None), top + 1):
+            for place, column in columns.items():
+                column[row] = values[place]
+    return columns
+
+
+def _head(sheet: CalamineSheet) -> list[Row]:
+    return list(islice(filled_rows(_rows(sheet, {})), HEAD))
+
+
+def _rows(sheet: CalamineSheet, mended: dict[int, dict[int, str]]) -> Iterator[Row]:
+    """`mended` has, by column and row, the texts that stand in for what Excel holds."""
     if sheet.start is None:
         return
     # A cell merged down a column shows its value on each of its rows.
@@ -80,6 +139,8 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     above = [""] * sheet.width
     for row, values in enumerate(sheet.iter_rows()):
         cells = [value if isinstance(value, str) else _as_text(value) for value in values]
+        for column, texts in mended.items():
+            cells[column] = texts.get(row + 1, cells[column])
         for column in continued.get(row, ()):
             cells[column] = above[column]
         above = cells
@@ -94,59 +155,3 @@ def _as_text(value: Any) -> str:
     text = repr(value).removesuffix(".0")
     # Typed as text, 1.234 may mean 1234. A stored number has no such doubt.
     return f"{text}e0" if text[-4:-3] == "." else text
-
-
-def _check_unpacked(path: Path) -> None:
-    """Refuse a workbook past the limits before the library, which holds a sheet whole, opens it."""
-    with zipfile.ZipFile(path) as archive:
-        parts = archive.infolist()
-        if not any(part.filename.lower().endswith("workbook.xml") for part in parts):
-            raise InputError(
-                "it is an archive but not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV."
-            )
-        limits.check_bytes(sum(part.file_size for part in parts))
-        text_sizes = np.zeros(1, dtype=np.int64)
-        for part in parts:
-            if part.filename.lower().endswith("sharedstrings.xml"):
-                text_sizes = _shared_text_sizes(_pieces(archive, part))
-        for part in parts:
-            if "worksheets/" in part.filename.lower():
-                _check_worksheet(_pieces(archive, part), text_sizes)
-
-
-def _check_worksheet(pieces: Iterator[bytes], text_sizes: np.ndarray) -> None:
-    height = width = size = 0
-    for piece in pieces:
-        if cells := CELL_WITH_VALUE.findall(piece):
-            height = max(height, int(cells[-1][1]))
-            width = max(width, *map(_column_number, {letters for letters, _ in cells}))
-        uses = np.array(SHARED_TEXT_USE.findall(piece), dtype=np.int64)
-        size += int(text_sizes.take(uses, mode="clip").sum())
-        limits.check_bytes(size)
-        advice = "Clear any stray cell far from the table, or save it as CSV."
-        limits.check(height * width, limits.MAX_WORKBOOK_CELLS, "cells in one sheet", advice)
-
-
-def _shared_text_sizes(pieces: Iterator[bytes]) -> np.ndarray:
-    """A text is stored once, but takes its room again in each cell that shows it."""
-    starts, offset = [], 0
-    for piece in pieces:
-        starts += [offset + found.start() for found in SHARED_TEXT_START.finditer(piece)]
-        offset += len(piece)
-        limits.check(len(starts), limits.MAX_WORKBOOK_CELLS, "texts")
-    return np.diff([*(starts or [0]), offset])
-
-
-def _pieces(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
-    """A part's XML in pieces that are cut between tags."""
-    rest = b""
-    with archive.open(part) as file:
-        while piece := file.read(PIECE):
-            cut = piece.rfind(b">") + 1 or len(piece)
-            yield rest + piece[:cut]
-            rest = piece[cut:]
-    yield rest
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(letters[::-1]))

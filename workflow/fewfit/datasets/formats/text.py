@@ -1,4 +1,4 @@
-"""The lines of a text file, gzipped or not, in whichever usual encoding it was saved."""
+"""The lines of a text file, gzipped or not, in a usual encoding or the one that the user names."""
 
 import codecs
 import gzip
@@ -11,11 +11,18 @@ from pathlib import Path
 from typing import IO, cast
 
 from fewfit.datasets.sheets import limits
+from fewfit.datasets.sheets.quoting import quoted
 from fewfit.errors import InputError
+from fewfit.remedies import option
 
 GZIP = b"\x1f\x8b"
 PIECE = 2**20
 CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
+NOT_UTF8 = (
+    "The file is not UTF-8, so it was read as Windows-1252. If its letters look wrong, name its "
+    f"encoding, such as {option('encoding', 'gbk')} for Chinese or "
+    f"{option('encoding', 'cp1251')} for Russian."
+)
 
 
 @dataclass(frozen=True)
@@ -23,50 +30,72 @@ class TextFile:
     path: Path
     encoding: str
     n_lines: int
+    advice: str  # what to try if its names come out garbled
 
     def __iter__(self) -> Iterator[str]:
         # Windows-1252 lacks five bytes. Spelling them out keeps different values different.
         with io.TextIOWrapper(_open(self.path), self.encoding, errors="backslashreplace") as text:
+            if first := text.readline():
+                yield first.removeprefix("\ufeff")  # a named encoding may keep the byte-order mark
             yield from text
 
 
-def open_text(path: Path, notes: list[str]) -> TextFile:
+def open_text(path: Path, notes: list[str], named: str | None = None) -> TextFile:
     """Pass over the file once, keeping none of it, to learn its size and its encoding."""
     limits.check_bytes(path.stat().st_size)
     with _open(path) as file:
         start = file.read(4096)
-    encoding: str = json.detect_encoding(start)  # UTF-8, -16 or -32, with or without a mark
+    # Unless it is named: UTF-8, -16 or -32, with or without a mark.
+    encoding: str = json.detect_encoding(start) if named is None else _known(named)
     if len(CONTROLS.findall(start.decode(encoding, "replace"))) > 2 + len(start) // 100:
         raise InputError("it is not a table. Give a CSV, TSV, Excel, Parquet or ARFF file.")
     decoder = codecs.getincrementaldecoder(encoding)()
     size = feeds = returns = unbroken = 0
-    valid, last = True, b""
+    bad_line, last = 0, b""
     with _open(path) as file:
         while piece := file.read(PIECE):
             size, last = size + len(piece), piece
+            bad_line = bad_line or _bad_line(decoder, piece, feeds)
             feeds += piece.count(b"\n")
             returns += 0 if feeds else piece.count(b"\r")
-            valid = valid and _decodes(decoder, piece)
             unbroken = 0 if b"\n" in piece or b"\r" in piece else unbroken + len(piece)
             limits.check(unbroken, limits.MAX_LINE, "bytes in one line")
             limits.check_bytes(size)
             limits.check_shape(max(feeds, returns) - 1, 1)
-    if not (valid and _decodes(decoder, b"")):
+    advice = f"The file was read with {option('encoding', named)}." if named else ""
+    if bad_line := bad_line or _bad_line(decoder, b"", feeds):
+        if named is not None:
+            raise InputError(
+                f"row {bad_line} cannot be read with {option('encoding', named)}. "
+                "Name another encoding, or save the file as UTF-8."
+            )
         if encoding != "utf-8":
             name = encoding.upper().removesuffix("-SIG")
             raise InputError(f"it starts as {name} but does not go on so. Save it again as UTF-8.")
-        encoding = "cp1252"
-        notes.append("The file is not UTF-8, so it was read as Windows-1252.")
+        encoding, advice = "cp1252", NOT_UTF8
+        notes.append(NOT_UTF8)
     unfinished = not last.rstrip(b"\0").endswith((b"\n", b"\r"))
-    return TextFile(path, encoding, max(feeds, returns) + unfinished)
+    return TextFile(path, encoding, max(feeds, returns) + unfinished, advice)
 
 
-def _decodes(decoder: codecs.IncrementalDecoder, piece: bytes) -> bool:
+def _known(encoding: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)  # unlike codecs.lookup, it refuses zip and hex
+        return codecs.lookup(encoding).name
+    except (LookupError, ValueError):
+        raise InputError(
+            f"there is no encoding named {quoted(encoding)}. Usual ones are utf-8, cp1252, "
+            "cp1250, cp1251, gbk, big5, shift_jis and euc_kr."
+        ) from None
+
+
+def _bad_line(decoder: codecs.IncrementalDecoder, piece: bytes, lines_before: int) -> int:
+    """The line on which the piece cannot be decoded, or 0."""
     try:
         decoder.decode(piece, final=not piece)
-    except UnicodeError:
-        return False
-    return True
+    except UnicodeError as error:
+        return lines_before + piece.count(b"\n", 0, getattr(error, "start", 0)) + 1
+    return 0
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -27,6 +27,8 @@ class Sheet:
     declared: dict[str, Declared] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     separator: str = ""
+    title: str = ""  # of the worksheet
+    advice: str = ""  # for an error on an absent column: how else the file could be read
 
     def cells(self, name: str) -> Cells:
         return Cells.of(name, self.columns[name], self.row_numbers, self.declared.get(name))
@@ -51,7 +53,7 @@ class Sheet:
         hint = did_you_mean(name, self.columns) or f" The columns are {listed([*self.columns], 8)}."
         if any(other.lstrip("-").replace(".", "", 1).isdigit() for other in self.columns):
             hint += " The first row must name the columns."
-        raise InputError(f"no column named {quoted(name)}.{hint}")
+        raise InputError(f"no column named {quoted(name)}.{hint} {self.advice}".rstrip())
 
     def alike(self, name: str) -> list[str]:
         return self._names_by_key.get(name_keys([name])[0], [])
