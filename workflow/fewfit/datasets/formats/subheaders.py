@@ -17,6 +17,7 @@ from fewfit.datasets.sheets.sheet import Row
 MOST = 5  # such rows under one header
 FEWEST_BELOW = 5  # rows that show what a column holds
 QUANTITY = re.compile(r"[\W\d]*\d([\W\deTZ]*| ?[^\d/^=]{1,8})")  # 12, <0.5, 12 kg, 2024-01-31 08:00
+ASKS = ("?", "\uff1f")
 OWN_NUMBER = re.compile(r"(?<![\w^])\d+(?![\d/^])")  # as in "about 5", and not "m2" or "1/min"
 
 
@@ -27,7 +28,7 @@ class Likeness:
     fitting: int = 0
     words: int = 0  # above a column of numbers or dates
     new: int = 0  # above a column whose few values recur, and none of them
-    captions: int = 0  # of those two kinds, the cells that read as a column's description
+    captions: int = 0  # cells that read as a column's description
 
     @property
     def odd(self) -> int:
@@ -89,8 +90,13 @@ def _compare(cells: list[str], names: list[str], below: list[list[str]]) -> Like
             is_new = not is_measured and values.total() >= max(FEWEST_BELOW, 3 * len(values))
             likeness.words += is_word
             likeness.new += is_new
-            if is_word or is_new:
-                likeness.captions += (is_new and in_row[cell] > 1) or _describes(cell, name, values)
+            is_long = len(cell) > max(15, 2 * max(map(len, values)))
+            likeness.captions += (
+                (is_word and is_long)
+                or (is_new and (is_long or in_row[cell] > 1))
+                or (cell.endswith(ASKS) and not any(value.endswith(ASKS) for value in values))
+                or plain_name(cell) == plain_name(name)
+            )
     return likeness
 
 
@@ -106,12 +112,6 @@ def _shares_a_shape(cell: str, values: Counter[str]) -> bool:
 
     has_digit = re.compile(r"\d").search
     return bool(has_digit(cell)) and shape(cell) in map(shape, filter(has_digit, values))
-
-
-def _describes(cell: str, name: str, values: Counter[str]) -> bool:
-    """Whether the cell repeats the column's name, asks, or is far longer than any value."""
-    is_long = len(cell) > max(15, 2 * max(map(len, values)))
-    return is_long or cell.endswith(("?", "？")) or plain_name(cell) == plain_name(name)
 
 
 def _example(cells: list[str]) -> str:
