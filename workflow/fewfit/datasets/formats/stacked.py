@@ -8,6 +8,7 @@ from fewfit.datasets.sheets.quoting import counted, listed
 from fewfit.datasets.sheets.sheet import Row
 from fewfit.errors import InputError
 
+HAS_LETTER = re.compile(r"[^\W\d_]").search
 IGNORED = re.compile(r'[\s_"\ufeff]')  # a byte-order mark also keeps the quotes after it
 
 
@@ -34,15 +35,13 @@ def unstacked(
     under_header = False
     for row in rows:
         number, cells = row
-        if under_header and sorted(cells) in further:
-            continue
-        under_header = not spellings.isdisjoint((cells[0], cells[len(cells) // 2], cells[-1])) and (
-            cells == header or _names_columns(cells, header, telling)
-        )
-        if under_header:
-            order = _order(header, row)
+        if (
+            cells[0] in spellings or cells[-1] in spellings or cells[len(cells) // 2] in spellings
+        ) and (cells == header or _names_columns(cells, header, telling)):
+            order, under_header = _order(header, row), True
             (moved if order else repeats).append(number)
-        else:
+        elif not (under_header and sorted(cells) in further):
+            under_header = False
             yield (number, _in_order(cells, order)) if order else row
     if repeats:
         notes.append(
@@ -61,17 +60,18 @@ def plain_name(text: str) -> str:
 
 def _telling_names(header: list[str], sample: list[Row]) -> set[str]:
     """The names that tell a header from data: words that no row of data has as a value."""
-    names = {plain_name(name) for name in header if any(map(str.isalpha, name))}
+    names = {plain_name(name) for name in header if HAS_LETTER(name)}
     values: set[str] = set()
     for _, cells in sample:
-        if not _names_columns(cells, header, names):
-            values.update(cells)
-    return names - set(map(plain_name, values))
+        found = names.intersection(map(plain_name, filter(HAS_LETTER, {*cells})))
+        if found and not _names_columns(cells, header, names):
+            values |= found
+    return names - values
 
 
 def _names_columns(cells: list[str], header: list[str], names: set[str]) -> bool:
     """Whether most of the row is these names, each once."""
-    found = names.intersection(plain_name(cell) for cell in cells if not cell[:1].isdigit())
+    found = names.intersection(map(plain_name, cells))
     if len(found) < 2:
         return False
     width = min(len({*row} - {""}) for row in (cells, header))

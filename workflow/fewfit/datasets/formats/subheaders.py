@@ -15,6 +15,7 @@ from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.sheets.sheet import Row
 
 MOST = 5  # such rows under one header
+WIDEST = 200  # columns that are looked at
 FEWEST_BELOW = 5  # rows that show what a column holds
 QUANTITY = re.compile(r"[\W\d]*\d([\W\deTZ]*| ?[^\d/^=]{1,8})")  # 12, <0.5, 12 kg, 2024-01-31 08:00
 ASKS = ("?", "\uff1f")
@@ -43,8 +44,8 @@ class Likeness:
 
 def count_subheaders(header: list[str], rows: list[Row], notes: list[str]) -> int:
     """How many of the first rows under the header are no data."""
-    table = [[cell.strip() for cell in cells] for _, cells in rows]
-    names = [name.strip() for name in header]
+    table = [[cell.strip() for cell in cells[:WIDEST]] for _, cells in rows]
+    names = [name.strip() for name in header[:WIDEST]]
     table[1:] = takewhile(lambda cells: cells != names, table[1:])  # a second export has its own
     likenesses = []
     for count in range(min(MOST, len(table) - 1), 0, -1):
@@ -74,7 +75,7 @@ def _compare(cells: list[str], names: list[str], below: list[list[str]]) -> Like
     in_row = Counter(cells)
     for cell, name, column in zip(cells, names, zip_longest(*below, fillvalue=""), strict=False):
         if likeness.fitting > FEWEST_BELOW and likeness.fitting > likeness.odd:
-            break  # plainly data, and there may be thousands of columns
+            break  # plainly data
         values = Counter(value for value in column if not _is_gap(value))
         if _is_gap(cell) or not values:
             continue
