@@ -195,6 +195,23 @@ def test_a_model_is_not_replaced_by_predictions(fitted):
         run("predict churn.fewfit new.csv --out other.fewfit")
 
 
+def test_predict_takes_an_encoding_and_a_sheet(capsys):
+    customers(80, 0).rename(columns={"spend": "花费"}).to_csv("a.csv", index=False, encoding="gbk")
+    run("fit a.csv --target churn --classifier W-NB-NS --encoding gbk")
+    assert main(["predict", "a.fewfit", "a.csv"]) == 1
+    assert "--encoding" in capsys.readouterr().err
+    run("predict a.fewfit a.csv --encoding gbk")
+
+    with pd.ExcelWriter("a.xlsx") as book:
+        for name, rows in ("all", 80), ("few", 30):
+            pd.read_csv("a.csv", encoding="gbk")[:rows].to_excel(book, sheet_name=name, index=False)
+        customers(30, 0).to_excel(book, sheet_name="other", index=False)
+    run("predict a.fewfit a.xlsx --sheet few --out few.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("few.csv"), pd.read_csv("a-predictions.csv")[:30])
+    with pytest.raises(InputError, match=r'a\.xlsx: sheet "other": no column named'):
+        run("predict a.fewfit a.xlsx --sheet other")
+
+
 def test_a_different_model_is_kept(fitted, capsys):
     first = Path("churn.fewfit").read_bytes()
     run("fit churn.csv --target plan --classifier W-NB-NS")

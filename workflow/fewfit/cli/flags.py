@@ -3,6 +3,7 @@
 import argparse
 import csv
 from pathlib import Path
+from typing import Any
 
 from fewfit.errors import InputError
 from fewfit.specs import DatasetSpec
@@ -47,13 +48,17 @@ def add_column_flags(parser: argparse.ArgumentParser) -> None:
         action="extend",
         help="codes for a missing cell, such as 999",
     )
-    flags.add_argument("--sheet", metavar="NAME", help="the worksheet to read")
-    flags.add_argument("--encoding", metavar="NAME", help="of a text file, such as gbk")
+    add_file_flags(flags)
     flags.add_argument(
         "--copies",
         choices=("together", "apart"),
         help="whether equal rows stay on one side of a split",
     )
+
+
+def add_file_flags(flags: Any) -> None:
+    flags.add_argument("--sheet", metavar="NAME", help="the worksheet to read")
+    flags.add_argument("--encoding", metavar="NAME", help="of a text file, such as gbk")
 
 
 def dataset_from_flags(options: argparse.Namespace) -> DatasetSpec:

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from fewfit.cli.flags import add_column_flags
+from fewfit.cli.flags import add_column_flags, add_file_flags
 
 _FORCE = "replace the file that --out names, even if it is your own"
 
@@ -43,6 +43,7 @@ def add_commands(subparsers: Any) -> None:
         "--out", metavar="FILE", help="default: DATA's name with -predictions.csv; - for stdout"
     )
     predict.add_argument("--force", action="store_true", help=_FORCE)
+    add_file_flags(predict)
     cut = predict.add_mutually_exclusive_group()
     cut.add_argument(
         "--threshold",

@@ -33,7 +33,7 @@ def predict(arguments: Namespace) -> None:
         allow_imports_from(Path.cwd())
     model = load(arguments.model, arguments.trust)
     threshold = _threshold(model, arguments)
-    rows = model.read(data)
+    rows = model.read(data, sheet=arguments.sheet, encoding=arguments.encoding)
     tell(*rows.notes)
     try:
         predicted, probabilities = model.predict(rows)

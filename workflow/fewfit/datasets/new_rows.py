@@ -17,7 +17,7 @@ from fewfit.datasets.columns.nominals import among, read_nominal
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.columns.quantities import as_numbers
 from fewfit.datasets.columns.ranges import note_far
-from fewfit.datasets.formats.detect import about, read_sheet
+from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.sheets.cells import Cells
 from fewfit.datasets.sheets.quoting import abridged, counted, listed, quoted
 from fewfit.datasets.sheets.sheet import Sheet
@@ -40,43 +40,54 @@ class NewRows:
 
 
 def read_like(
-    path: str | Path, readings: list[Reading], schema: Schema, takes: Takes | None = None
+    path: str | Path,
+    readings: list[Reading],
+    schema: Schema,
+    takes: Takes | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> NewRows:
     """The file may lack the target, and may have other columns or another order or format."""
-    path = Path(path)
-    rules = {reading["name"]: reading for reading in readings}
+    path, wanted = Path(path), [column.name for column in schema.columns]
     with about(path.name if path.is_file() else path):
-        sheet = read_sheet(path, [column.name for column in schema.columns])
-        found = _find_columns(sheet, [*dict.fromkeys([*rules, *(c.name for c in schema.columns)])])
-        _check_present(sheet, schema, found)
-        used = {found[column.name]: rules.get(column.name, {}) for column in schema.columns}
-        features = _features(sheet, used)
-        habits = Habits(features, used)
-        notes: list[str] = []
-        new_values = {}
-        x = np.empty((len(sheet.row_numbers), len(schema.columns)))
-        for place, column in enumerate(schema.columns):
-            cells, rule = features.cells(found[column.name]), rules.get(column.name, {})
-            if column.values is None:
-                x[:, place] = _quantities(cells, rule, habits, notes)
-                note_far(cells, x[:, place], rule, notes)
-            else:
-                x[:, place], unseen = match_values(cells, column.values, rule, notes)
-                new = _new_values(cells, column, rule, x[:, place]) if takes else None
-                if takes and new and takes(place, new.column):
-                    new_values[place] = new
-                kept = place in new_values
-                # Words said to be nominal may be free texts, which need never come again.
-                if not (kept and rule.get("as_written")):
-                    _check_values(cells, column, x[:, place], unseen)
-                _note_unseen(cells, unseen, kept, notes)
-            if np.isnan(x[:, place]).all() and not cells.filled.any() and len(x) >= FEW_ROWS:
-                notes.append(f"Column {quoted(cells.name)} has no values.")
-        ids = {
-            name: _row_texts(sheet.cells(found[name]))
-            for name, rule in rules.items()
-            if (rule["kind"] in ("id", "group") or rule.get("names_rows")) and name in found
-        }
+        table = read_sheet(path, wanted, sheet=sheet, encoding=encoding)
+        with about_worksheet(table):
+            return _encoded(table, readings, schema, takes)
+
+
+def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes | None) -> NewRows:
+    rules = {reading["name"]: reading for reading in readings}
+    found = _find_columns(sheet, [*dict.fromkeys([*rules, *(c.name for c in schema.columns)])])
+    _check_present(sheet, schema, found)
+    used = {found[column.name]: rules.get(column.name, {}) for column in schema.columns}
+    features = _features(sheet, used)
+    habits = Habits(features, used)
+    notes: list[str] = []
+    new_values = {}
+    x = np.empty((len(sheet.row_numbers), len(schema.columns)))
+    for place, column in enumerate(schema.columns):
+        cells, rule = features.cells(found[column.name]), rules.get(column.name, {})
+        if column.values is None:
+            x[:, place] = _quantities(cells, rule, habits, notes)
+            note_far(cells, x[:, place], rule, notes)
+        else:
+            x[:, place], unseen = match_values(cells, column.values, rule, notes)
+            new = _new_values(cells, column, rule, x[:, place]) if takes else None
+            if takes and new and takes(place, new.column):
+                new_values[place] = new
+            kept = place in new_values
+            # Words said to be nominal may be free texts, which need never come again.
+            if not (kept and rule.get("as_written")):
+                _check_values(cells, column, x[:, place], unseen)
+            _note_unseen(cells, unseen, kept, notes)
+        if np.isnan(x[:, place]).all() and not cells.filled.any() and len(x) >= FEW_ROWS:
+            notes.append(f"Column {quoted(cells.name)} has no values.")
+    ids = {
+        name: _row_texts(sheet.cells(found[name]))
+        for name, rule in rules.items()
+        if (rule["kind"] in ("id", "group") or rule.get("names_rows")) and name in found
+    }
     return NewRows(x, sheet.row_numbers, ids, sheet.notes + abridged(notes), new_values)
 
 
@@ -100,7 +111,8 @@ def _check_present(sheet: Sheet, schema: Schema, found: dict[str, str]) -> None:
     absent = [column.name for column in schema.columns if column.name not in found]
     if absent:
         hint = did_you_mean(absent[0], sorted(sheet.columns.keys() - found.values()))
-        raise InputError(f"no column named {listed(absent)}, which the model needs.{hint}")
+        cause = f"no column named {listed(absent)}, which the model needs.{hint}"
+        raise InputError(f"{cause} {sheet.advice}".rstrip())
 
 
 def _features(sheet: Sheet, used: dict[str, Reading]) -> Sheet:

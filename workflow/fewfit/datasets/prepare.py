@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fewfit.datasets.checks.check import checked
 from fewfit.datasets.entries import read_entry
-from fewfit.datasets.formats.detect import about, read_sheet
+from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.from_sheet import typed_table
 from fewfit.datasets.table import Table
 from fewfit.specs import DatasetSpec
@@ -22,5 +22,7 @@ def prepare(spec: DatasetSpec, downloads: list[Path]) -> Table:
     assert spec.path is not None
     path = Path(spec.path)
     with about(path.name if path.is_file() else path):
-        sheet = read_sheet(path, [spec.target] if spec.target else [])
-        return checked(typed_table(sheet, spec), sheet, spec.copies)
+        wanted = [spec.target] if spec.target else []
+        sheet = read_sheet(path, wanted, sheet=spec.sheet, encoding=spec.encoding)
+        with about_worksheet(sheet):
+            return checked(typed_table(sheet, spec), sheet, spec.copies)

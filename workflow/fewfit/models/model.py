@@ -58,9 +58,12 @@ class Model:
         """One column for each of `schema.classes`, for rows encoded as in `Table.x`."""
         return _answers(self.spec, self.fitted, x, {}, self.schema).probabilities
 
-    def read(self, path: str | Path) -> NewRows:
+    def read(
+        self, path: str | Path, *, sheet: str | None = None, encoding: str | None = None
+    ) -> NewRows:
         """A file's rows, with the new values that this model can take."""
-        return read_like(path, self.readings, self.schema, partial(takes_values, self.fitted))
+        takes = partial(takes_values, self.fitted)
+        return read_like(path, self.readings, self.schema, takes, sheet=sheet, encoding=encoding)
 
     def predict(self, rows: NewRows) -> Answers:
         """The class is the most probable one, unless the estimator has a threshold of its own."""
