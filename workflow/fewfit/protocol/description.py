@@ -33,4 +33,14 @@ def describe(table: Table, splits: Splits) -> dict[str, Any]:
         "test_counts": [
             np.bincount(table.y[test], minlength=classes).tolist() for test in splits.tests
         ],
+        "one_class": _one_class_shares(table, splits),
     }
+
+
+def _one_class_shares(table: Table, splits: Splits) -> list[float]:
+    """At each size, the share of the draws whose rows all have the same class."""
+    runs = []  # of the first row's class, in each shuffle: a draw is the start of one
+    for shuffles in splits.shuffles:
+        labels = table.y[shuffles]
+        runs += np.logical_and.accumulate(labels == labels[:, :1], axis=1).sum(axis=1).tolist()
+    return [float(np.mean(np.array(runs) >= size)) for size in splits.sizes]

@@ -1,219 +1,239 @@
-"""The answer in plain sentences: which classifier to use, and how sure that is."""
+"""The answer in plain sentences, which the page and the terminal both show."""
 
-import re
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass
 
-import pandas as pd
-
-from fewfit.report.outlook import label_sentences, switch_sentences
-from fewfit.report.readable import caveats
+from fewfit.report.outlook import purchase_sentences, target_sentences
 from fewfit.report.results import Results
-from fewfit.report.rivals import told_apart
-from fewfit.report.wording import ALC, count, counted, fixed, listed, share
+from fewfit.report.rivals import Choice, Standing, choices, overall_standing
+from fewfit.report.wording import (
+    MEANINGS,
+    count,
+    counted,
+    fixed,
+    listed,
+    method_of,
+    share,
+)
 
 # Below either, a score's own 95% interval is wider than the usual gaps between classifiers.
 FEWEST_ROWS, FEWEST_OF_A_CLASS = 50, 10
-LEAK = re.compile("^Likely leak|leak the target")  # the notes that can void the answer
-NAMED = 4  # a longer list of classifiers is cut
+NAMED = 4  # a longer list of names is cut
+RANDOM_SAMPLE = (
+    "All this assumes that the labelled rows are a random sample of the rows to be predicted. "
+    "If they were picked by hand, or come from another time or place, the real score may differ "
+    "a lot."
+)
 
 
 @dataclass(frozen=True)
 class Answer:
+    """Its parts, in the order in which they are shown."""
+
+    warnings: list[str]  # what voids the scores
     lead: str
-    warnings: list[str] = field(default_factory=list)
-    context: list[str] = field(default_factory=list)
-    budgets: list[str] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
-    switch: list[str] = field(default_factory=list)
+    classifier: list[str]
+    score: list[str]
+    labels: list[str]
+    cautions: list[str]
 
-
-@dataclass(frozen=True)
-class Choice:
-    """The recommendation at one size."""
-
-    size: int
-    name: str
-    mean: float
-    low: float
-    high: float
-    measured_best: str
-    tied: list[str]
-    beats_chance: bool
-
-
-def choices(results: Results, dataset: str) -> list[Choice]:
-    curves = {(row.classifier, row.size): row for row in results.curves(dataset).itertuples()}
-    sign, chance = results.scale.sign, results.chance(dataset)
-    found = []
-    by_size = results.rows("best", dataset).sort_values("size", kind="stable").itertuples()
-    for size, group in groupby(by_size, lambda row: row.size):
-        rows = list(group)
-        name = next(row.classifier for row in rows if row.recommended)
-        best = next(row.classifier for row in rows if row.best)
-        tied = [row.classifier for row in rows if row.tied and row.classifier != name]
-        point = curves[name, size]
-        mean, low, high = point.mean, point.low, point.high
-        beats_chance = min(sign * low, sign * high) > sign * chance
-        found.append(Choice(size, name, mean, low, high, best, tied, beats_chance))
-    return found
+    @property
+    def parts(self) -> dict[str, list[str]]:
+        """What follows the lead, by its heading."""
+        parts = {
+            "What it is": self.classifier,
+            "How good it is": self.score,
+            "What more labels would buy": self.labels,
+            "What to beware of": self.cautions,
+        }
+        return {heading: sentences for heading, sentences in parts.items() if sentences}
 
 
 def answer(results: Results, dataset: str | None) -> Answer:
     return _dataset_answer(results, dataset) if dataset else _overall_answer(results)
 
 
-def _dataset_answer(results: Results, dataset: str) -> Answer:
-    about, scale = results.about(dataset), results.scale
-    by_size = choices(results, dataset)
-    last, too_few = by_size[-1], _too_few(results, dataset)
-    score = (
-        f"Trained on {counted(last.size, 'row')}, its {scale.label} on unseen rows is "
-        f"{scale.score(last.mean)} (95% interval: {scale.number(last.low)} to "
-        f"{scale.score(last.high)})."
-    )
-    if too_few:
-        lead = f"{too_few} Label more rows if you can; until then, take {last.name}."
-    elif not last.beats_chance:
-        lead = f"Even the choice here, {last.name}, cannot be told from guessing on these data."
-    elif len(results.classifiers) == 1:
-        lead = f"{last.name} is the only classifier in this study."
-    elif last.size >= 0.75 * about["rows"]:
-        lead = f"With the {count(about['rows'])} labelled rows in hand, use {last.name}."
-    else:
-        lead = f"With {count(last.size)} labels, the most tried here, use {last.name}."
-    ranks = not too_few and len(results.classifiers) > 1
-    return Answer(
-        lead,
-        warnings=[note for note in about["notes"] if LEAK.search(note)],
-        context=[f"{score} {_doubt(results, last)}" if ranks else score, _task(results, dataset)],
-        budgets=_budget_sentences(by_size) if ranks and len(by_size) > 1 else [],
-        labels=label_sentences(results, dataset),
-        switch=switch_sentences(results, dataset) if ranks else [],
-    )
-
-
-def _too_few(results: Results, dataset: str) -> str:
-    about = results.about(dataset)
-    if about["rows"] < FEWEST_ROWS:
-        return f"{count(about['rows'])} rows are too few to rank classifiers."
-    # Of many classes some may be rare, as long as two are not.
-    second, name = sorted(zip(about["class_counts"], about["classes"], strict=True))[-2]
-    if second < FEWEST_OF_A_CLASS:
-        return f'With {counted(second, "row")} of "{name}", there are too few to rank classifiers.'
+def doubt(results: Results, dataset: str | None) -> str:
+    """Why no gap between classifiers may be called clear, if there is a reason."""
+    names = [dataset] if dataset else results.datasets
+    if any(results.voids(name) for name in names):
+        return "The warning at the top of the page makes these comparisons unreliable."
+    if all(_too_few(results, name) for name in names):
+        return "These data are too few for the comparisons to be relied on."
     return ""
 
 
-def _doubt(results: Results, choice: Choice) -> str:
-    if not choice.tied:
-        return "At that size it is clearly ahead of every other classifier."
-    if len(choice.tied) == len(results.classifiers) - 1 > 1:
-        sentence = "At that size these data cannot tell it from any of the other classifiers."
-    else:
-        sentence = f"At that size these data cannot tell it from {listed(choice.tied, NAMED)}."
-    if choice.measured_best != choice.name:
-        sentence += f" {choice.measured_best} measured a little better, by too little to trust."
-    return sentence
+def _dataset_answer(results: Results, dataset: str) -> Answer:
+    last = choices(results, dataset)[-1]
+    classifier = [_method(results, last.name)]
+    if last.beats_chance and not doubt(results, dataset) and len(results.classifiers) > 1:
+        classifier.append(_against_rivals(last.rivals))
+        if last.measured_best != last.name:
+            classifier.append(
+                f"One of them measured a little better, by too little to trust. {last.name} is "
+                "preferred then, as it usually does best on small tables."
+            )
+    labels = purchase_sentences(results, dataset, last.name)
+    return Answer(
+        results.voids(dataset),
+        _lead(results, dataset, last),
+        classifier,
+        _score(results, dataset, last),
+        labels + target_sentences(results, dataset, last),
+        [*results.cautions(dataset), *_failures(results, dataset, last), RANDOM_SAMPLE],
+    )
 
 
-def _task(results: Results, dataset: str) -> str:
+def _lead(results: Results, dataset: str, last: Choice) -> str:
+    rows = results.about(dataset)["rows"]
+    if results.voids(dataset):
+        return f"Deal with the warning above first. As the data stand, the choice is {last.name}."
+    if too_few := _too_few(results, dataset):
+        return f"{too_few} Label more rows if you can; until then, take {last.name}."
+    if not last.beats_chance:
+        return f"Even the choice here, {last.name}, is not clearly better than guessing."
+    if len(results.classifiers) == 1:
+        return f"{last.name} is the only classifier in this study."
+    if last.size >= 0.75 * rows:
+        return f"With the {count(rows)} labelled rows in hand, use {last.name}."
+    return f"With {count(last.size)} labels, the most tried here, use {last.name}."
+
+
+def _too_few(results: Results, dataset: str) -> str:
+    """The rows of one group say much the same, so where there are groups, they are counted."""
+    about = results.about(dataset)
+    groups = about.get("groups")
+    units, unit = (groups, "group") if groups else (about["rows"], "row")
+    if units < FEWEST_ROWS:
+        return f"{counted(units, unit)}{' of rows' * bool(groups)} are too few to rank classifiers."
+    # Of many classes some may be rare, as long as two are not.
+    second, name = sorted(zip(about["class_counts"], about["classes"], strict=True))[-2]
+    if (rare := max(1, round(second * units / about["rows"]))) < FEWEST_OF_A_CLASS:
+        held = f"{'about ' * bool(groups)}{counted(rare, unit)}"
+        return f'With {held} of "{name}", there are too few to rank classifiers.'
+    return ""
+
+
+def _method(results: Results, name: str) -> str:
+    return method_of(next(spec for spec in results.study.classifiers if spec.name == name))
+
+
+def _against_rivals(rivals: Standing) -> str:
+    """It counts them, as their names mean nothing to a newcomer. The evidence names them."""
+    worse, tied, better = map(len, (rivals.worse, rivals.tied, rivals.better))
+    total = worse + tied + better
+    others = "the other classifier" if total == 1 else f"the {total} other classifiers"
+    if worse == total:
+        return f"It is clearly ahead of {others} tried."
+    if tied == total:
+        return f"It cannot be told from {others} tried: any gap could be luck."
+    claims = {"is clearly ahead of": worse, "is clearly behind": better}
+    claims["cannot be told from"] = tied
+    said = listed([f"{claim} {number}" for claim, number in claims.items() if number])
+    return f"Of {others} tried, it {said}{', where the gap could be luck' * bool(tied)}."
+
+
+def _score(results: Results, dataset: str, last: Choice) -> list[str]:
     about, scale = results.about(dataset), results.scale
-    classes, positive = about["classes"], about["positive"]
-    if len(classes) == 2:
-        rows = about["class_counts"][positive]
-        task = (
-            f'The target is "{about["target"]}", and the positive class is "{classes[positive]}" '
-            f"({count(rows)} of {count(about['rows'])} rows)."
-        )
+    score = f"{scale.label} is {scale.score(last.mean)}"
+    if results.voids(dataset):
+        measured = f"Its measured {score}, which the warning makes unreliable."
     else:
-        task = f'The target is "{about["target"]}", with {len(classes)} classes.'
-    better = "higher" if scale.sign > 0 else "lower"
+        measured = (
+            f"Its {score}. Allowing for luck, the true score is probably between "
+            f"{scale.score(last.low)} and {scale.score(last.high)} (a 95% interval)."
+        )
+    groups = f", which form {counted(about['groups'], 'group')}" if about.get("groups") else ""
+    whole = last.size == min(map(sum, about["train_counts"]))
+    why = "the rest were kept back to test it" if whole else "the study tried no larger number"
+    return [
+        measured,
+        f"{_meaning(results, dataset, last.mean)} Guessing scores "
+        f"{scale.score(results.chance(dataset))}, and a perfect classifier {scale.perfect}.",
+        f"It learnt from {count(last.size)} of the {count(about['rows'])} rows{groups}: {why}.",
+    ]
+
+
+def _meaning(results: Results, dataset: str, score: float) -> str:
+    about = results.about(dataset)
+    classes, target = about["classes"], f'"{about["target"]}"'
+    times = f"about {round(100 * score)} times in 100"
+    if 0.995 <= score < 1:
+        times = "nearly always"
     if results.metric == "auc" and len(classes) == 2:
-        task += " AUC is the chance that a positive row is ranked above a negative one."
-    return f"{task} Guessing scores {scale.score(results.chance(dataset))}, and {better} is better."
+        yes, no = classes[about["positive"]], classes[1 - about["positive"]]
+        return (
+            f'Given one row whose {target} is "{yes}" and one whose is "{no}", it picks out the '
+            f'"{yes}" {times}.'
+        )
+    if results.metric == "auc":
+        return (
+            f"Given one row with a certain value of {target} and one with another, it picks out "
+            f"the right one {times}."
+        )
+    task = f"It predicts {target}"
+    if len(classes) == 2 and results.metric in ("f1", "average_precision"):
+        task += f', and looks for "{classes[about["positive"]]}"'
+    return f"{task}. {MEANINGS[results.metric]}"
 
 
-def _span(sizes: list[int]) -> str:
-    upto = f" to {count(sizes[-1])}" if len(sizes) > 1 else ""
-    return f"With {count(sizes[0])}{upto} labels"
+def _failures(results: Results, dataset: str, last: Choice) -> list[str]:
+    rows = results.rows("qualities", dataset)
+    refused = rows["refused"][(rows["classifier"] == last.name) & (rows["size"] == last.size)]
+    said = [_refused(last.name, refused.max())] if refused.max() > 0 else []
+    if one_class := results.one_class(dataset).get(last.size):
+        said.append(
+            f"In {share(one_class)} of the tries with {count(last.size)} labels, all the rows to "
+            "learn from had the same label, so there was nothing to learn."
+        )
+    return said
 
 
-def _budget_sentences(by_size: list[Choice]) -> list[str]:
-    sentences = []
-    for sure, run in groupby(by_size, lambda choice: choice.beats_chance and choice.name):
-        stretch = list(run)
-        span = _span([choice.size for choice in stretch])
-        name, *others = {choice.name for choice in stretch}
-        if not sure:
-            subject = "the choice varies, and" if others else f"use {name}, though it"
-            sentences.append(f"{span}, {subject} cannot be told from guessing.")
-            continue
-        tied = [other for other in stretch[-1].tied if all(other in c.tied for c in stretch)]
-        doubt = f" It cannot be told from {listed(tied, NAMED - 1)}." if tied else ""
-        if not tied and (unsure := [choice for choice in stretch if choice.tied]):
-            size, rivals = count(unsure[-1].size), listed(unsure[-1].tied, NAMED - 1)
-            doubt = f" At {size} it cannot be told from {rivals}."
-        sentences.append(f"{span}, use {name}.{doubt}")
-    return sentences
+def _refused(name: str, refused: float) -> str:
+    return f"{name} failed to learn in {share(refused)} of its tries, which count as guesses."
 
 
 def _overall_answer(results: Results) -> Answer:
-    ranking, scale = results.ranking(None), results.scale
-    first, datasets = ranking.index[0], counted(len(results.datasets), "data set")
-    top = ranking.iloc[0]
-    area = f", mean ALC {ALC.score(top['alc'])}" if pd.notna(top["alc"]) else ""
-    warnings = caveats(results)
-    if small := [name for name in results.datasets if _too_few(results, name)]:
-        warnings.append(f"The rows of {listed(small, NAMED)} are too few to rank classifiers.")
-    if len(ranking) == 1:
-        lead = f"{first} is the only classifier in this study ({datasets}{area})."
-        return Answer(lead, warnings)
-
-    lead = (
-        f"Across the {datasets}, {first} ranks first over the whole learning curve "
-        f"(mean rank {fixed(top['rank'], 1)} of {len(ranking)}{area})."
-    )
-    clear = told_apart(results, first)
-    tied = [name for name in ranking.index[1:] if name not in clear]
-    context = [
-        f"These {datasets} cannot tell it from {listed(tied, NAMED) if clear else 'any other'}."
-        if tied
-        else "A paired test across the data sets tells it from every other classifier."
+    ranking, scale, names = results.ranking(None), results.scale, results.datasets
+    first, top, datasets = ranking.index[0], ranking.iloc[0], counted(len(names), "data set")
+    voided = [name for name in names if results.voids(name)]
+    small = [name for name in names if _too_few(results, name)]
+    guessed = [
+        name for name in names if name not in small and not choices(results, name)[-1].beats_chance
     ]
-    last = (scale.sign * ranking["final"]).idxmax()
-    ends = f"{last} ends best (mean final {scale.label} {scale.score(ranking['final'][last])})"
-    if ranking["alc_64"].notna().all():
-        early = ranking["alc_64"].idxmax()
-        mean = ALC.score(ranking["alc_64"][early])
-        late = ends.removeprefix(f"{early} ")
-        ends = f"{early} is best up to 64 labels (mean ALC_64 {mean}), and {late}"
-    context.append(f"{ends}.")
-    if top["refused"] > 0:
-        context.append(f"{first} refused {share(top['refused'])} of its splits.")
-    return Answer(lead, warnings, [" ".join(context)], _overall_budgets(results))
-
-
-def recommendations(results: Results) -> dict[int, pd.Series]:
-    """At each size that all the data sets have, on how many each classifier is recommended."""
-    best = results.rows("best")
-    picked = best[best["recommended"]]
-    order = results.ranking(None).index
-    votes = {}
-    for size in results.sizes(None):
-        counts = picked["classifier"][picked["size"] == size].value_counts()
-        votes[size] = counts.reindex(order).dropna().sort_values(ascending=False, kind="stable")
-    return votes
-
-
-def _overall_budgets(results: Results) -> list[str]:
-    votes = recommendations(results)
-    sentences = []
-    for name, run in groupby(votes, lambda size: votes[size].index[0]):
-        sizes = list(run)
-        wins = sorted(int(votes[size].iloc[0]) for size in sizes)
-        often = f"{wins[0]} to {wins[-1]}" if wins[0] < wins[-1] else wins[0]
-        sentences.append(
-            f"{_span(sizes)}, {name} is recommended most often: "
-            f"on {often} of the {len(results.datasets)} data sets."
+    level = list(ranking.index[ranking["rank"] == top["rank"]])
+    place = "ranks first" if len(level) == 1 else "shares first place"
+    lead = f"Across the {datasets}, from few labels to many, {first} {place}."
+    classifier = [_method(results, first)]
+    score = [
+        f"With the most labels tried, its {scale.label} averages {scale.score(top['final'])}.",
+        MEANINGS[results.metric],
+    ]
+    if len(ranking) == 1:
+        lead = f"{first} is the only classifier in this study."
+    else:
+        score.append(f"Its average place is {fixed(top['rank'], 1)} of {len(ranking)}.")
+        if not doubt(results, None) and len(small + guessed) < len(names):
+            classifier.append(_against_rivals(overall_standing(results, first)))
+    warnings = []
+    if voided:
+        warnings.append(
+            f"The scores on {listed(voided)} cannot be trusted, and they count in every average "
+            "here. The report's page for each data set says why."
         )
-    return sentences
+    cautions = {
+        "There are too few rows or groups to rank classifiers in {}.": small,
+        "On {}, even the choice is not clearly better than guessing.": guessed,
+        "The report has more to beware of for {}.": [n for n in names if results.cautions(n)],
+    }
+    return Answer(
+        warnings,
+        lead,
+        classifier,
+        score,
+        ["That differs from one data set to the next, so the report has an answer for each."],
+        [
+            *(text.format(listed(which, NAMED)) for text, which in cautions.items() if which),
+            *([_refused(first, top["refused"])] if top["refused"] > 0 else []),
+            RANDOM_SAMPLE,
+        ],
+    )

@@ -118,6 +118,16 @@ def ranking_fields(
     return fields
 
 
+def ranking_notes(results: Results, dataset: str | None) -> list[str]:
+    """What the ranking's own columns do not show."""
+    if dataset is None:
+        return caveats(results)
+    shares = results.one_class(dataset).items()
+    if not (some := [f"{share(part)} at {count(size)} labels" for size, part in shares if part]):
+        return []
+    return [f"Draws that held only one class, and so taught nothing: {listed(some)}."]
+
+
 def caveats(results: Results) -> list[str]:
     """What a reader of means over the data sets must know."""
     notes = []

@@ -1,5 +1,6 @@
 """A run's tables, as the figures, the readable tables and the page ask for them."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,14 @@ import pandas as pd
 
 from fewfit.analysis.store import read_record, read_scores, read_table, table_path
 from fewfit.metrics.definitions import METRICS
+from fewfit.remedies import worded
 from fewfit.report.wording import scale_of
 from fewfit.specs import Study
 
 LEADERS = 4
+LEAK = re.compile("^Likely leak|leak the target")  # the notes that void the scores
+# Backticks around a word, except within the quotes that hold a user's own text.
+_MARKED = re.compile(r'("[^"]*")|`([^`]+)`')
 
 
 class Results:
@@ -51,6 +56,34 @@ class Results:
 
     def title(self, dataset: str) -> str:
         return self.about(dataset)["title"] or dataset
+
+    def shown(self, text: str) -> str:
+        """A stored sentence, with each option in it as this study's user would write it."""
+        return _MARKED.sub(lambda found: found[1] or found[2], worded(text, self.study.advice))
+
+    def voids(self, dataset: str) -> list[str]:
+        """What makes the scores of a data set worthless."""
+        leaks = [self.shown(note) for note in self.about(dataset)["notes"] if LEAK.search(note)]
+        return self._findings(dataset, voids=True) + leaks
+
+    def cautions(self, dataset: str) -> list[str]:
+        return self._findings(dataset, voids=False)
+
+    def notes(self, dataset: str) -> list[str]:
+        """The remarks on how the file was read."""
+        return [self.shown(note) for note in self.about(dataset)["notes"] if not LEAK.search(note)]
+
+    def _findings(self, dataset: str, voids: bool) -> list[str]:
+        return [
+            " ".join(self.shown(each[key]) for key in ("seen", "effect", "remedy") if each[key])
+            for each in self.about(dataset).get("findings", [])
+            if each["voids"] == voids
+        ]
+
+    def one_class(self, dataset: str) -> dict[int, float]:
+        """The share of the draws that hold one class, by size. Older records do not have it."""
+        about = self.about(dataset)
+        return dict(zip(about["sizes"], about.get("one_class", []), strict=False))
 
     def chance(self, dataset: str) -> float:
         about = self.about(dataset)

@@ -1,4 +1,6 @@
-"""The paired tests of comparisons.csv, seen from one classifier against each of the others."""
+"""The choice at each size, and how it stands against its rivals in the paired tests."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -6,13 +8,69 @@ import pandas as pd
 from fewfit.analysis.paired_tests import LEVEL, holm
 from fewfit.report.results import Results
 
-ADJUSTED = ("p_for_first", "p_for_second")
+
+@dataclass(frozen=True)
+class Standing:
+    """A classifier's rivals, by what the test against it says of each."""
+
+    worse: list[str]
+    tied: list[str]
+    better: list[str]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The recommendation at one size."""
+
+    size: int
+    name: str
+    mean: float
+    low: float
+    high: float
+    measured_best: str
+    rivals: Standing
+    beats_chance: bool
+
+
+def choices(results: Results, dataset: str) -> list[Choice]:
+    curves = {(row.classifier, row.size): row for row in results.curves(dataset).itertuples()}
+    sign, chance = results.scale.sign, results.chance(dataset)
+    tests, found = paired_tests(results, dataset), []
+    for size, rows in results.rows("best", dataset).groupby("size"):
+        name, best = (rows["classifier"][rows[key]].iloc[0] for key in ("recommended", "best"))
+        point = curves[name, size]
+        mean, low, high = point.mean, point.low, point.high
+        rivals = _standing(tests[tests["size"] == size], name, sign)
+        beats_chance = min(sign * low, sign * high) > sign * chance
+        found.append(Choice(size, name, mean, low, high, best, rivals, beats_chance))
+    return found
+
+
+def overall_standing(results: Results, name: str) -> Standing:
+    """Across the data sets: by ALC, or where there is none, at the largest size that is tested."""
+    tests = paired_tests(results, None)
+    if tests.empty:
+        return Standing([], [other for other in results.classifiers if other != name], [])
+    if tests["size"].isna().any():
+        return _standing(tests[tests["size"].isna()], name, 1)
+    return _standing(tests[tests["size"] == tests["size"].max()], name, results.scale.sign)
+
+
+def _standing(tests: pd.DataFrame, name: str, sign: int) -> Standing:
+    standing = Standing([], [], [])
+    for own, other, turn in (("first", "second", sign), ("second", "first", -sign)):
+        pairs = tests.loc[tests[own] == name, [other, "difference", f"p_for_{own}"]]
+        for rival, difference, p_value in pairs.itertuples(index=False):
+            clear = standing.worse if turn * difference > 0 else standing.better
+            (clear if p_value < LEVEL else standing.tied).append(rival)
+    return standing
 
 
 def paired_tests(results: Results, dataset: str | None) -> pd.DataFrame:
     """The default test of each pair, with its p-value adjusted from the side of each of the two.
 
-    The family is one classifier's rivals, as in best.csv, and not all the pairs.
+    The family is one classifier's rivals, as in best.csv, and not all the pairs. Every sentence,
+    table and chart that calls a gap clear takes it from here.
     """
     rows = results.rows("comparisons", dataset)
     rows = rows[(rows["test"] == "student") & (rows["dataset"].isna() == (dataset is None))]
@@ -27,13 +85,3 @@ def paired_tests(results: Results, dataset: str | None) -> pd.DataFrame:
     return rows.assign(
         p_for_first=p_values[size, first, second], p_for_second=p_values[size, second, first]
     )
-
-
-def told_apart(results: Results, name: str) -> set[str]:
-    """Who differs clearly from a classifier across the data sets: by ALC, where there is one."""
-    tests = paired_tests(results, None)
-    if tests["size"].isna().any():
-        tests = tests[tests["size"].isna()]
-    later = tests["second"][(tests["first"] == name) & (tests["p_for_first"] < LEVEL)]
-    earlier = tests["first"][(tests["second"] == name) & (tests["p_for_second"] < LEVEL)]
-    return {*earlier, *later}

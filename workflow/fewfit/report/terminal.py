@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 
 from fewfit.report.answer import answer
-from fewfit.report.readable import ranking_fields
+from fewfit.report.readable import ranking_fields, ranking_notes
 from fewfit.report.results import Results
 from fewfit.report.text_table import Field
 
@@ -12,21 +12,25 @@ WIDTH = 96
 
 
 def closing_text(results: Path) -> str:
-    """The ranking, and then the advice."""
+    """What voids the scores, then the ranking, and then the answer."""
     tables = Results(results)
     dataset = tables.datasets[0] if len(tables.datasets) == 1 else None
+    said = answer(tables, dataset)
+    blocks = [_wrapped(f"Warning: {text}") for text in said.warnings]
+    blocks += [_ranking(tables, dataset), _wrapped(said.lead)]
+    blocks += [
+        "\n".join([f"{heading}:", *(_wrapped(text, "  ") for text in sentences)])
+        for heading, sentences in said.parts.items()
+    ]
+    return "\n\n".join(blocks)
+
+
+def _ranking(tables: Results, dataset: str | None) -> str:
     ranking = tables.ranking(dataset)
     wanted = ["rank", "alc", "alc_64", "final", "refused"]
     columns = [column for column in wanted if ranking[column].notna().any()]
     table = _aligned(ranking_fields(tables, ranking, columns, averaged=dataset is None))
-    said = answer(tables, dataset)
-    paragraphs = [
-        [said.lead, *(f"Warning: {text}" for text in said.warnings), *said.context],
-        said.budgets,
-        said.labels,
-    ]
-    blocks = ["\n".join(map(_wrapped, sentences)) for sentences in paragraphs if sentences]
-    return "\n\n".join([table, *blocks])
+    return "\n".join([table, *map(_wrapped, ranking_notes(tables, dataset))])
 
 
 def _aligned(fields: list[Field]) -> str:
@@ -40,7 +44,10 @@ def _aligned(fields: list[Field]) -> str:
     return "\n".join("  ".join(row) for row in zip(*columns, strict=True))
 
 
-def _wrapped(text: str) -> str:
+def _wrapped(text: str, indent: str = "") -> str:
     # A control character in a class's name must not reach the terminal.
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return textwrap.fill(printable, WIDTH, break_on_hyphens=False, break_long_words=False)
+    lines = textwrap.wrap(
+        printable, WIDTH - len(indent), break_on_hyphens=False, break_long_words=False
+    )
+    return "\n".join(indent + line for line in lines)

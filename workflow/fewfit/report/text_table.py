@@ -27,6 +27,7 @@ class Field:
     heading: str
     cells: list[Cell]
     numeric: bool = False
+    best: Best = None  # on the page, a click on the heading puts that end first
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def numbers(
         Cell(show(value), value, show(value) == winner) if math.isfinite(value) else Cell(ABSENT)
         for value in values
     ]
-    return Field(heading, cells, numeric=True)
+    return Field(heading, cells, numeric=True, best=best)
 
 
 def markdown(grid: Grid) -> str:

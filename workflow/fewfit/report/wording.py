@@ -1,12 +1,63 @@
-"""How numbers and lists are put into words."""
+"""How numbers, lists, metrics and classifiers are put into words."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from fewfit.metrics.definitions import METRICS
+from fewfit.specs import ClassifierSpec
 
 NOT_SHARES = ("log_loss", "brier")
+
+# Each metric that can lead a study, for a reader who knows no machine learning.
+MEANINGS = {
+    "auc": "AUC is how often it picks out the right one of two rows with different labels.",
+    "accuracy": "Accuracy is the share of rows that it gets right.",
+    "error": "Error is the share of rows that it gets wrong, so lower is better.",
+    "balanced_accuracy": "Balanced accuracy is the share of rows that it gets right, with each "
+    "label counted equally, however rare.",
+    "f1": "F1 is high only if it finds most of the rows looked for, and raises few false alarms.",
+    "average_precision": "Average precision is the typical share of hits at the top of its list, "
+    "when rows are sorted from the likeliest down.",
+    "log_loss": "Log loss is a penalty for being sure and wrong, so lower is better.",
+    "brier": "The Brier score is how far its probabilities are from the truth, so lower is better.",
+}
+
+_BAYES = "naive Bayes: it adds up the evidence of each column, as if the columns were unrelated"
+_TREE = "a decision tree: it asks a series of questions about a row, like a flow chart"
+# By algorithm or estimator, so that a user's variant of a built-in classifier is explained too.
+METHODS = {
+    "adtree": "an alternating decision tree: a few rules, each of which adds or takes away points",
+    "bayes_net": "a Bayes network: it adds up the evidence of the columns, and can let one depend "
+    "on another",
+    "blend": "fewfit's own method for few rows: it blends several simple ways to predict a row's "
+    "label from its other columns",
+    "c45": _TREE,
+    "cart": _TREE,
+    "discrete_bayes": _BAYES,
+    "gaussian_bayes": _BAYES,
+    "khiops_bayes": _BAYES,
+    "forest": "a random forest: it averages many flow charts of questions about a row, each made "
+    "from a different sample of the rows",
+    "vfi": "a vote among the columns: each votes for the labels that it has seen near the row's "
+    "value",
+    "logistic": "logistic regression: it turns a weighted sum of the columns into a probability",
+    "fewfit.classifiers.classic.Discriminant": "discriminant analysis: it sees the rows of each "
+    "label as a cloud, and asks which cloud a new row fits best",
+    "fewfit.classifiers.classic.Neighbours": "a search for neighbours: a row gets the label of "
+    "the labelled rows that are most like it",
+    "sklearn.svm.SVC": "a support vector machine: it draws a boundary between the labels, as far "
+    "as it can from the rows on both sides",
+    "sklearn.ensemble.ExtraTreesClassifier": "an average of many flow charts, whose questions "
+    "about a row are partly random",
+    "sklearn.ensemble.GradientBoostingClassifier": "gradient boosting: a series of small flow "
+    "charts, each of which corrects those before it",
+    "sklearn.neural_network.MLPClassifier": "a neural network: layers of weighted sums, tuned "
+    "until they fit the labels",
+    "sklearn.dummy.DummyClassifier": "a guess that ignores the row",
+}
+METHODS["sklearn.linear_model.LogisticRegression"] = METHODS["logistic"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +87,10 @@ class Scale:
         return " points" if self.percent else ""
 
     @property
+    def perfect(self) -> str:
+        return f"{self.factor if self.sign > 0 else 0}{self.unit}"
+
+    @property
     def title(self) -> str:
         return capital(self.label)
 
@@ -53,8 +108,15 @@ class Scale:
     def score(self, value: float) -> str:
         return self.number(value) + self.unit
 
-    def change(self, value: float) -> str:
-        return signed(value * self.factor, self.digits)
+    def is_nil(self, value: float) -> bool:
+        """Whether it would be shown as zero."""
+        return float(self.number(value)) == 0
+
+    def gain(self, value: float, unit: str = "") -> str:
+        """A change that is positive where it is for the better, in words that need no sign."""
+        if self.is_nil(value):
+            return "no change"
+        return f"{self.number(abs(value))}{unit} {'better' if value > 0 else 'worse'}"
 
 
 ALC = Scale("ALC")
@@ -64,6 +126,17 @@ ALC_64 = Scale("ALC_64")
 def scale_of(metric: str) -> Scale:
     known = METRICS[metric]
     return Scale(known.label, known.sign, metric not in NOT_SHARES, metric == "log_loss")
+
+
+def method_of(spec: ClassifierSpec) -> str:
+    """What a classifier is, in one sentence."""
+    if spec.early and spec.late:
+        after = counted(spec.switch_after or 0, "row")
+        return f"{spec.name} is {spec.early.name} up to {after}, and {spec.late.name} beyond."
+    if known := METHODS.get(spec.algorithm or spec.estimator or ""):
+        return f"{spec.name} is {known}."
+    what = spec.description.rstrip(".") or Path(spec.estimator or spec.algorithm or "").name
+    return f"{spec.name} is a classifier that was added to this study: {what}."
 
 
 def fixed(value: float, digits: int = 2) -> str:

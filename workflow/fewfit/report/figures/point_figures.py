@@ -69,7 +69,7 @@ def cliques(ranks: Floats, critical: float) -> list[tuple[int, int]]:
 def critical_difference_figure(results: Results) -> Figure:
     """The diagram of Demšar (2006). Its vertical unit is the inch, counted down from the axis."""
     ranks, test = results.ranking(None)["rank"], results.rows("friedman").iloc[0]
-    critical, total, leaders = test["critical_difference"], len(ranks), results.leaders(None)
+    critical, total = test["critical_difference"], len(ranks)
     bars = cliques(ranks.to_numpy(), critical)
     labels = [f"{name}  {fixed(rank)}" for name, rank in ranks.items()]
     side, half = text_width(labels, 8.5) + 0.3, math.ceil(total / 2)
@@ -106,8 +106,7 @@ def critical_difference_figure(results: Results) -> Figure:
         ax.annotate(
             labels[index] if left else f"{fixed(rank)}  {name}", (edge, depth),
             (-8 if left else 8, 0), textcoords="offset points", ha="right" if left else "left",
-            va="center", fontsize=8.5, weight="bold" if name in leaders else "normal", color=INK,
-            annotation_clip=False, **LITERAL,
+            va="center", fontsize=8.5, color=INK, annotation_clip=False, **LITERAL,
         )  # fmt: skip
     for index, ends in enumerate(bars):
         depths = [0.14 + 0.085 * index] * 2

@@ -7,25 +7,27 @@ from typing import Any
 import pandas as pd
 
 from fewfit.analysis.paired_tests import LEVEL
+from fewfit.report.answer import doubt
 from fewfit.report.looks import BUILT_IN, look_of
+from fewfit.report.outlook import gains
 from fewfit.report.outputs import reproduces_paper
 from fewfit.report.page.tables import view_id
 from fewfit.report.reproduction import MEASURES, reproduction
 from fewfit.report.results import Results
-from fewfit.report.rivals import ADJUSTED, paired_tests
+from fewfit.report.rivals import choices, paired_tests
 from fewfit.report.scatters import Scatter, early_against_late, time_against_score
 from fewfit.report.wording import ALC, Scale, brief, scale_of
 
 Json = dict[str, Any]
+ADJUSTED = ("p_for_first", "p_for_second")
+GAINS = ("gain", "gain_low", "gain_high")
 
 
 def page_data(results: Results, views: list[str | None]) -> Json:
-    target = results.study.target_score
     scales = {metric: scale_of(metric) for metric in results.study.metrics} | {"alc": ALC}
     return {
         "metric": results.metric,
         "level": LEVEL,
-        "target": None if target is None else target * results.scale.factor,
         "classifiers": results.classifiers,
         "descriptions": {spec.name: spec.description for spec in results.study.classifiers},
         "looks": {name: _look(name) for name in results.classifiers},
@@ -61,6 +63,7 @@ def _by_classifier(rows: pd.DataFrame) -> Iterable[tuple[str, pd.DataFrame]]:
 
 def _view(results: Results, dataset: str | None) -> Json:
     order = list(results.ranking(dataset).index)
+    answered = choices(results, dataset)[-1].name if dataset else order[0]
     view = {
         "order": order,
         "leaders": results.leaders(dataset),
@@ -77,7 +80,8 @@ def _view(results: Results, dataset: str | None) -> Json:
         },
         "versus": _versus(results, dataset),
         # Who brings a classifier of their own wants to see that one against the others.
-        "chosen": next((name for name in order if name not in (*BUILT_IN, "FewFit")), order[0]),
+        "chosen": next((name for name in order if name not in (*BUILT_IN, "FewFit")), answered),
+        "doubt": doubt(results, dataset),
     }
     return view | (_one_dataset(results, dataset) if dataset else _all_datasets(results))
 
@@ -111,6 +115,8 @@ def _versus(results: Results, dataset: str | None) -> Json:
             **{key: pairs[key].map(position).tolist() for key in ("first", "second")},
             **{key: _rounded(pairs[key], factor, 4) for key in ("difference", "low", "high")},
             **{key: _rounded(pairs[key], digits=3) for key in ("p_value", *ADJUSTED)},
+            # Decided before the rounding, as it is for the sentences.
+            **{f"clear_{key}": (pairs[key] < LEVEL).astype(int).tolist() for key in ADJUSTED},
         }
     return found
 
@@ -141,17 +147,14 @@ def _reproduction(results: Results) -> Json:
 
 def _one_dataset(results: Results, dataset: str) -> Json:
     about, factor = results.about(dataset), results.scale.factor
-    view = {"rows": about["rows"], "classes": about["classes"]}
-    if results.has("forecast"):
-        forecast = results.rows("forecast", dataset)
-        view["forecast"] = [
-            {"name": name}
-            | {
-                kind: _series(rows[rows["kind"] == kind], ("mean", "low", "high"), factor)
-                for kind in ("measured", "extrapolated")
-            }
-            for name, rows in _by_classifier(forecast[forecast["status"] == "ok"])
-        ]
+    view = {"classes": about["classes"]}
+    ahead, scale = gains(results, dataset), results.scale
+    view["forecast"] = [
+        # Rounded here, so that the chart has the very figures of the sentences.
+        {"name": name, "more": (rows["size"] - rows["rows"]).tolist()}
+        | {key: [float(scale.number(value)) for value in rows[key]] for key in GAINS}
+        for name, rows in _by_classifier(ahead[ahead["status"] == "ok"])
+    ]
     if results.has("overfitting"):
         view["overfitting"] = [
             {"name": name, **_series(rows, ("train", "test"), factor)}

@@ -1,13 +1,16 @@
 """The tables of the page. Where one takes a `dataset`, None stands for all of them."""
 
+import math
+from dataclasses import replace
 from urllib.parse import quote
 
-from fewfit.report.answer import NAMED, choices, recommendations
+from fewfit.report.answer import NAMED, doubt
 from fewfit.report.readable import ranking_fields
 from fewfit.report.results import Results
+from fewfit.report.rivals import Choice, choices
 from fewfit.report.scatters import qualities_at
 from fewfit.report.text_table import ABSENT, Best, Cell, Field, Grid, numbers, words
-from fewfit.report.wording import ALC, brief, count, listed, scale_of, share
+from fewfit.report.wording import brief, count, listed, scale_of, share
 
 LONGEST_MESSAGE = 160
 
@@ -22,43 +25,60 @@ def _cut_list(names: list[str]) -> Cell:
     return Cell(text, more=listed(names) if len(names) > NAMED + 1 else "")
 
 
-def budget_grid(results: Results, dataset: str | None) -> Grid:
-    if dataset is None:
-        votes = recommendations(results)
-        tallies = [[f"{name} ({n:.0f})" for name, n in each.items()] for each in votes.values()]
-        fields = [
-            numbers("Labels", votes, count),
-            words("Recommended most (data sets)", (tally[0] for tally in tallies)),
-            Field("Recommended elsewhere", [_cut_list(tally[1:]) for tally in tallies]),
-        ]
-        return Grid("Recommendations at each size", fields)
+def votes_grid(results: Results) -> Grid:
+    """At each size that all the data sets have, on how many each classifier is the choice."""
+    best, sizes = results.rows("best"), results.sizes(None)
+    picked, order = best[best["recommended"]], results.ranking(None).index
+    tallies = []
+    for size in sizes:
+        votes = picked["classifier"][picked["size"] == size].value_counts()
+        votes = votes.reindex(order).dropna().sort_values(ascending=False, kind="stable")
+        tallies.append(_cut_list([f"{name} ({wins:.0f})" for name, wins in votes.items()]))
+    fields = [numbers("Labels", sizes, count), Field("Front runners (data sets)", tallies)]
+    return Grid("The front runners at each size", fields)
+
+
+def budget_grid(results: Results, dataset: str) -> Grid:
     by_size, scale = choices(results, dataset), results.scale
     intervals = [Cell(f"{scale.number(c.low)} to {scale.number(c.high)}", c.low) for c in by_size]
     fields = [
         numbers("Labels", (choice.size for choice in by_size), count),
-        Field("Use", [Cell(choice.name, bold=True) for choice in by_size]),
-        numbers(scale.title, (choice.mean for choice in by_size), scale.score),
-        Field("95% interval", intervals, numeric=True),
-        Field("Cannot be told from it", [_cut_list(choice.tied) for choice in by_size]),
+        words("Front runner", (choice.name for choice in by_size)),
+        _scores(results, by_size),
+        Field("95% interval", intervals, numeric=True, best=_best(results)),
     ]
-    return Grid("The recommendation at each size", fields)
+    if len(results.classifiers) > 1 and not doubt(results, dataset):
+        fields.append(Field("Cannot be told from", [_ties(choice) for choice in by_size]))
+    return Grid("The front runner at each size", fields)
+
+
+def _scores(results: Results, picked: list[Choice]) -> Field:
+    field = numbers(results.scale.title, (choice.mean for choice in picked), results.scale.score)
+    return replace(field, best=_best(results))
+
+
+def _ties(choice: Choice) -> Cell:
+    tied = choice.rivals.tied
+    if not choice.beats_chance:
+        return Cell("not clearly better than guessing")
+    if len(tied) <= 2:
+        return Cell(listed(tied) or ABSENT)
+    return Cell(f"{len(tied)} others", more=listed(tied))
 
 
 def overview_grid(results: Results) -> Grid:
-    names, scale = results.datasets, results.scale
+    names = results.datasets
     last = [choices(results, name)[-1] for name in names]
-    firsts = [results.ranking(name).iloc[0] for name in names]
     fields = [
         Field("Data set", [Cell(name, link=f"#{view_id(name)}") for name in names]),
         numbers("Rows", (results.about(name)["rows"] for name in names), count),
-        numbers("Classes", (len(results.about(name)["classes"]) for name in names), count),
-        words("Ranks first", (first.name for first in firsts)),
-        numbers("ALC", (first["alc"] for first in firsts), ALC.score),
-        numbers("Largest size", (choice.size for choice in last), count),
-        words("Use there", (choice.name for choice in last)),
-        numbers(scale.title, (choice.mean for choice in last), scale.score),
+        words("Choice", (choice.name for choice in last)),
+        numbers("With labels", (choice.size for choice in last), count),
+        _scores(results, last),
     ]
-    return Grid("The best classifier on each data set", fields)
+    if any(voided := [bool(results.voids(name)) for name in names]):
+        fields.append(words("Warning", ("unreliable" if each else ABSENT for each in voided)))
+    return Grid("The choice on each data set", fields)
 
 
 def ranking_grid(results: Results, dataset: str | None) -> Grid:
@@ -136,6 +156,19 @@ def refusals_grid(results: Results, dataset: str | None) -> Grid:
     fields = [words("Classifier", shares.index)]
     fields += [numbers(f"At {count(size)}", shares[size], share) for size in shares]
     return Grid("Refused splits", [*fields, Field("Reason (splits)", reasons)])
+
+
+def one_class_grid(results: Results) -> Grid:
+    """Only the data sets that have such draws, and only the sizes at which one does."""
+    shares = {name: results.one_class(name) for name in results.datasets}
+    shares = {name: by_size for name, by_size in shares.items() if any(by_size.values())}
+    sizes = sorted({size for by_size in shares.values() for size in by_size if by_size[size]})
+    fields = [words("Data set", shares)]
+    fields += [
+        numbers(f"At {count(size)}", (each.get(size, math.nan) for each in shares.values()), share)
+        for size in sizes
+    ]
+    return Grid("Draws of one class", fields)
 
 
 def classes_grid(results: Results, dataset: str) -> Grid:

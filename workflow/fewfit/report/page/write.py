@@ -13,15 +13,20 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
 
 from fewfit.files import write_text
-from fewfit.report import readable, reproduction, wording
+from fewfit.report import outlook, readable, reproduction, wording
 from fewfit.report.answer import answer
 from fewfit.report.page import tables
 from fewfit.report.page.data import page_data
 from fewfit.report.results import Results
+from fewfit.report.rivals import choices
 from fewfit.specs import ClassifierSpec, Study
 
 ASSETS = Path(__file__).parent / "assets"
-SCRIPTS = ("common.js", "curves.js", "points.js", "versus.js", "mistakes.js", "page.js")
+SCRIPTS = (
+    *("common.js", "plot.js", "tables.js"),
+    *("curves.js", "points.js", "versus.js", "mistakes.js"),
+    *("print.js", "views.js"),
+)
 
 
 def write_report(results: Path) -> None:
@@ -42,6 +47,8 @@ def write_report(results: Path) -> None:
         results=stored,
         data=data,
         answer=answer,
+        choices=choices,
+        outlook=outlook,
         tables=tables,
         readable=readable,
         reproduction=reproduction,
@@ -59,11 +66,9 @@ def write_report(results: Path) -> None:
 
 
 def _unbroken(sentence: str) -> Markup:
-    """A browser would break a line inside a name such as W-NB-S."""
-    escaped = str(escape(sentence))
-    return Markup(
-        re.sub(r"\b\w{1,12}(-\w{1,12}){1,3}\b", r'<span class="whole">\g<0></span>', escaped)
-    )
+    """A browser would break a line inside a name such as W-NB-S, or a flag such as --drop."""
+    hyphenated = r"(?<![\w-])(\w{1,12}|-)(-\w{1,12}){1,3}\b"
+    return Markup(re.sub(hyphenated, r'<span class="whole">\g<0></span>', str(escape(sentence))))
 
 
 def _config(study: Study) -> str:

@@ -37,6 +37,8 @@ function signed(value, digits) {
   return (Number(text) === 0 ? "" : value < 0 ? "−" : "+") + text;
 }
 
+const fromTo = (low, high, word) => (low === null ? "–" : `${word(low)} to ${word(high)}`);
+
 function mark(name) {
   const made = element("i", { className: `mark ${lookOf(name).symbol}` });
   made.style.background = lookOf(name).colour;
@@ -56,20 +58,19 @@ function keyOf(names) {
 }
 
 // A row of menus, each given as {label, options: [[value, text], ...], value}. `draw` gets their
-// values, now and at each change. A menu with nothing to choose is not shown.
+// values: now, at each change, and at each `box.redraw()`. A menu of one option is not shown.
 function withMenus(box, menus, draw) {
   const selects = menus.map(({ options, value }) => {
     const select = element("select", {}, ...options.map(([key, text]) => new Option(text, key)));
     if (value !== undefined) select.value = value;
     return select;
   });
-  const redraw = () => draw(...selects.map((select) => select.value));
+  box.redraw = () => draw(...selects.map((select) => select.value));
   const labels = menus
     .map(({ label }, index) => element("label", {}, `${label} `, selects[index]))
     .filter((_, index) => menus[index].options.length > 1);
-  box.prepend(element("div", { className: "controls", onchange: redraw }, ...labels));
-  redraw();
-  return redraw;
+  box.prepend(element("div", { className: "controls", onchange: box.redraw }, ...labels));
+  box.redraw();
 }
 
 const optionsOf = (names) => names.map((name) => [name, name]);
@@ -126,6 +127,7 @@ function line(name, x, y, texts, more = {}) {
     x,
     y,
     name: literal(name),
+    showlegend: true,
     mode: "lines+markers",
     line: { color: lookOf(name).colour, width: 2.4 },
     marker: marker(name, 9),
@@ -135,40 +137,8 @@ function line(name, x, y, texts, more = {}) {
   };
 }
 
-// A dotted line across the plot, level (`y`) or upright (`x`).
-function rule(direction, value, text = "") {
-  const other = direction === "y" ? "x" : "y";
-  const place = direction === "y" ? { textposition: "start", xanchor: "left" } : { textposition: "end" };
-  return {
-    type: "line",
-    layer: "between",
-    [`${direction}0`]: value,
-    [`${direction}1`]: value,
-    [`${other}ref`]: "paper",
-    [`${other}0`]: 0,
-    [`${other}1`]: 1,
-    line: { color: MUTED, width: 1.5, dash: "dot" },
-    label: { text, textangle: 0, yanchor: "bottom", font: { size: 11, color: MUTED }, ...place },
-  };
+// A dotted upright line across the plot.
+function rule(x) {
+  const line = { color: MUTED, width: 1.5, dash: "dot" };
+  return { type: "line", layer: "between", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line };
 }
-
-const MARGIN = { l: 60, r: 12, t: 26, b: 46 };
-
-function plot(canvas, traces, layout) {
-  const defaults = {
-    width: canvas.clientWidth,
-    height: isNarrow(canvas) ? 360 : 450,
-    margin: MARGIN,
-    font: { family: FONT, size: 12, color: INK },
-    showlegend: false,
-    hovermode: "closest",
-    hoverlabel: { bgcolor: "white", bordercolor: MUTED, font: { color: INK }, align: "left" },
-    // On a phone, a finger on a chart must still scroll the page.
-    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
-  };
-  const modeBarButtons = [["toImage", "resetScale2d"]];
-  const config = { displaylogo: false, modeBarButtons, showTips: false, typesetMath: false };
-  return Plotly.react(canvas, traces, { ...defaults, ...layout }, config);
-}
-
-const addCanvas = (box) => box.appendChild(element("div", { className: "canvas" }));

@@ -1,4 +1,4 @@
-// The charts that have the training size on their horizontal axis.
+// The charts that have a number of labels on their horizontal axis.
 
 function scoreLines(curve, index, scale) {
   const [low, high] = [curve.low?.[index] ?? null, curve.high?.[index] ?? null];
@@ -6,6 +6,21 @@ function scoreLines(curve, index, scale) {
     `${count(curve.size[index])} labels: ${scale.label} ${show(curve.mean[index], scale)}`,
     low !== null && `between ${show(low, scale)} and ${show(high, scale)}`,
   ];
+}
+
+// Of two markers under the pointer, Plotly answers for the smaller, which is the faint one. So the
+// curves do not answer; this unseen trace does. `points` has the topmost first, with places in pixels.
+function pointerTargets(points) {
+  const kept = [];
+  for (const point of points) {
+    const reach = point.strong ? 3.5 : 12;
+    const covers = (other) => other.strong && Math.hypot(other.left - point.left, other.up - point.up) < reach;
+    const cover = kept.find(covers);
+    if (!cover) kept.push({ ...point });
+    else if (point.strong) cover.text += `<br>${literal(`also here: ${point.brief}`)}`;
+  }
+  const [x, y, hovertext] = ["x", "y", "text"].map((key) => kept.map((point) => point[key]));
+  return { x, y, hovertext, hoverinfo: "text", mode: "lines", line: { width: 0 } };
 }
 
 charts.curves = (box, view) => {
@@ -24,18 +39,19 @@ charts.curves = (box, view) => {
     ([text, names]) => element("button", { className: "preset", onclick: () => choose(names) }, text),
   );
   box.append(element("div", { className: "chips" }, ...presets, ...chips));
+  const showValues = addValues(box, "The chosen curves as a table");
 
   // Pointing at a name picks its curve out of the crowd.
   function pointAt(name) {
     if (name === pointed) return;
     pointed = name;
-    redraw();
+    box.redraw();
   }
 
   function choose(names) {
     shown.clear();
     names.forEach((name) => shown.add(name));
-    redraw();
+    box.redraw();
   }
 
   function draw(metric) {
@@ -46,11 +62,10 @@ charts.curves = (box, view) => {
     const isStrong = (name) => (shown.has(pointed) ? name === pointed : hasBand(name));
     const trace = (name) => {
       const curve = curves[name];
-      const texts = curve.size.map((_, at) => hoverText(name, ...scoreLines(curve, at, scale)));
       const thin = { color: lookOf(name).colour, width: 1 };
       const faint = { line: thin, marker: marker(name, 6), opacity: 0.45 };
       const strong = { line: { color: lookOf(name).colour, width: 2.4, dash: lookOf(name).dash } };
-      return line(name, curve.size, curve.mean, texts, isStrong(name) ? strong : faint);
+      return line(name, curve.size, curve.mean, [], { hoverinfo: "skip", ...(isStrong(name) ? strong : faint) });
     };
     const bands = names
       .filter((name) => isStrong(name) && curves[name].low)
@@ -66,72 +81,81 @@ charts.curves = (box, view) => {
     const ceiling = 1.3 * Math.max(...banded);
     const isCut = scale.unbounded && ceiling > 0 && ceiling < range[1];
     chips.forEach((chip) => chip.setAttribute("aria-pressed", shown.has(chip.value)));
-    plot(canvas, [...bands, ...lines.map(trace)], {
-      xaxis: sizeAxis(Object.values(curves).flatMap((curve) => curve.size), box),
-      yaxis: axis(scale.axis, { range: isCut ? [0, ceiling] : range }),
-      uirevision: metric, // a zoom outlasts switching curves on and off
-    });
+    const sizes = curves[view.order[0]].size;
+    const layout = { xaxis: sizeAxis(sizes, box), yaxis: axis(scale.axis, { range: isCut ? [0, ceiling] : range }) };
+
+    const [across, up] = AXES.map((name) => zoomOf(canvas)[name] ?? layout[name].range);
+    const [width, height] = [canvas.clientWidth - MARGIN.l - MARGIN.r, heightOf(canvas) - MARGIN.t - MARGIN.b];
+    const points = [...lines].reverse().flatMap((name) =>
+      curves[name].mean.map((y, at) => ({
+        x: sizes[at],
+        y,
+        left: (width * Math.log10(sizes[at])) / (across[1] - across[0]),
+        up: (height * y) / (up[1] - up[0]),
+        strong: isStrong(name),
+        text: hoverText(name, ...scoreLines(curves[name], at, scale)),
+        brief: `${name} ${show(y, scale)}`,
+      })),
+    );
+    plot(canvas, [...bands, ...lines.map(trace), pointerTargets(points)], layout);
+
+    const plain = (value) => value.toFixed(scale.digits);
+    const cells = ({ mean, low, high }) =>
+      mean.map((each, at) => show(each, scale) + (low ? `\n${fromTo(low[at], high[at], plain)}` : ""));
+    showValues(["Labels", ...sizes.map(count)], [...names].reverse().map((name) => [name, ...cells(curves[name])]));
   }
 
   const options = Object.keys(view.curves).map((metric) => [metric, DATA.scales[metric].title]);
-  const redraw = withMenus(box, [{ label: "Metric", options }], draw);
+  withMenus(box, [{ label: "Metric", options }], draw);
 };
 
 charts.forecast = (box, view) => {
   const canvas = addCanvas(box);
+  const showValues = addValues(box, "The forecast as a table");
   const scale = DATA.scales[DATA.metric];
+  const gain = (value) => signed(value, scale.digits);
   const options = optionsOf(view.forecast.map(({ name }) => name));
   withMenus(box, [{ label: "Classifier", options }], (name) => {
-    const { measured, extrapolated } = view.forecast.find((each) => each.name === name);
-    const texts = (curve, kind) =>
-      curve.size.map((_, at) => hoverText(name, ...scoreLines(curve, at, scale), kind));
-    // The extension starts from the last measured point.
-    const joined = (key) => [measured[key].at(-1), ...extrapolated[key]];
-    const { colour } = lookOf(name);
-    const hollow = { ...marker(name, 8), color: "white", line: { color: colour, width: 1.6 } };
+    const { more, gain: gains, gain_low: low, gain_high: high } = view.forecast.find((each) => each.name === name);
+    const rows = more.map((each, at) => [count(each), gain(gains[at]) + scale.points, fromTo(low[at], high[at], gain)]);
+    const texts = rows.map(([labels, expected, ends]) => hoverText(name, `${labels} more labels: ${expected}`, `from ${ends}`));
+    const dashed = { line: { color: lookOf(name).colour, width: 2, dash: "dash" } };
     const traces = [
-      band(name, measured.size, measured.low, measured.high, 0.18),
-      band(name, joined("size"), joined("low"), joined("high"), 0.07),
-      line(name, joined("size"), joined("mean"), [], {
-        mode: "lines",
-        line: { color: colour, width: 2, dash: "dash" },
-        hoverinfo: "skip",
-      }),
-      line(name, measured.size, measured.mean, texts(measured, "measured")),
-      line(name, extrapolated.size, extrapolated.mean, texts(extrapolated, "extrapolated"), {
-        mode: "markers",
-        marker: hollow,
-      }),
+      band(name, [0, ...more], [0, ...low], [0, ...high], 0.1),
+      line(name, [0, ...more], [0, ...gains], [hoverText(name, "the rows in hand"), ...texts], dashed),
     ];
-    const shapes = [rule("x", view.rows, "rows in hand")];
-    if (DATA.target !== null) shapes.push(rule("y", DATA.target, "target"));
     plot(canvas, traces, {
-      height: 360,
-      xaxis: sizeAxis([...measured.size, ...extrapolated.size], box),
-      yaxis: axis(scale.axis),
-      shapes,
+      height: 320,
+      xaxis: axis("More labels than you have", { tickformat: ",d" }),
+      yaxis: axis(`Gain in ${scale.label}${scale.points && " (points)"}`, { zeroline: true, zerolinecolor: MUTED }),
     });
+    showValues(["More labels", "Gain", "90% interval"], rows);
   });
 };
 
 charts.overfitting = (box, view) => {
   const canvas = addCanvas(box);
   const scale = DATA.scales[DATA.metric];
-  const traces = view.overfitting.flatMap(({ name, size, train, test }) => {
-    const texts = size.map((each, at) =>
-      hoverText(
-        name,
-        `${count(each)} labels`,
-        `on its training rows: ${show(train[at], scale)}`,
-        `on test rows: ${show(test[at], scale)}`,
-      ),
+  const rowsOf = ({ name, size, train, test }) =>
+    size.map((each, at) => [name, count(each), show(train[at], scale), show(test[at], scale)]);
+  const tracesOf = (curve) => {
+    const { name, size, train, test } = curve;
+    const texts = rowsOf(curve).map(([, labels, seen, unseen]) =>
+      hoverText(name, `${labels} labels`, `on its training rows: ${seen}`, `on test rows: ${unseen}`),
     );
     const { colour } = lookOf(name);
     const hollow = { ...marker(name, 8), color: "white", line: { color: colour, width: 1.6 } };
     const dashed = { line: { color: colour, width: 1.5, dash: "dash" }, marker: hollow };
-    return [line(name, size, train, texts, dashed), line(name, size, test, texts)];
-  });
+    return [line(name, size, train, texts, { ...dashed, name: `${literal(name)}, on its training rows` }), line(name, size, test, texts)];
+  };
   box.append(keyOf(view.overfitting.map(({ name }) => name)));
-  const sizes = view.overfitting.flatMap(({ size }) => size);
-  plot(canvas, traces, { height: 360, xaxis: sizeAxis(sizes, box), yaxis: axis(scale.axis) });
+  const sizes = [...new Set(view.overfitting.flatMap(({ size }) => size))].sort((a, b) => a - b);
+  const both = (curve, size) => rowsOf(curve)[curve.size.indexOf(size)]?.slice(2).join(" / ") ?? "–";
+  addValues(box, "Training / test scores as a table")(
+    ["Labels", ...view.overfitting.map(({ name }) => name)],
+    sizes.map((size) => [count(size), ...view.overfitting.map((curve) => both(curve, size))]),
+  );
+  withMenus(box, [], () => {
+    plot(canvas, view.overfitting.flatMap(tracesOf), { height: 360, xaxis: sizeAxis(sizes, box), yaxis: axis(scale.axis) });
+  });
 };

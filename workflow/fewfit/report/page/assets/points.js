@@ -65,18 +65,21 @@ charts.scatter = (box, view) => {
   const across = span(points.map((point) => point.x), x);
   const up = span(points.map((point) => point.y), y);
   const height = points.length > 8 ? 480 : 320;
-  const inside = [box.clientWidth - MARGIN.l - MARGIN.r, height - MARGIN.t - MARGIN.b];
-  const sized = points.map((point) => ({ ...point, size: view.leaders.includes(point.name) ? 13 : 9 }));
+  const sized = points.map((point) => ({ ...point, size: view.leaders.includes(point.name) ? 13 : 9 })).reverse();
   const logarithmic = { type: "log", dtick: Math.abs(across.range[1] - across.range[0]) > 2.5 ? 1 : "D2" };
-  plot(canvas, [dots(sized.reverse())], {
-    height,
-    xaxis: axis(x.title, { range: across.range, ...(x.log && { ...logarithmic, tickformat: ",~r" }) }),
-    yaxis: axis(y.title, { range: up.range }),
-    annotations: pointLabels(points, view.leaders, across, up, ...inside),
+  withMenus(box, [], () => {
+    const inside = [box.clientWidth - MARGIN.l - MARGIN.r, height - MARGIN.t - MARGIN.b];
+    plot(canvas, [dots(sized)], {
+      height,
+      xaxis: axis(x.title, { range: [...across.range], ...(x.log && { ...logarithmic, tickformat: ",~r" }) }),
+      yaxis: axis(y.title, { range: [...up.range] }),
+      annotations: pointLabels(points, view.leaders, across, up, ...inside),
+    });
   });
 };
 
 // One row for each of {name, value, low, high, lines, strong}: a point, and a bar through it.
+// In every such chart, `strong` means that it differs from the classifier it is compared with.
 function intervals(canvas, rows, across, shapes) {
   const placed = rows.map((row, y) => ({ ...row, x: row.value, y, size: 11 }));
   const bars = (strong, color) => {
@@ -114,20 +117,42 @@ charts.ranks = (box, view) => {
     low: ranks[index] - critical / 2,
     high: ranks[index] + critical / 2,
     lines: [`mean rank ${ranks[index].toFixed(2)}`],
-    strong: ranks[index] - ranks[0] <= critical,
+    strong: ranks[index] - ranks[0] > critical,
   }));
-  const across = axis("Mean rank (1 is best)", { range: [0.5, names.length + 0.5] });
-  intervals(addCanvas(box), rows, across, [rule("x", ranks[0] + critical / 2)]);
+  const canvas = addCanvas(box);
+  addValues(box, "The mean ranks as a table")(
+    ["Classifier", "Mean rank", "Bar", `Against ${names[0]}`],
+    rows.map(({ name, value, low, high, strong }, index) => [
+      name,
+      value.toFixed(2),
+      fromTo(low, high, (end) => end.toFixed(2)),
+      index === 0 ? "–" : strong ? "differs" : "no clear gap",
+    ]),
+  );
+  withMenus(box, [], () => {
+    const { range } = span(rows.flatMap(({ low, high }) => [low, high]), {}, 0.03);
+    // A bar may reach past the ranks that there are, which need no ticks.
+    const step = Math.ceil((range[1] - range[0]) / (isNarrow(box) ? 6 : 14));
+    const tickvals = names.map((_, index) => index + 1).filter((rank) => (rank - 1) % step === 0);
+    intervals(canvas, rows, axis("Mean rank (1 is best)", { range, tickvals }), [rule(rows[0].high)]);
+  });
 };
 
 charts.reproduction = (box, view) => {
   const canvas = addCanvas(box);
+  const showValues = addValues(box, "Here / published, as a table");
   withMenus(box, [{ label: "Measure", options: optionsOf(Object.keys(view.reproduction)) }], (measure) => {
     const cells = view.reproduction[measure];
     const points = cells.map(([dataset, name, x, y]) => {
       const lines = [dataset, `published ${x.toFixed(2)}`, `here ${y.toFixed(2)}`];
       return { name, x, y, size: 8, lines };
     });
+    const [datasets, names] = [0, 1].map((at) => [...new Set(cells.map((cell) => cell[at]))]);
+    const both = (dataset, name) => {
+      const [, , published, here] = cells.find((cell) => cell[0] === dataset && cell[1] === name) ?? [];
+      return here === undefined ? "–" : `${here.toFixed(2)} /\n${published.toFixed(2)}`;
+    };
+    showValues(["Classifier", ...datasets], names.map((name) => [name, ...datasets.map((each) => both(each, name))]));
     const values = points.flatMap(({ x, y }) => [x, y]);
     const ends = [Math.min(...values), Math.max(...values)];
     const equal = { x: ends, y: ends, mode: "lines", line: { color: MUTED, width: 1 }, hoverinfo: "skip" };

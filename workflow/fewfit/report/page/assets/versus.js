@@ -9,47 +9,56 @@ function rivalsOf(chosen, pairs) {
     const ends = [turn(pairs.low[at]), turn(pairs.high[at])];
     const [low, high] = first === position ? ends : ends.reverse();
     const name = DATA.classifiers[first === position ? pairs.second[at] : first];
-    const adjusted = (first === position ? pairs.p_for_first : pairs.p_for_second)[at];
-    return { name, value: turn(pairs.difference[at]), low, high, p: pairs.p_value[at], adjusted };
+    const side = first === position ? "p_for_first" : "p_for_second";
+    const [adjusted, strong] = [pairs[side][at], pairs[`clear_${side}`][at] === 1];
+    return { name, value: turn(pairs.difference[at]), low, high, p: pairs.p_value[at], adjusted, strong };
   });
 }
 
 const showP = (p) => (p === null ? "–" : p < 0.001 ? "<0.001" : p.toFixed(3));
-const isBelowLevel = (p) => p !== null && p < DATA.level;
 
 charts.versus = (box, view) => {
   const summary = box.appendChild(element("p", { className: "verdict" }));
   const canvas = addCanvas(box);
+  const showValues = addValues(box, "The differences as a table");
+  const clearly = view.doubt ? "seemingly" : "clearly";
   const sizes = Object.keys(view.versus).filter((key) => key !== "alc").map(Number);
   const overCurve = "alc" in view.versus ? [["alc", "the whole curve (ALC)"]] : [];
   const menus = [
     { label: "Classifier", options: optionsOf(view.order), value: view.chosen },
-    { label: "With", options: [...overCurve, ...sizeOptions(sizes)] },
+    // It opens on what the answer speaks of: one data set's largest size, or the whole curves.
+    { label: "With", options: [...overCurve, ...sizeOptions(sizes)], value: (!view.classes && overCurve[0]?.[0]) || sizes.at(-1) },
   ];
   withMenus(box, menus, (chosen, size) => {
     const scale = DATA.scales[size === "alc" ? "alc" : DATA.metric];
     const rivals = rivalsOf(chosen, view.versus[size]).sort((a, b) => scale.sign * (a.value - b.value));
     const rows = rivals.map((rival) => {
-      const strong = isBelowLevel(rival.adjusted);
       const ahead = scale.sign * rival.value > 0;
-      const [value, low, high] = [rival.value, rival.low, rival.high].map((each) => each !== null && signed(each, scale.digits));
-      const lines = [
-        strong ? `${chosen} is clearly ${ahead ? "better" : "worse"}` : `cannot be told from ${chosen}`,
-        `difference ${value}${scale.points}`,
-        low && `between ${low} and ${high}`,
-        `p ${showP(rival.p)}, adjusted ${showP(rival.adjusted)}`,
+      const gap = (value) => signed(value, scale.digits);
+      const cells = [
+        rival.strong ? `${clearly} ${ahead ? "ahead" : "behind"}` : "no clear gap",
+        gap(rival.value) + scale.points,
+        fromTo(rival.low, rival.high, gap),
+        showP(rival.p),
+        showP(rival.adjusted),
       ];
-      return { ...rival, strong, ahead, lines };
+      const [verdict, difference, ends, p, adjusted] = cells;
+      const lines = [`${chosen}: ${verdict}`, `difference ${difference}`, `from ${ends}`, `p ${p}, adjusted ${adjusted}`];
+      return { ...rival, ahead, cells, lines };
     });
+    showValues(
+      ["Against", chosen, "Difference", "95% interval", "p", "Adjusted p"],
+      rows.map(({ name, cells }) => [name, ...cells]),
+    );
     const better = rows.filter((row) => row.strong && row.ahead).length;
     const worse = rows.filter((row) => row.strong && !row.ahead).length;
     summary.textContent =
-      `${chosen} is clearly better than ${better} of the others, clearly worse than ${worse}, ` +
-      `and cannot be told from ${rows.length - better - worse}.`;
+      `${chosen} is ${clearly} ahead of ${better} of the others, ${clearly} behind ${worse}, ` +
+      `and cannot be told from ${rows.length - better - worse}. ${view.doubt}`;
     const side = scale.sign > 0 ? "right" : "left";
     const title = isNarrow(box) ? "Difference" : `Difference in ${scale.label}`;
     const remark = isNarrow(box) ? "" : `: to the ${side} of zero, ${chosen} is better`;
     const { range } = span([0, ...rows.flatMap(({ value, low, high }) => [value, low ?? 0, high ?? 0])], {});
-    intervals(canvas, rows, axis(`${title}${scale.points && " (points)"}${remark}`, { range }), [rule("x", 0)]);
+    intervals(canvas, rows, axis(`${title}${scale.points && " (points)"}${remark}`, { range }), [rule(0)]);
   });
 };
