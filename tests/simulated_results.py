@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, replace
+from html.parser import HTMLParser
 
 import numpy as np
 import pandas as pd
@@ -10,14 +11,29 @@ from fewfit.analysis.forecast import write_forecast
 from fewfit.analysis.store import write_table
 from fewfit.analysis.switching import write_switches
 from fewfit.analysis.tables import write_tables
+from fewfit.report.page.write import write_report
 from fewfit.specs import DatasetSpec
 from fewfit.study.config import parse_study
 
 AWKWARD = ["<script>alert(1)</script>", "=SUM(A1)", "$x^$", "a;b 'c'", "<b>", "%{x}"]
 SIZES = (2, 4, 8, 16, 32, 64, 128, 256, 512)
+# W-VFI-N leads up to 16 rows, and the two forests from 64 on.
+CURVES = {"W-VFI-N": (0.8, 0.5), "W-RF40": (0.97, 16), "W-RF10": (0.97, 16), "W-J48": (0.7, 30)}
 
 
-def simulate(folder, config, *, own=(), curves=None, sizes=SIZES, folds=4, repeats=2, **about):
+def simulate(
+    folder,
+    config,
+    *,
+    own=(),
+    curves=None,
+    sizes=SIZES,
+    folds=4,
+    repeats=2,
+    seed=0,
+    noise=0.003,
+    **about,
+):
     """Write tables/ for a study, with data sets of the user's named in `own`.
 
     A classifier's AUC rises from 0.5 to its top, and is halfway there at its half size. `curves`
@@ -28,7 +44,7 @@ def simulate(folder, config, *, own=(), curves=None, sizes=SIZES, folds=4, repea
     catalogued = study.datasets if "datasets" in config else []
     specs = catalogued + [DatasetSpec(name, f"{name}.csv", target="y") for name in own]
     study = replace(study, datasets=specs)
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     names = [spec.name for spec in study.classifiers]
     drawn = {name: (random.uniform(0.8, 0.9), random.uniform(3, 30)) for name in names}
     record = {
@@ -44,9 +60,10 @@ def simulate(folder, config, *, own=(), curves=None, sizes=SIZES, folds=4, repea
     top, half = np.array([(drawn | (curves or {}))[name] for name in scores["classifier"]]).T
     pairs = scores.groupby(["dataset", "classifier"]).ngroup()
     top = top + (len(specs) > 1) * random.normal(0, 0.02, pairs.max() + 1)[pairs]
-    noise = random.normal(0, 0.003, len(scores))
+    luck = random.normal(0, noise, len(scores))
     refused = scores["classifier"].isin(["W-J48", "10-NN"]) & (scores["size"] == 2)
-    auc = (0.5 + (top - 0.5) * scores["size"] / (scores["size"] + half) + noise).mask(refused, 0.5)
+    auc = (0.5 + (top - 0.5) * scores["size"] / (scores["size"] + half) + luck).mask(refused, 0.5)
+    auc = auc.clip(0.001, 1)
     scores = scores.assign(
         status=np.where(refused, "one class", "ok"),
         message=np.where(refused, "needs <b>two</b> classes", ""),
@@ -65,6 +82,37 @@ def simulate(folder, config, *, own=(), curves=None, sizes=SIZES, folds=4, repea
     write_switches(folder)
     _write_refits(folder, record, names[:2], study.metrics[0], sorted({sizes[0], sizes[-1]}))
     return folder
+
+
+def one_dataset(folder, config=(), **options):
+    config = {"classifiers": list(CURVES)} | dict(config)
+    return simulate(folder, config, **{"own": ["churn"], "curves": CURVES} | options)
+
+
+class Page(HTMLParser):
+    """The text of a page as a browser would read it, its tags, and its scripts."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self.text, self.tags, self.scripts = "", [], []
+        write_report(folder)
+        self.feed((folder / "report.html").read_text())
+        self.data = json.loads(self.scripts[0])
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        if self.cdata_elem == "script":
+            self.scripts.append(text)
+        elif self.cdata_elem != "style":
+            self.text += text
+
+
+def finding(voids, remedy=""):
+    """One entry of a data set's `findings`."""
+    seen = "Half of the rows are copies." if voids else 'The class "yse" has one row.'
+    return {"kind": "any", "voids": voids, "seen": seen, "effect": "It matters.", "remedy": remedy}
 
 
 def _about(spec, sizes, folds, changes):

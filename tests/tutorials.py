@@ -48,7 +48,7 @@ def take_pictures(first, second):
     report = follow("first-model.md", first) / "results" / "report.html"
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 600})
+        page = browser.new_page(viewport={"width": 1100, "height": 660})
         page.goto(report.as_uri())
         page.wait_for_selector(".view[aria-busy=false]")
         page.screenshot(path=pictures / "first-model-answer.png")

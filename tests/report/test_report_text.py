@@ -1,35 +1,22 @@
-"""The advice, the readable tables, the closing text and the page's HTML."""
+"""The readable tables, the closing text and the page's HTML."""
 
-import json
 import re
-from html.parser import HTMLParser
 
 import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
 from fewfit.analysis.store import read_table, write_table
-from fewfit.report.answer import answer
 from fewfit.report.figures.write import write_figures
-from fewfit.report.outlook import label_sentences, switch_sentences
 from fewfit.report.outputs import PUBLISHED, figure_paths, readable_paths
-from fewfit.report.page.write import write_report
-from fewfit.report.readable import caveats, write_readable
+from fewfit.report.readable import caveats, ranking_notes, write_readable
 from fewfit.report.reproduction import agreement, reproduction
 from fewfit.report.results import Results
 from fewfit.report.rivals import paired_tests
 from fewfit.report.terminal import closing_text
 from fewfit.report.text_table import Grid, latex, markdown, numbers, words
 from fewfit.report.wording import brief, fixed, listed, share
-from simulated_results import AWKWARD, simulate
-
-# W-VFI-N leads up to 16 rows, and the two forests from 64 on.
-CURVES = {"W-VFI-N": (0.8, 0.5), "W-RF40": (0.97, 16), "W-RF10": (0.97, 16), "W-J48": (0.7, 30)}
-
-
-def one_dataset(folder, config=(), **options):
-    config = {"classifiers": list(CURVES)} | dict(config)
-    return simulate(folder, config, **{"own": ["churn"], "curves": CURVES} | options)
+from simulated_results import AWKWARD, CURVES, Page, one_dataset, simulate
 
 
 @pytest.fixture(scope="module")
@@ -43,136 +30,9 @@ def markdown_rows(path):
     return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
 
 
-class Page(HTMLParser):
-    """The text of a page as a browser would read it, its tags, and its scripts."""
-
-    def __init__(self, folder):
-        super().__init__()
-        self.text, self.tags, self.scripts = "", [], []
-        write_report(folder)
-        self.feed((folder / "report.html").read_text())
-        self.data = json.loads(self.scripts[0])
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, text):
-        if self.cdata_elem == "script":
-            self.scripts.append(text)
-        elif self.cdata_elem != "style":
-            self.text += text
-
-
-def test_the_answer_names_the_early_and_the_late_choice_and_admits_a_tie(churn):
-    said = answer(Results(churn), "churn")
-    assert re.fullmatch(r"With the 600 labelled rows in hand, use W-RF[14]0\.", said.lead)
-    assert re.search(
-        r"AUC on unseen rows is 95\.\d%.*cannot tell it from W-RF[14]0\.", said.context[0]
-    )
-    assert 'the positive class is "yes" (200 of 600 rows)' in said.context[1]
-    assert re.fullmatch(r"With 2 to (8|16) labels, use W-VFI-N\.", said.budgets[0])
-    assert re.search(r"use W-RF[14]0\. It cannot be told from W-RF[14]0\.", said.budgets[-1])
-    assert said.switch[0].startswith("Switching pays: use W-VFI-N up to")
-
-
-def test_a_metric_where_lower_is_better_gives_the_same_advice(tmp_path):
-    results = Results(one_dataset(tmp_path, {"metrics": ["error"]}))
-    said = answer(results, "churn")
-    assert re.search(r"use W-RF[14]0\. .* its error .* is 4\.\d%", f"{said.lead} {said.context[0]}")
-    assert "lower is better" in said.context[1]
-    assert results.ranking("churn").index[-1] == "W-J48"
-
-
-@pytest.mark.parametrize(
-    ("counts", "opening"),
-    [
-        ([15, 15], "30 rows are too few to rank classifiers."),
-        ([95, 5], 'With 5 rows of "yes", there are too few to rank classifiers.'),
-    ],
-)
-def test_too_few_rows_are_not_ranked(tmp_path, counts, opening):
-    one_dataset(tmp_path, class_counts=counts, sizes=(2, 4, 8, 16))
-    said = answer(Results(tmp_path), "churn")
-    assert said.lead.startswith(opening)
-    assert said.budgets == said.switch == []
-    assert opening in closing_text(tmp_path)
-
-
-def test_nothing_is_praised_where_all_guess(tmp_path):
-    one_dataset(tmp_path, curves=dict.fromkeys(CURVES, (0.5, 1)))
-    said = answer(Results(tmp_path), "churn")
-    assert "cannot be told from guessing" in said.lead
-    assert said.budgets == [
-        "With 2 to 512 labels, the choice varies, and cannot be told from guessing."
-    ]
-
-
-def replace_rows(folder, name, rows):
-    """Results in which one table holds these rows."""
-    results = Results(folder)
-    common = {"dataset": "churn", "classifier": "W-RF40", "metric": results.metric, "rows": 150}
-    write_table(folder, name, pd.DataFrame([common | row for row in rows]))
-    return results
-
-
-GAIN = {"size": 600, "gain": 0.025, "gain_low": 0.005, "gain_high": 0.05, "status": "ok"}
-
-
-@pytest.mark.parametrize(
-    ("metric", "row", "sentence"),
-    [
-        ("auc", GAIN, "450 more labels: about +2.5 points, between +0.5 and +5.0."),
-        ("error", GAIN, "450 more labels: about -2.5 points, between -5.0 and -0.5."),
-        ("log_loss", GAIN, "450 more labels: about -0.025, between -0.050 and -0.005."),
-        (
-            "auc",
-            GAIN | {"status": "too irregular"},
-            "There is no forecast: the curve of W-RF40 is too irregular to extend.",
-        ),
-    ],
-)
-def test_more_labels_are_put_as_a_buyer_needs_them(tmp_path, metric, row, sentence):
-    one_dataset(tmp_path, {"metrics": [metric]})
-    assert label_sentences(replace_rows(tmp_path, "forecast", [row]), "churn")[-1] == sentence
-
-
-def test_each_outcome_for_a_target_has_its_sentence(tmp_path):
-    replace_rows(one_dataset(tmp_path), "forecast", [GAIN])
-    outcomes = {
-        ("measured", 90, 60, 120): "90 labels, which you have (measured; between 60 and 120).",
-        (
-            "extrapolated",
-            403,
-            200,
-            None,
-        ): "about 250 more labels (extrapolated). In all, it takes at least 200, and",
-        ("unlikely", None, 700, None): "is unlikely within 1,200 labels",
-        ("out of reach", None, None, None): "90.0% is out of reach, even with 1,200 labels",
-        ("too irregular", None, None, None): "the curve is too irregular to extend",
-    }
-    for values, expected in outcomes.items():
-        row = dict(zip(["status", "size", "size_low", "size_high"], values, strict=True))
-        results = replace_rows(tmp_path, "labels_needed", [row | {"target": 0.9, "limit": 1200}])
-        assert expected in label_sentences(results, "churn")[-1]
-
-
-def test_a_switch_without_a_clear_gain_is_not_advised(tmp_path):
-    row = {"early": "A", "late": "B", "switch_after": 16, "single": "B", "status": "no clear gain"}
-    row |= {"gain": 0.004, "low": -0.01, "high": 0.018}
-    (sentence,) = switch_sentences(replace_rows(one_dataset(tmp_path), "switches", [row]), "churn")
-    assert sentence.startswith("Switching brings no clear gain")
-    assert "+0.4 points" in sentence and "between -1.0 and +1.8" in sentence
-
-
-def test_across_data_sets_the_answer_names_the_first_and_who_is_level_with_it(tmp_path):
+def test_the_p_values_are_adjusted_over_one_classifiers_rivals(tmp_path):
     one_dataset(tmp_path, own=list("abcdefgh"), curves=CURVES | {"W-VFI-N": (0.7, 0.5)})
-    results = Results(tmp_path)
-    said = answer(results, None)
-    assert re.match(r"Across the 8 data sets, W-RF[14]0 ranks first", said.lead)
-    assert re.match(r"These 8 data sets cannot tell it from W-RF[14]0\. ", said.context[0])
-    assert said.budgets[0].startswith("With 2 to 8 labels, W-VFI-N is recommended most often")
-
-    tests = paired_tests(results, None)
+    tests = paired_tests(Results(tmp_path), None)
     own = tests[tests["size"].isna() & (tests["second"] == "W-J48")].sort_values("p_value")
     by_holm = (own["p_value"] * [3, 2, 1]).cummax()
     assert own["p_for_second"].tolist() == pytest.approx(by_holm.tolist(), rel=1e-9, abs=0)
@@ -185,7 +45,7 @@ def test_means_over_unlike_data_sets_come_with_a_warning(tmp_path):
     write_table(tmp_path, "alc", alc.assign(alc_64=alc["alc_64"].where(alc["dataset"] == "a")))
     results = Results(tmp_path)
     results.about("a").update(classes=["x", "y", "z"], class_counts=[200, 200, 200])
-    classes, sizes = answer(results, None).warnings
+    classes, sizes = ranking_notes(results, None)
     assert "different numbers of classes" in classes and "ALC_64 leave out b" in sizes
 
 
@@ -289,7 +149,7 @@ def test_the_users_text_stays_text_in_the_page(tmp_path):
     assert len(page.scripts) == 3
     assert all(page.text.count(name) >= 3 for name in AWKWARD)
     assert page.data["views"]["data/churn"]["classes"] == AWKWARD
-    assert page.text.index(leak) < page.text.index("What to use at each budget")
+    assert page.text.index(leak) < page.text.index("the choice is")
 
 
 @pytest.mark.parametrize("datasets", [["adult"], ["adult", "crx"]], ids=len)

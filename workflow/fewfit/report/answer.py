@@ -69,7 +69,7 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         classifier.append(_against_rivals(last.rivals))
         if last.measured_best != last.name:
             classifier.append(
-                f"One of them measured a little better, by too little to trust. {last.name} is "
+                f"One rival measured a little better, by too little to trust. {last.name} is "
                 "preferred then, as it usually does best on small tables."
             )
     labels = purchase_sentences(results, dataset, last.name)
@@ -126,10 +126,12 @@ def _against_rivals(rivals: Standing) -> str:
         return f"It is clearly ahead of {others} tried."
     if tied == total:
         return f"It cannot be told from {others} tried: any gap could be luck."
-    claims = {"is clearly ahead of": worse, "is clearly behind": better}
-    claims["cannot be told from"] = tied
-    said = listed([f"{claim} {number}" for claim, number in claims.items() if number])
-    return f"Of {others} tried, it {said}{', where the gap could be luck' * bool(tied)}."
+    claims = {"ahead of": worse, "behind": better}
+    clear = listed([f"clearly {claim} {number}" for claim, number in claims.items() if number])
+    rest = (
+        f" It cannot be told from the other {tied if tied > 1 else 'one'}: any gap could be luck."
+    )
+    return f"Of {others} tried, it is {clear}.{rest if tied else ''}"
 
 
 def _score(results: Results, dataset: str, last: Choice) -> list[str]:
@@ -144,7 +146,9 @@ def _score(results: Results, dataset: str, last: Choice) -> list[str]:
         )
     groups = f", which form {counted(about['groups'], 'group')}" if about.get("groups") else ""
     whole = last.size == min(map(sum, about["train_counts"]))
-    why = "the rest were kept back to test it" if whole else "the study tried no larger number"
+    why = "the rest were kept back to test it"
+    if not whole:
+        why = "that is the most that the study tried, and other rows were kept back to test it"
     return [
         measured,
         f"{_meaning(results, dataset, last.mean)} Guessing scores "
@@ -162,13 +166,13 @@ def _meaning(results: Results, dataset: str, score: float) -> str:
     if results.metric == "auc" and len(classes) == 2:
         yes, no = classes[about["positive"]], classes[1 - about["positive"]]
         return (
-            f'Given one row whose {target} is "{yes}" and one whose is "{no}", it picks out the '
-            f'"{yes}" {times}.'
+            f'Shown two rows, where {target} is "{yes}" in one and "{no}" in the other, it picks '
+            f'out the "{yes}" {times}.'
         )
     if results.metric == "auc":
         return (
-            f"Given one row with a certain value of {target} and one with another, it picks out "
-            f"the right one {times}."
+            f"Shown two rows with different values of {target}, and asked which has a given one, "
+            f"it picks the right row {times}."
         )
     task = f"It predicts {target}"
     if len(classes) == 2 and results.metric in ("f1", "average_precision"):

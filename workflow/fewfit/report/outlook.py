@@ -46,7 +46,7 @@ def purchase_sentences(results: Results, dataset: str, name: str) -> list[str]:
     if all(scale.is_nil(row[end]) for row in trusted for end in ("gain_low", "gain_high")):
         more = count(trusted[-1]["size"] - trusted[-1]["rows"])
         return [f"Nothing: by the forecast, even {more} more labels would not change the score."]
-    point = " A point is one in a hundred." if scale.percent else ""
+    point = " From 50% to 51% is one point." if scale.percent else ""
     sentences = [f"This is a forecast, and each range should hold 9 times in 10.{point}"]
     # Purchases that bring the same are one line, which has the widest of their ranges.
     for _, same in groupby(trusted, lambda row: scale.number(row["gain"])):

@@ -31,8 +31,8 @@ METHODS = {
     "adtree": "an alternating decision tree: a few rules, each of which adds or takes away points",
     "bayes_net": "a Bayes network: it adds up the evidence of the columns, and can let one depend "
     "on another",
-    "blend": "fewfit's own method for few rows: it blends several simple ways to predict a row's "
-    "label from its other columns",
+    "blend": "this tool's own method: it blends several simple ways to predict a row's label from "
+    "its other columns",
     "c45": _TREE,
     "cart": _TREE,
     "discrete_bayes": _BAYES,
