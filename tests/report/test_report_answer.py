@@ -101,6 +101,15 @@ def test_a_choice_that_may_be_guessing_is_not_praised_for_beating_worse_ones(tmp
     assert choices(Results(tmp_path), "churn")[-1].rivals.worse == ["W-J48"]
     for text in both_texts(tmp_path):
         assert "W-RF40, is not clearly better than guessing" in text and "ahead" not in text
+    assert "guessing" in Page(tmp_path).data["views"]["data/churn"]["doubt"]
+
+
+def test_a_rival_with_the_same_score_is_not_said_to_measure_better(tmp_path):
+    for top, is_said in (0.9, False), (0.901, True):
+        curves = {"W-RF40": (top, 4), "FewFit": (0.9, 4)}
+        simulate(tmp_path, {"classifiers": list(curves)}, own=["churn"], curves=curves, noise=0)
+        said = said_of(tmp_path)
+        assert "use FewFit" in said.lead and ("a little better" in text_of(said)) == is_said
 
 
 def with_rows(folder, name, rows):
@@ -121,18 +130,18 @@ def gain(size, *values, status="ok"):
     [
         (
             "auc",
-            [gain(1200, 0.025, -0.001, 0.05)],
-            "600 more labels: about 2.5 points better (from 0.1 worse to 5.0 better).",
+            [gain(1200, 0.025, -0.001, 0.04)],
+            "600 more labels: about 2.5 points better (from 0.1 worse to 4.0 better).",
         ),
         (
             "error",
-            [gain(1200, 0.025, 0.005, 0.05)],
-            "600 more labels: about 2.5 points better (from 0.5 better to 5.0 better).",
+            [gain(1200, 0.025, 0.005, 0.04)],
+            "600 more labels: about 2.5 points better (from 0.5 better to 4.0 better).",
         ),
         (
             "log_loss",
-            [gain(1200, 0.025, 0, 0.05)],
-            "600 more labels: about 0.025 better (from no change to 0.050 better).",
+            [gain(1200, 0.025, 0, 0.04)],
+            "600 more labels: about 0.025 better (from no change to 0.040 better).",
         ),
         (
             "auc",
@@ -155,6 +164,12 @@ def test_more_labels_are_put_as_a_buyer_needs_them(tmp_path, metric, rows, sente
     one_dataset(tmp_path, {"metrics": [metric], "classifiers": list(ALONE)})
     labels = said_of(with_rows(tmp_path, "forecast", rows)).labels
     assert [each for each in labels if "This is a forecast" not in each] == [sentence]
+
+
+def test_no_gain_takes_the_score_past_perfect(tmp_path):
+    one_dataset(tmp_path, {"classifiers": ["W-RF40"]}, curves={"W-RF40": (0.99, 1e-6)}, noise=0)
+    labels = said_of(with_rows(tmp_path, "forecast", [gain(1200, 0.005, 0, 0.03)])).labels
+    assert labels[-1].endswith("0.5 points better (from no change to 1.0 better).")
 
 
 def need(status, *sizes, **more):
@@ -334,7 +349,7 @@ def test_the_sentences_agree_with_each_other_and_with_the_charts_at_every_size(t
     for choice, row in zip(by_size, grid.rows, strict=True):
         ties = ties_in_the_chart(data, choice.name, choice.size)
         assert row[1].text == choice.name and not choice.rivals.better
-        if "too few to rank" in said.lead:
+        if " use " not in said.lead:
             assert len(row) == 4
         elif choice.beats_chance:
             assert set(re.findall(r"FewFit|W-[\w-]+", row[4].more or row[4].text)) == ties

@@ -59,18 +59,20 @@ def doubt(results: Results, dataset: str | None) -> str:
         return "The warning at the top of the page makes these comparisons unreliable."
     if all(_too_few(results, name) for name in names):
         return "These data are too few for the comparisons to be relied on."
+    if not any(choices(results, name)[-1].beats_chance for name in names):
+        return "Even the choice is not clearly better than guessing, so these gaps say little."
     return ""
 
 
 def _dataset_answer(results: Results, dataset: str) -> Answer:
     last = choices(results, dataset)[-1]
     classifier = [_method(results, last.name)]
-    if last.beats_chance and not doubt(results, dataset) and len(results.classifiers) > 1:
+    if not doubt(results, dataset) and len(results.classifiers) > 1:
         classifier.append(_against_rivals(last.rivals))
-        if last.measured_best != last.name:
+        if last.outscored:
             classifier.append(
-                f"One rival measured a little better, by too little to trust. {last.name} is "
-                "preferred then, as it usually does best on small tables."
+                f"A rival measured a little better, but by too little to trust, and {last.name} "
+                "usually does best on small tables."
             )
     labels = purchase_sentences(results, dataset, last.name)
     return Answer(
@@ -212,11 +214,13 @@ def _overall_answer(results: Results) -> Answer:
         f"With the most labels tried, its {scale.label} averages {scale.score(top['final'])}.",
         MEANINGS[results.metric],
     ]
+    if len(guesses := {scale.score(results.chance(name)) for name in names}) == 1:
+        score[-1] += f" Guessing scores {guesses.pop()}."
     if len(ranking) == 1:
         lead = f"{first} is the only classifier in this study."
     else:
         score.append(f"Its average place is {fixed(top['rank'], 1)} of {len(ranking)}.")
-        if not doubt(results, None) and len(small + guessed) < len(names):
+        if not doubt(results, None):
             classifier.append(_against_rivals(overall_standing(results, first)))
     warnings = []
     if voided:

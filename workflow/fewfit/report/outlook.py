@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from fewfit.metrics.definitions import METRICS
 from fewfit.report.results import Results
 from fewfit.report.rivals import Choice
 from fewfit.report.wording import Scale, count, counted, roughly
@@ -17,6 +18,7 @@ NO_FORECAST = {
     "too short": "the study tried too few different numbers of labels",
     "too far": "the study stopped too far below the number of rows that you have",
 }
+GAINS = ("gain", "gain_low", "gain_high")
 NOTICEABLE = 0.005  # a gap between the measured score and the forecast's own start
 
 
@@ -29,7 +31,11 @@ def gains(results: Results, dataset: str) -> pd.DataFrame:
     if not results.has("forecast") or results.voids(dataset):
         return pd.DataFrame(columns=["classifier", "size", "rows", "status"])
     forecast = results.rows("forecast", dataset)
-    return forecast[forecast["size"] > forecast["rows"]]
+    ahead = forecast[forecast["size"] > forecast["rows"]]
+    # A reader adds the gain to the measured score, which must not then pass the perfect one.
+    final = results.ranking(dataset)["final"]
+    room = (ahead["classifier"].map(final) - METRICS[results.metric].perfect).abs()
+    return ahead.assign(**{column: ahead[column].clip(upper=room) for column in GAINS})
 
 
 def purchase_sentences(results: Results, dataset: str, name: str) -> list[str]:

@@ -27,7 +27,7 @@ class Choice:
     mean: float
     low: float
     high: float
-    measured_best: str
+    outscored: bool  # by a rival, if only by luck
     rivals: Standing
     beats_chance: bool
 
@@ -42,7 +42,8 @@ def choices(results: Results, dataset: str) -> list[Choice]:
         mean, low, high = point.mean, point.low, point.high
         rivals = _standing(tests[tests["size"] == size], name, sign)
         beats_chance = min(sign * low, sign * high) > sign * chance
-        found.append(Choice(size, name, mean, low, high, best, rivals, beats_chance))
+        outscored = not results.scale.is_nil(curves[best, size].mean - mean)
+        found.append(Choice(size, name, mean, low, high, outscored, rivals, beats_chance))
     return found
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from fewfit.analysis.paired_tests import LEVEL
 from fewfit.report.answer import doubt
 from fewfit.report.looks import BUILT_IN, look_of
-from fewfit.report.outlook import gains
+from fewfit.report.outlook import GAINS, gains
 from fewfit.report.outputs import reproduces_paper
 from fewfit.report.page.tables import view_id
 from fewfit.report.reproduction import MEASURES, reproduction
@@ -20,7 +20,6 @@ from fewfit.report.wording import ALC, Scale, brief, scale_of
 
 Json = dict[str, Any]
 ADJUSTED = ("p_for_first", "p_for_second")
-GAINS = ("gain", "gain_low", "gain_high")
 
 
 def page_data(results: Results, views: list[str | None]) -> Json:
