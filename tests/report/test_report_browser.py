@@ -278,7 +278,8 @@ def test_the_keyboard_keeps_the_menu_and_reaches_a_pairs_difference(browser, sev
         )
         assert f"+{100 * (means['W-RF40'] - means['W-J48']):.1f} points" in row.inner_text()
         # The scatter charts show columns of the tables above them, and the matrix is a table.
-        assert page.locator(".chart:visible:not([data-chart=scatter], :has(table))").count() == 0
+        bare = ".figure:visible:not(:has([data-chart=scatter], table, + .values))"
+        assert page.locator(bare).count() == 0
 
 
 def test_back_returns_to_the_view_and_the_place_and_an_unknown_address_is_said(browser, several):

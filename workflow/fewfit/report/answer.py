@@ -141,7 +141,9 @@ def _score(results: Results, dataset: str, last: Choice) -> list[str]:
     score = f"{scale.label} is {scale.score(last.mean)}"
     if results.voids(dataset):
         measured = f"Its measured {score}, which the warning makes unreliable."
+        meaning = MEANINGS[results.metric]
     else:
+        meaning = _meaning(results, dataset, last.mean)
         measured = (
             f"Its {score}. Allowing for luck, the true score is probably between "
             f"{scale.score(last.low)} and {scale.score(last.high)} (a 95% interval)."
@@ -153,8 +155,8 @@ def _score(results: Results, dataset: str, last: Choice) -> list[str]:
         why = "that is the most that the study tried, and other rows were kept back to test it"
     return [
         measured,
-        f"{_meaning(results, dataset, last.mean)} Guessing scores "
-        f"{scale.score(results.chance(dataset))}, and a perfect classifier {scale.perfect}.",
+        f"{meaning} Guessing scores {scale.score(results.chance(dataset))}, and a perfect "
+        f"classifier {scale.perfect}.",
         f"It learnt from {count(last.size)} of the {count(about['rows'])} rows{groups}: {why}.",
     ]
 

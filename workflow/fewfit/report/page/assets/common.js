@@ -37,7 +37,7 @@ function signed(value, digits) {
   return (Number(text) === 0 ? "" : value < 0 ? "−" : "+") + text;
 }
 
-const fromTo = (low, high, word) => (low === null ? "–" : `${word(low)} to ${word(high)}`);
+const fromTo = (low, high, word) => (low === null ? "–" : `${word(low)} to\u00a0${word(high)}`);
 
 function mark(name) {
   const made = element("i", { className: `mark ${lookOf(name).symbol}` });

@@ -55,7 +55,9 @@ function addFrame(parent) {
 // What pointing at a chart tells, for the keyboard, the finger and the printer.
 function addValues(box, caption) {
   const summary = element("summary", {}, caption);
-  const put = addFrame(box.appendChild(element("details", { className: "values" }, summary)));
+  const details = element("details", { className: "values" }, summary);
+  box.closest(".figure").after(details); // a figure stays on one sheet, and a table need not
+  const put = addFrame(details);
   return (headings, rows) => {
     const head = element("tr", {}, ...headings.map((text) => element("th", { scope: "col" }, text)));
     const body = rows.map(([name, ...cells]) =>
