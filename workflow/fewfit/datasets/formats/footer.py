@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from fewfit.arrays import Floats
 from fewfit.datasets.columns.dates import read_dates
+from fewfit.datasets.columns.habits import proved_by
 from fewfit.datasets.columns.identifiers import texts_are_ids
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, mask
@@ -40,7 +41,7 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         numerals = read_numerals(self.cells)
-        return numerals.values("," if numerals.marks == {","} else ".")[self.cells.codes]
+        return numerals.values("," if proved_by(numerals) == {","} else ".")[self.cells.codes]
 
     @cached_property
     def above(self) -> Floats:

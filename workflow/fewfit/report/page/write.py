@@ -12,16 +12,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
 
+from fewfit.datasets.mirror import split_login
 from fewfit.files import write_text
-from fewfit.report import readable, reproduction, wording
+from fewfit.report import outlook, readable, reproduction, wording
 from fewfit.report.answer import answer
 from fewfit.report.page import tables
 from fewfit.report.page.data import page_data
 from fewfit.report.results import Results
+from fewfit.report.rivals import choices
 from fewfit.specs import ClassifierSpec, Study
 
 ASSETS = Path(__file__).parent / "assets"
-SCRIPTS = ("common.js", "curves.js", "points.js", "versus.js", "mistakes.js", "page.js")
+SCRIPTS = (
+    *("common.js", "plot.js", "tables.js"),
+    *("curves.js", "points.js", "versus.js", "mistakes.js"),
+    *("print.js", "views.js"),
+)
 
 
 def write_report(results: Path) -> None:
@@ -42,6 +48,8 @@ def write_report(results: Path) -> None:
         results=stored,
         data=data,
         answer=answer,
+        choices=choices,
+        outlook=outlook,
         tables=tables,
         readable=readable,
         reproduction=reproduction,
@@ -59,11 +67,9 @@ def write_report(results: Path) -> None:
 
 
 def _unbroken(sentence: str) -> Markup:
-    """A browser would break a line inside a name such as W-NB-S."""
-    escaped = str(escape(sentence))
-    return Markup(
-        re.sub(r"\b\w{1,12}(-\w{1,12}){1,3}\b", r'<span class="whole">\g<0></span>', escaped)
-    )
+    """A browser would break a line inside a name such as W-NB-S, or a flag such as --drop."""
+    hyphenated = r"(?<![\w-])(\w{1,12}|-)(-\w{1,12}){1,3}\b"
+    return Markup(re.sub(hyphenated, r'<span class="whole">\g<0></span>', str(escape(sentence))))
 
 
 def _config(study: Study) -> str:
@@ -74,8 +80,8 @@ def _config(study: Study) -> str:
     ]
     classifiers = [_classifier_config(spec) for spec in study.classifiers]
     config = asdict(study) | {"datasets": datasets, "classifiers": classifiers}
-    if study.mirror:  # a page is passed around, so it holds no password
-        config["mirror"] = re.sub(r"(?<=://)[^/]*@", "", study.mirror)
+    if study.mirror:  # the first release stored its login, and a page is passed around
+        config["mirror"] = split_login(study.mirror)[0]
     return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)
 
 
