@@ -108,6 +108,45 @@ def test_rows_of_one_subject(seed, findings):
     assert findings(frame, group="who") == {}
 
 
+@pytest.mark.parametrize(("count", "each"), [(7, 20), (30, 30), (40, 5), (12, 150)])
+@pytest.mark.parametrize("numbered", [False, True])
+def test_few_or_large_subjects_under_any_kind_of_id(count, each, numbered, findings):
+    random = np.random.default_rng(count)
+    who = np.repeat(np.arange(count), each)
+    x = random.normal(size=(count, 4))[who] + random.normal(0, 0.3, (len(who), 4))
+    frame = pd.DataFrame(x.round(3), columns=[*"abcd"])
+    frame["who"] = 1000 + who if numbered else [f"P{number}" for number in who]
+    frame["y"] = random.permutation(np.arange(count) % 2)[who]
+    for options in {}, {"drop": ["who"]}:
+        found = findings(frame, **options)
+        assert list(found) == ["subjects"] and "--group who" in advice(found["subjects"])
+
+
+def test_a_record_number_does_not_hide_copies(findings):
+    frame = people(90, 0, strength=0)
+    frame = pd.concat([frame, frame[frame["y"] == "ill"]])
+    frame["rec"] = np.random.default_rng(0).choice(10**6, len(frame), replace=False)
+    assert 'every feature but "rec"' in findings(frame)["copies"]["seen"]
+    findings(frame, copies="together")
+    assert len(set(findings.table.groups)) == 90
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_dropping_a_leak_raises_nothing_new(seed, findings):
+    frame, random = people(1000, seed), np.random.default_rng(seed)
+    ended = pd.Timestamp("2025-01-01") + pd.to_timedelta(random.integers(90, size=1000), unit="D")
+    assert findings(frame.assign(ended=ended.where(frame["y"] == "ill")), drop=["ended"]) == {}
+    mark = (10 * frame["sugar"] + random.normal(0, 5, 1000)).round()
+    assert findings(frame.assign(mark=mark, y=mark > 52), drop=["mark"]) == {}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_whole_subjects_labelled_at_random_are_a_random_sample(seed, findings):
+    frame = visits(seed, each=10)
+    frame["y"] = frame["y"].where(frame["who"].str[1:].astype(int) < 25)
+    assert findings(frame, group="who") == {}
+
+
 def test_a_dropped_measurement_that_gives_the_class_names_no_subject(findings):
     frame = people(300, 0)
     weight = np.random.default_rng(0).integers(400, size=300)
@@ -119,7 +158,7 @@ def test_a_dropped_measurement_that_gives_the_class_names_no_subject(findings):
 @pytest.mark.parametrize("shuffled", [False, True])
 def test_a_serial_number_or_an_index_that_tells_the_class(seed, shuffled, findings):
     frame = people(100, seed, strength=0).sort_values("y")
-    gaps = np.cumsum(np.random.default_rng(seed).integers(1, 4, 100))
+    gaps = np.cumsum(np.random.default_rng(seed).integers(1, 4 + 10 * seed, 100))
     joined = pd.concat([part.reset_index(drop=True) for _, part in frame.groupby("y")])
     for table, name in (frame.assign(nb=gaps), "nb"), (joined.reset_index(names="at"), "at"):
         found = findings(table.sample(frac=1, random_state=0) if shuffled else table)

@@ -179,6 +179,21 @@ def test_every_result_is_known_by_its_content_too(results):
     assert all(map(Contents(results).is_ours, shown(results)))
 
 
+def test_a_table_saved_by_a_spreadsheet_is_kept_and_made_again(results, first):
+    path = results / "tables/alc.csv"
+    path.write_text(path.read_text().replace(",", ";"), encoding="utf-8-sig")
+    assert "earlier" in publish(first, results, [], None)
+    assert path.read_bytes() == (first / "tables/alc.csv").read_bytes()
+
+
+def test_unsigned_figures_are_known_beside_fewfits_page(results, first):
+    from matplotlib.figure import Figure
+
+    shutil.rmtree(results / "tables")
+    Figure().savefig(results / "figures/curves/wine.png")
+    assert "earlier" in publish(first, results, [], None)
+
+
 def test_a_plain_matplotlib_figure_is_fewfits_only_in_a_study_that_has_it(tmp_path, second):
     from matplotlib.figure import Figure
 

@@ -132,6 +132,17 @@ def test_copies_are_kept_together_unless_the_user_says_otherwise(planned, capsys
     assert saved["datasets"][0]["copies"] == "apart" and "repeat" not in capsys.readouterr().out
 
 
+def test_a_saved_study_follows_its_folder_unless_its_results_are_edited(planned, monkeypatch):
+    started = []
+    monkeypatch.setattr(os, "execv", lambda _, command: started.append(Path(command[4])))
+    shutil.copytree(ROOT / "tests/stored/format-1/results", "copy")
+    planned("--configfile", "copy/study.yaml")
+    saved = Path("copy/study.yaml")
+    saved.write_text(saved.read_text().replace("results: results", "results: other"))
+    planned("--configfile", "copy/study.yaml")
+    assert [path.parents[2].name for path in started] == ["copy", "other"]
+
+
 def test_flags_become_keys(planned):
     write_table("a.csv")
     flags = ["--positive", "well", "--drop", "dose", "--nominal", "ward", "--sizes", "5,10"]

@@ -16,6 +16,16 @@ def is_saved(path: str | Path) -> bool:
     return Path(path).name == CONFIG and Contents(Path(path).parent).is_ours(CONFIG)
 
 
+def follows_its_folder(path: str | Path, written: dict[str, Any]) -> bool:
+    """Whether it is a saved study whose `results` the user has not pointed elsewhere."""
+    if not is_saved(path):
+        return False
+    record, results = Contents(Path(path).parent).record, written.get("results")
+    if record:
+        return results in (None, record["study"]["results"])
+    return results is None or Path(str(results)).is_absolute()  # as fewfit writes it
+
+
 def says_the_same(saved: Path, config: dict[str, Any]) -> bool:
     try:
         return read_config(saved) == config

@@ -65,7 +65,7 @@ def run(options: argparse.Namespace) -> None:
     ):
         raise InputError(f"--cores: should be a number from 1 up, not {options.cores!r}.")
     written = read_config(options.configfile) if options.configfile else {}
-    if options.configfile and drafts.is_saved(options.configfile):
+    if options.configfile and drafts.follows_its_folder(options.configfile, written):
         # A folder of results may have been copied or moved since.
         written["results"] = str(Path(options.configfile).absolute().parent)
     flagged = _from_flags(options)

@@ -18,7 +18,7 @@ from fewfit.pipeline import housekeeping, remarks
 from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
 from fewfit.pipeline.snakemake_internals import Settings
 from fewfit.publishing import lock
-from fewfit.publishing.contents import Contents
+from fewfit.publishing.contents import CONFIG, Contents
 from fewfit.publishing.publish import publish
 from fewfit.report.outputs import PAGE, RECORD, result_paths
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study
@@ -99,6 +99,7 @@ class Invocation:
         plan, contents = self.plan, Contents(self.plan.results)
         names = result_paths(plan.study)
         whole = contents.is_whole(plan.fingerprints["study"], names)
+        whole &= not plan.saved_config or Path(plan.path(CONFIG)).exists()
         if not whole:
             contents.claim(names, plan.inputs)
 

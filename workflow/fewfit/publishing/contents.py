@@ -26,6 +26,7 @@ CONFIG_HEADER = (
     "# Saved by `fewfit run`. To repeat or vary the study: fewfit run --configfile THIS_FILE\n"
 )
 DRAFTS = "cache/drafts"  # where that file waits while its study runs
+_DRAWN = ("figures/", "tables/")
 _ADVICE = "Move it away, or choose another results folder with --out."
 
 # What is found near the start of a file that only fewfit writes, by its path or its suffix.
@@ -66,7 +67,10 @@ class Contents:
             return set(result_paths(Study.from_dict(self.record["study"])))
         with suppress(OSError, ValueError, TypeError):  # the first release's list of figures
             names = json.loads((self.results / "cache" / "presented.json").read_bytes())
-            return {name for name in names if name.startswith("figures/") and ".." not in name}
+            return {
+                SCORES,
+                *(name for name in names if name.startswith(_DRAWN) and ".." not in name),
+            }
         return set()
 
     def is_whole(self, fingerprint: str, names: list[str]) -> bool:
@@ -91,9 +95,19 @@ class Contents:
             return True
         with path.open("rb") as file:
             start = file.read(2048).decode("latin-1")
-        known = [_SIGNS, _WEAK_SIGNS] if name in self.listed else [_SIGNS]
+        if path.suffix == ".csv":  # as a spreadsheet saves it again
+            start = start.removeprefix("\xef\xbb\xbf").replace('"', "").replace(";", ",")
+        is_expected = name in self.listed or (
+            name != PAGE and not self.listed and self._has_held_a_study
+        )
+        known = [_SIGNS, _WEAK_SIGNS] if is_expected else [_SIGNS]
         signs = [each[key] for each in known for key in (name, path.suffix) if key in each]
         return any(re.search(sign, start) for sign in signs)
+
+    @cached_property
+    def _has_held_a_study(self) -> bool:
+        """For a folder that has lost its record. What a weak sign gives up is then kept."""
+        return self.is_ours(PAGE)
 
     def claim(self, names: Iterable[str], inputs: Iterable[str | Path]) -> None:
         """Refuse unless fewfit may write all of these."""

@@ -90,7 +90,8 @@ def _lead(results: Results, dataset: str, last: Choice) -> str:
     if results.voids(dataset):
         return f"Deal with the warning above first. As the data stand, the choice is {last.name}."
     if too_few := _too_few(results, dataset):
-        return f"{too_few} Label more rows if you can; until then, take {last.name}."
+        more = "groups" if results.about(dataset).get("groups") else "rows"
+        return f"{too_few} Label more {more} if you can; until then, take {last.name}."
     if not last.beats_chance:
         return f"Even the choice here, {last.name}, is not clearly better than guessing."
     if len(results.classifiers) == 1:
@@ -148,7 +149,7 @@ def _score(results: Results, dataset: str, last: Choice) -> list[str]:
             f"Its {score}. Allowing for luck, the true score is probably between "
             f"{scale.score(last.low)} and {scale.score(last.high)} (a 95% interval)."
         )
-    groups = f", which form {counted(about['groups'], 'group')}" if about.get("groups") else ""
+    groups = f" (in {counted(about['groups'], 'group')})" if about.get("groups") else ""
     whole = last.size == min(map(sum, about["train_counts"]))
     why = "the rest were kept back to test it"
     if not whole:
@@ -191,7 +192,7 @@ def _failures(results: Results, dataset: str, last: Choice) -> list[str]:
     if one_class := results.one_class(dataset).get(last.size):
         said.append(
             f"In {share(one_class)} of the tries with {count(last.size)} labels, all the rows to "
-            "learn from had the same label, so there was nothing to learn."
+            "learn from had the same label."
         )
     return said
 

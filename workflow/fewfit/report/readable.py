@@ -125,7 +125,7 @@ def ranking_notes(results: Results, dataset: str | None) -> list[str]:
     shares = results.one_class(dataset).items()
     if not (some := [f"{share(part)} at {count(size)} labels" for size, part in shares if part]):
         return []
-    return [f"Draws that held only one class, and so taught nothing: {listed(some)}."]
+    return [f"Draws that held only one class: {listed(some)}."]
 
 
 def caveats(results: Results) -> list[str]:

@@ -9,20 +9,22 @@ import numpy as np
 
 from fewfit.arrays import Ints
 from fewfit.datasets.checks import subjects
-from fewfit.datasets.checks.copies import find_copies, kept_together, patterns
+from fewfit.datasets.checks.copies import find_copies, kept_together
 from fewfit.datasets.checks.finding import Finding, sample
 from fewfit.datasets.checks.leaks import leak_finding, leaking_columns
 from fewfit.datasets.checks.order import find_order
 from fewfit.datasets.checks.sampling import find_chosen_labels
 from fewfit.datasets.checks.slips import find_missing_codes, find_misspelt_classes
-from fewfit.datasets.sheets.cells import matches
+from fewfit.datasets.columns.identifiers import is_named_as_id
+from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
 
 
 def checked(table: Table, sheet: Sheet | None = None, copies: str | None = None) -> Table:
     """The table with its findings. `sheet` adds the columns and rows that were left out."""
-    pattern, rows = patterns(table.x), sample(np.arange(len(table.y)))
+    pattern, copied = find_copies(table)
+    rows = sample(np.arange(len(table.y)))
     is_used = None if sheet is None else np.isin(sheet.row_numbers, table.row_numbers)  # type: ignore[arg-type]
 
     left_out = _left_out(table, sheet, is_used, rows) if sheet else iter(())
@@ -30,16 +32,18 @@ def checked(table: Table, sheet: Sheet | None = None, copies: str | None = None)
         subjects.Rows.of(table, pattern, rows), chain(left_out, _features(table, rows))
     )
     in_order = dict(find_order(table, rows))
-    explained = {*in_order, *(column.name for column in named if not column.is_number)}
+    explained = {*in_order, *(column.name for column in named[:1])}
     leaks = leaking_columns(table.x, table.y, table.schema.n_values)
     names = [table.schema.columns[place].name for place in leaks]
 
     found: list[Finding | None] = [
-        None if copies == "apart" else find_copies(table, pattern),
+        None if copies == "apart" else copied,
         subjects.by_column(named[0]) if named else subjects.by_nearness(table, pattern),
         *in_order.values(),
         leak_finding([name for name in names if name not in explained]),
-        find_chosen_labels(table, sheet, is_used) if sheet and is_used is not None else None,
+        find_chosen_labels(table, sheet, is_used)
+        if sheet and is_used is not None and not named
+        else None,
         *find_misspelt_classes(table),
         find_missing_codes(table, rows),
     ]
@@ -54,12 +58,16 @@ def _features(table: Table, rows: Ints) -> Iterator[subjects.Candidate]:
 
 
 def _left_out(table: Table, sheet: Sheet, is_used: Any, rows: Ints) -> Iterator[subjects.Candidate]:
-    names = [each["name"] for each in table.readings if each["kind"] in ("id", "dropped", "text")]
+    kinds = {each["name"]: each["kind"] for each in table.readings}
+    names = [name for name, kind in kinds.items() if kind in ("id", "dropped", "text")]
     kept = np.zeros(len(is_used), bool)
     kept[np.flatnonzero(is_used)[rows]] = True
     part = replace(sheet, columns={name: sheet.columns[name] for name in names}).keep(kept)
     for cells in part:
-        if matches(cells.texts, r"^-?\d*[.,]\d*[1-9]\d*$").mean() > 0.5:
+        numbers = read_numerals(cells).values(None)
+        is_number = bool((abs(numbers[cells.filled]) < 2**53).all())  # longer ones would merge
+        if is_number and (numbers[cells.filled] % 1).any():
             continue  # fractions are measured, and name no one
-        values = np.where(cells.filled[cells.codes], cells.codes, np.nan)
-        yield subjects.Candidate(cells.name, values, None, False)
+        values = np.where(cells.filled, numbers if is_number else np.arange(len(numbers)), np.nan)
+        is_id = kinds[cells.name] == "id" or is_named_as_id(cells.name)
+        yield subjects.Candidate(cells.name, values[cells.codes], None, is_number, is_id)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.checks.finding import SAMPLE, Finding
+from fewfit.datasets.sheets.quoting import listed
 from fewfit.datasets.table import Table
 from fewfit.remedies import option
 from fewfit.specs import DatasetSpec
@@ -16,16 +17,45 @@ FEWEST = 4
 # Shares of one class's rows, and of all the rows.
 NOTICED, VOIDING, VOIDING_IN_ALL = 0.05, 0.25, 0.1
 FEWEST_OF_A_CLASS = 10
+MOST_STAMPS = 2
 TIMES_CHANCE = 3
 SAME_LABEL = 0.85  # rows that are equal by chance often differ in their labels
 
 
-def patterns(x: Floats) -> Ints:
-    """A number for each row, which equal rows share. They count up in order of appearance."""
+def find_copies(table: Table) -> tuple[Ints, Finding | None]:
+    """A number for each row, which its copies share, and the finding if there is one."""
+    pattern = _patterns(table.x)
+    if found := _finding(table, table.x, pattern, "every feature"):
+        return pattern, found
+    # A copy may have been given a record number or a time of its own.
+    stamps = _stamps(table)
+    if 0 < len(stamps) <= min(MOST_STAMPS, table.x.shape[1] - 2):
+        rest = np.delete(table.x, stamps, axis=1)
+        but = listed([table.schema.columns[place].name for place in stamps])
+        without = _patterns(rest)
+        if found := _finding(table, rest, without, f"every feature but {but}"):
+            return without, found
+    return pattern, None
+
+
+def _stamps(table: Table) -> list[int]:
+    """The columns of whole numbers or dates that hardly ever repeat."""
+    dates = {reading["name"] for reading in table.readings if reading["kind"] == "date"}
+    start = table.x[:SAMPLE]
+    return [
+        place
+        for place, column in enumerate(table.schema.columns)
+        if column.values is None and (column.name in dates or not (start[:, place] % 1).any())
+        if len(pd.unique(start[:, place])) >= 0.95 * len(start)
+    ]
+
+
+def _patterns(x: Floats) -> Ints:
+    """They count up in order of appearance."""
     return pd.factorize(_row_hashes(x))[0]
 
 
-def find_copies(table: Table, pattern: Ints) -> Finding | None:
+def _finding(table: Table, x: Floats, pattern: Ints, compared: str) -> Finding | None:
     first = np.flatnonzero(np.diff(np.maximum.accumulate(pattern), prepend=-1))[pattern]
     copies = np.flatnonzero(first != np.arange(len(first)))
     if table.groups is not None:
@@ -34,13 +64,13 @@ def find_copies(table: Table, pattern: Ints) -> Finding | None:
         return None
     rows = np.bincount(table.y)
     share = (np.bincount(table.y[copies], minlength=len(rows)) / rows.clip(FEWEST_OF_A_CLASS)).max()
-    if share < NOTICED or _chance_explains(table.x, pattern):
+    if share < NOTICED or _chance_explains(x, pattern):
         return None
     places = np.arange(1, len(first) + 1) if table.row_numbers is None else table.row_numbers
     return Finding(
         kind=KIND,
         voids=bool(share >= VOIDING or len(copies) >= VOIDING_IN_ALL * len(first)),
-        seen=f"{len(copies):,} of the {len(first):,} rows repeat an earlier row in every feature, "
+        seen=f"{len(copies):,} of the {len(first):,} rows repeat an earlier row in {compared}, "
         f"which is more than chance explains. For example, row {places[copies[0]]} repeats row "
         f"{places[first[copies[0]]]}.",
         effect="A classifier is then tested on rows that it has learnt, which can raise its score.",
@@ -57,7 +87,7 @@ def with_copies_together(spec: DatasetSpec, table: Table) -> tuple[DatasetSpec, 
 
 def kept_together(table: Table) -> Table:
     """The table with equal rows in one group, and with its finding on copies mended."""
-    groups = patterns(table.x)
+    groups = find_copies(table)[0]
     if table.groups is not None:
         from scipy.sparse import coo_array
         from scipy.sparse.csgraph import connected_components

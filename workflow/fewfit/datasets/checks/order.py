@@ -15,7 +15,7 @@ BINS = (3, 8)  # few show a weak trend, and more show several classes
 BY_CHANCE = 0.005
 # Cramér's V with the class. A date may well say something, as a customer's first day does.
 SERIAL_TELLS, DATE_TELLS, DATE_VOIDS = 0.25, 0.55, 0.75
-COLLISIONS_MISSED = 8  # measurements this close together would have repeated about so often
+COLLISIONS_MISSED = 6  # measurements this close together would have repeated about so often
 
 
 def find_order(table: Table, rows: Ints) -> Iterator[tuple[str, Finding]]:
@@ -62,8 +62,11 @@ def _counts_rows(numbers: Floats, y: Ints) -> bool:
         is_even = abs((values - values[0]) / span - evenly).max() < 0.15
         class_by_class = (np.diff(y) != 0).sum() <= 2 * y.max()
         return bool(span <= 3 * rows or is_even or class_by_class)
-    # Shuffled, they are still too regular for measurements: none repeats, or none is skipped.
-    never_repeat = counts.max() == 1 and rows**2 / (2 * span) >= COLLISIONS_MISSED
+    # Shuffled, they are still too regular for measurements: none repeats or comes close,
+    # or none is skipped.
+    gaps = np.diff(values)
+    is_regular = rows >= 2 * FEWEST_ROWS and gaps.std() < 0.7 * gaps.mean()  # by chance, 1 or more
+    never_repeat = counts.max() == 1 and (is_regular or rows**2 / (2 * span) >= COLLISIONS_MISSED)
     start_together = len(values) == span and (np.diff(counts) <= 0).all()  # as joined indexes do
     return bool(never_repeat or (start_together and counts.max() <= y.max() + 1))
 

@@ -19,9 +19,15 @@ NOTICED, VOIDING = 0.12, 0.2
 
 
 def find_chosen_labels(table: Table, sheet: Sheet, is_labelled: np.ndarray) -> Finding | None:
-    labelled, others = (
-        sample(np.flatnonzero(rows), MOST_ROWS) for rows in (is_labelled, ~is_labelled)
-    )
+    sides = [np.flatnonzero(rows) for rows in (is_labelled, ~is_labelled)]
+    if min(map(len, sides)) < FEWEST_ROWS:
+        return None
+    for reading in table.readings:
+        if reading["kind"] == "group":  # its rows are one case, so one of them stands for it
+            group = sheet.cells(reading["name"]).codes
+            shuffled = map(np.random.default_rng(0).permutation, sides)
+            sides = [rows[np.unique(group[rows], return_index=True)[1]] for rows in shuffled]
+    labelled, others = (sample(rows, MOST_ROWS) for rows in sides)
     if min(len(labelled), len(others)) < FEWEST_ROWS:
         return None
     kept = np.zeros(len(is_labelled), bool)

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewfit.arrays import Floats, Ints
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.checks.finding import Finding
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 from fewfit.remedies import option
 
 KIND = "subjects"
-FEWEST_SUBJECTS = 8  # that have several rows
-MOST_ROWS_EACH = 100  # on average; more make a category
-PAIRS_EACH = 3  # so that one common value, such as 0, does not decide
+FEWEST_SUBJECTS = 5  # that have several rows
+# A column can be learnt by heart where it has this many values, of no more rows each on average.
+MANY_VALUES, FEW_ROWS_EACH = 10, 50
+PAIRS, PAIRS_EACH = 100, 3  # shared out, so that one common value, such as 0, does not decide
 SURE = 4  # standard errors
 MOST_COMPARED = 50  # columns
 NEIGHBOURHOOD, NEAR, FAR = 2_000, 10, 40  # rows
@@ -29,6 +30,7 @@ class Candidate(NamedTuple):
     values: Floats  # of the sampled rows; NaN is missing
     place: int | None  # among the features, or None for a column that is left out
     is_number: bool
+    is_id: bool = False  # by its name or its reading
 
 
 class Rows(NamedTuple):
@@ -53,20 +55,35 @@ class Rows(NamedTuple):
 def subject_columns(rows: Rows, candidates: Iterable[Candidate]) -> list[Candidate]:
     """The columns that name a subject, the likeliest first: ids, then words, then numbers."""
     found = [each for each in candidates if _names_subjects(rows, each)]
-    return sorted(found, key=lambda each: (each.is_number, each.place is not None))
+    return sorted(found, key=_unlikeliness)
+
+
+def _unlikeliness(column: Candidate) -> tuple[bool, bool, bool, int]:
+    """A subject's age repeats with it too, but has fewer values than there are subjects."""
+    is_measured = column.is_number and bool((np.nan_to_num(column.values) % 1).any())
+    is_feature = column.place is not None
+    return (
+        is_measured,
+        not column.is_id,
+        is_feature and column.is_number,
+        -len(np.unique(column.values)),
+    )
 
 
 def by_column(column: Candidate) -> Finding:
     name = quoted(column.name)
-    if column.is_number:
-        return _unnamed(f"Rows that share a value of {name} are alike and have the same class")
+    remedy = f"To keep each subject on one side, add {option('group', column.name)}."
+    if column.is_number and column.place is not None:
+        if _unlikeliness(column)[0]:
+            return _unnamed(f"Rows that share a value of {name} are alike and have the same class")
+        remedy += " If another column names the subject, give that one instead."
     return Finding(
         kind=KIND,
         voids=True,
         seen=f"Rows that share a value of {name} look like rows of one subject: they mostly have "
         "the same class.",
         effect=EFFECT,
-        remedy=f"To keep each subject on one side, add {option('group', column.name)}.",
+        remedy=remedy,
     )
 
 
@@ -116,28 +133,35 @@ def _names_subjects(rows: Rows, column: Candidate) -> bool:
     same = np.diff(column.values[order]) == 0
     starts = np.flatnonzero(np.append(True, ~same))
     sizes = np.diff(starts, append=len(order))
-    if (sizes > 1).sum() < FEWEST_SUBJECTS or sizes.mean() > MOST_ROWS_EACH:
+    repeated = int((sizes > 1).sum())
+    if repeated < max(FEWEST_SUBJECTS, 2 * len(np.unique(rows.y))):
         return False
     one, other = order[:-1], order[1:]
     parted = same & rows.can_be_parted(one, other)
     turn = (np.arange(len(order)) - np.repeat(starts, sizes))[1:]
-    paired = parted & (turn <= PAIRS_EACH)
-    agree = rows.y[one] == rows.y[other]
-    usual = ((np.bincount(rows.y) / len(rows.y)) ** 2).sum()
-
-    if column.is_number:
-        # A measurement tells the class by its size, and so would the next value to it.
-        excess = _beyond(agree[paired], max(usual, agree[~same].mean()))
-        is_common = paired.sum() >= len(rows.y) / 4
-        return is_common and excess >= 0.8 and _likeness(rows, order, paired, column.place) < 0.4
+    paired = parted & (turn <= max(PAIRS_EACH, PAIRS // repeated))
+    is_feature, mostly_repeat = column.place is not None, np.median(sizes) > 1
     if parted.sum() < min(len(rows.y) / 10, 100):
         return False
-    excess = _beyond(agree[paired], usual)
-    # A dropped column may be a measurement that leaks the class, but few of its values repeat.
-    if excess >= 0.9 and sizes.mean() <= 20 and (column.place is not None or np.median(sizes) > 1):
+    if is_feature and column.is_number and not mostly_repeat:
+        return False
+
+    agree = rows.y[one] == rows.y[other]
+    # Of the rows that have a value, since a column may be filled in for one class only.
+    usual = ((np.bincount(rows.y[known]) / len(known)) ** 2).sum()
+    excess = min(_beyond(agree[paired], usual), _beyond(agree[parted], usual))
+    if excess < (0.8 if is_feature else 0.3):
+        return False
+    # A measurement tells the class by its size, so the next value to it would tell the same.
+    by_size = agree[~same].mean() if column.is_number and not column.is_id else 0.0
+    by_heart = repeated >= MANY_VALUES and sizes.mean() <= FEW_ROWS_EACH
+    if (
+        by_heart
+        and (is_feature or column.is_id)
+        and _beyond(agree[paired], max(usual, by_size)) >= 0.9
+    ):
         return True
-    least, most_apart = (0.3, 0.7) if column.place is None else (0.8, 0.5)
-    return excess >= least and _likeness(rows, order, paired, column.place) < most_apart
+    return _likeness(rows, order, paired, ~same, column) < (0.5 if is_feature else 0.7)
 
 
 def _beyond(agree: np.ndarray, usual: float) -> float:
@@ -148,21 +172,25 @@ def _beyond(agree: np.ndarray, usual: float) -> float:
     return excess / (1 - usual) if excess > SURE * np.sqrt(usual * (1 - usual) / len(agree)) else 0
 
 
-def _likeness(rows: Rows, order: Ints, paired: np.ndarray, leave_out: int | None) -> float:
-    """How much the pairs differ in the other features, against any two rows of one class."""
-    one, other = order[:-1][paired], order[1:][paired]
+def _likeness(rows: Rows, order: Ints, paired: Bools, adjacent: Bools, column: Candidate) -> float:
+    """How much the pairs differ in the other features, against any two rows of one class.
+
+    For a number, also against rows of adjacent values, which are alike if it is a measurement.
+    """
     strangers = np.empty(len(rows.y), np.int64)
     random = np.random.default_rng(0)
     by_class = [np.lexsort((random.random(len(rows.y)), rows.y)) for _ in range(2)]
     strangers[by_class[0]] = by_class[1]
-    within = between = 0.0
+    one, other = order[:-1], order[1:]
+    pairs = [(one[paired], other[paired]), (one[paired], strangers[one[paired]])]
+    pairs += [(one[adjacent], other[adjacent])] * column.is_number
+    apart = np.zeros(len(pairs))
     for place in range(0, rows.x.shape[1], 1 + rows.x.shape[1] // MOST_COMPARED):
-        if place != leave_out:
+        if place != column.place:
             cells = _ranks(rows.x[:, place])
-            gaps = abs(cells[one] - cells[[other, strangers[one]]])
-            gaps = (gaps > 0) / 2 if rows.is_nominal[place] else gaps
-            within, between = within + gaps[0].sum(), between + gaps[1].sum()
-    return within / between if between else 1.0
+            gaps = [abs(cells[first] - cells[second]) for first, second in pairs]
+            apart += [np.mean((gap > 0) / 2 if rows.is_nominal[place] else gap) for gap in gaps]
+    return apart[0] / apart[1:].min() if apart[1:].min() else 1.0
 
 
 def _ranks(cells: Floats) -> Floats:
