@@ -13,6 +13,7 @@ from scipy.special import expit
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.metrics.compute import measure
+from fewfit.protocol.description import describe
 from fewfit.protocol.splits import make_splits
 from fewfit.schema import Column, Schema
 from fewfit.specs import Protocol
@@ -117,15 +118,7 @@ def simulate(case, learners, seed):
         drawn, labels, tested = x[:, shuffles], y[shuffles], x[:, None, test]
         predicted = [_predict(learners, drawn[:, :, :s], labels[:, :s], tested) for s in sizes]
         folds.append(_score(y[test], np.stack(predicted, axis=2), shares))
-    record = {
-        "class_counts": counts.tolist(),
-        "positive": 1,
-        "timed": case.timed,
-        "groups": case.rows // case.group_rows if groups is not None else None,
-        "sizes": sizes,
-        "train_counts": splits.train_counts.tolist(),
-        "test_counts": [np.bincount(y[test]).tolist() for test in splits.tests],
-    }
+    record = describe(table, splits) | {"positive": 1, "sizes": sizes}
     return np.stack(folds, axis=4), record
 
 

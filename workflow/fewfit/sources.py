@@ -16,6 +16,7 @@ _IMPORT = re.compile(r"^(?:from (fewfit[\w.]*) import (\([^)]*\)|.*)|import (few
 _UNCOUNTED = "fewfit.classifiers.names"
 
 
+@cache
 def file_of(module: str) -> Path:
     return PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
 
@@ -26,9 +27,15 @@ def _read(module: str) -> tuple[str, frozenset[str]]:
     source = file_of(module).read_bytes()
     names = set()
     for origin, members, plain in _IMPORT.findall(source.decode()):
-        names |= {origin, plain, *(f"{origin}.{name}" for name in re.findall(r"\w+", members))}
-    imported = frozenset(name for name in names if "." in name and file_of(name).is_file())
-    return hashlib.sha256(source).hexdigest(), imported
+        names |= {origin, plain}
+        if not _is_module(origin):  # but a package, whose members may be modules
+            names |= {f"{origin}.{name}" for name in re.findall(r"\w+", members)}
+    return hashlib.sha256(source).hexdigest(), frozenset(filter(_is_module, names))
+
+
+@cache
+def _is_module(name: str) -> bool:
+    return "." in name and file_of(name).is_file()
 
 
 def module_digests(modules: Iterable[str]) -> dict[str, str]:

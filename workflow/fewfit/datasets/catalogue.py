@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 @cache
 def _catalogue() -> dict[str, Any]:
-    return yaml.safe_load((RESOURCES / "datasets.yaml").read_text(encoding="utf-8"))
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return yaml.load((RESOURCES / "datasets.yaml").read_bytes(), loader)
 
 
 def entries() -> dict[str, dict[str, Any]]:

@@ -90,7 +90,7 @@ def of_classifier(spec: ClassifierSpec, start: Path) -> Fingerprint:
 def of_package() -> str:
     """Tables, figures and the page are quick to make, so any change to fewfit makes them again."""
     files = [*PACKAGE.rglob("*"), *(RESOURCES / "paper").glob("*")]
-    sources = [path for path in files if path.is_file() and path.suffix != ".pyc"]
+    sources = [path for path in files if path.suffix != ".pyc" and path.is_file()]
     return digest(sorted((path.name, checksum(path)) for path in sources))
 
 
