@@ -90,6 +90,7 @@ def test_copied_rows_give_a_warning():
         fewfit.learning_curves(np.tile(table.x, (2, 1)), np.tile(table.y, 2), "W-VFI", repeats=1)
 
 
+@pytest.mark.filterwarnings("ignore:Most rows have a near twin")
 def test_groups_stop_near_copies_from_leaking():
     random = np.random.default_rng(0)
     subject = np.repeat(np.arange(60), 5)
