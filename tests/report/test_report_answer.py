@@ -304,7 +304,7 @@ def test_the_share_of_one_class_draws_is_recorded_and_shown_by_size(tmp_path):
     config = {"classifiers": ["W-NB-NS"]}  # which refuses nothing
     one_dataset(tmp_path, config, sizes=(2, 8, 128), one_class=[1.0, 0.4, 0.0])
     assert all(
-        "nothing: 100% at 2 labels and 40% at 8 labels." in text for text in both_texts(tmp_path)
+        "class: 100% at 2 labels and 40% at 8 labels." in text for text in both_texts(tmp_path)
     )
     one_dataset(tmp_path, config, own=["a", "b"], sizes=(2, 8), one_class=[1.0, 0.4])
     assert re.search(r"Draws of one class.*At 8\s+a100%40%", Page(tmp_path).text, re.S)
