@@ -68,6 +68,31 @@ def models_from_a_file(folder):
     return {"probabilities": expected}
 
 
+def a_model_with_guesses(folder):
+    """It holds groups, a code for missing, and guesses on limits, centuries and minutes."""
+    for name, rows, seed in ("train", 80, 0), ("new", 6, 1):
+        random, frame = np.random.default_rng(seed), orders(rows, seed)
+        late = frame["late"] == "yes"
+        frame.assign(
+            shop=np.arange(rows) // 4,
+            age=np.where(random.random(rows) < 0.3, 999, random.integers(20, 60, rows) + 9 * late),
+            level=np.where(
+                random.random(rows) < 0.4 + 0.3 * late, "<3", random.integers(3, 40, rows)
+            ),
+            born=[f"14/03/{year % 100:02}" for year in random.integers(45, 90, rows) + 15 * late],
+            took=[
+                f"{m // 60}:{m % 60:02}:10".removeprefix("0:")
+                for m in random.integers(30, 90, rows)
+            ],
+        ).to_csv(folder / f"{name}.csv", sep=";", index=False)
+    options = {"target": "late", "group": "shop", "missing": ["999"]}
+    table = prepare(DatasetSpec("orders", path=str(folder / "train.csv"), **options), [])
+    model = train_model(classifier_spec("W-NB-NS"), table, seed=0)
+    save(model, folder / "bayes.fewfit")
+    rows = model.read(folder / "new.csv")
+    return {"probabilities": {"bayes": model.probabilities(rows.x).tolist()}}
+
+
 def orders(rows, seed):
     """A table with an id, decimal commas, a unit, day-first dates, categories and gaps."""
     random = np.random.default_rng(seed)
@@ -126,6 +151,7 @@ def frame_of(table):
 
 def main():
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
+    sets["with-guesses"] = a_model_with_guesses
     folders = {HERE / f"format-{FORMAT}" / name: write for name, write in sets.items()}
     # A pickled estimator is no model file, so a new format of those needs no new set of these.
     folders[HERE / "format-1" / "pickles"] = pickled_estimators
