@@ -3,6 +3,7 @@
 import datetime
 
 import numpy as np
+import openpyxl
 
 from fewfit.datasets.prepare import prepare
 from fewfit.specs import DatasetSpec
@@ -21,6 +22,17 @@ def csv_text(separator=",", **columns):
     rows = [list(columns), *zip(*columns.values(), strict=True)]
     quote = lambda cell: f'"{cell}"' if separator in str(cell) else str(cell)  # noqa: E731
     return "".join(separator.join(map(quote, row)) + "\n" for row in rows)
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        page = book.create_sheet(name)
+        for row in rows:
+            page.append(row)
+    book.save(path)
+    return book
 
 
 def cells(table, name):

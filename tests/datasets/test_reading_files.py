@@ -8,7 +8,6 @@ import io
 import zipfile
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -18,7 +17,7 @@ from hypothesis import strategies as st
 
 from fewfit.datasets.sheets import limits, sheet
 from fewfit.errors import InputError
-from reading import assert_same, cells, kinds, labels, noted, read
+from reading import assert_same, cells, kinds, labels, noted, read, workbook
 
 CLEAN = """size,town,seen,y
 1.5,Orléans,2024-01-31,no
@@ -201,17 +200,6 @@ def test_damaged_files_never_crash(tmp_path):
         with contextlib.suppress(InputError):
             outcomes[-1] = read(tmp_path / "damaged", damaged.tobytes())
     assert 0 < outcomes.count(None) < len(outcomes)
-
-
-def workbook(path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        page = book.create_sheet(name)
-        for row in rows:
-            page.append(row)
-    book.save(path)
-    return book
 
 
 def test_workbook_with_a_title_a_margin_and_other_sheets(tmp_path, clean):

@@ -3,14 +3,13 @@
 import datetime as dt
 import zipfile
 
-import openpyxl
 import pytest
 from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900
 
 from fewfit.datasets.formats.detect import read_sheet
 from fewfit.errors import InputError
 from fewfit.remedies import option
-from reading import cells, labels, noted, read
+from reading import cells, labels, noted, read, workbook
 
 NAMES = [f"q{place}" for place in range(30)]
 DATA = [["y", *NAMES], *(["pq"[row % 2], *range(row, row + 30)] for row in range(8))]
@@ -22,23 +21,12 @@ def path(tmp_path):
     return tmp_path / "a.xlsx"
 
 
-def save(path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        page = book.create_sheet(name)
-        for row in rows:
-            page.append(row)
-    book.save(path)
-    return book
-
-
 def one_column(values):
     return [["a", "y"], *([value, "pq"[row % 2]] for row, value in enumerate(values))]
 
 
 def test_the_data_is_read_and_not_a_longer_codebook(path):
-    save(path, Key=CODEBOOK, Answers=DATA)
+    workbook(path, Key=CODEBOOK, Answers=DATA)
     table = read(path)
     assert labels(table) == [*"pqpqpqpq"]
     assert noted(table, 'Read the sheet "Answers"', option("sheet", "Key"))
@@ -47,7 +35,7 @@ def test_the_data_is_read_and_not_a_longer_codebook(path):
 
 
 def test_a_named_sheet_is_read_even_if_hidden(path):
-    book = save(path, First=one_column([1, 2]), Second=one_column([7, 9]), Bare=[["a", "y"]])
+    book = workbook(path, First=one_column([1, 2]), Second=one_column([7, 9]), Bare=[["a", "y"]])
     book["Second"].sheet_state = "hidden"
     book.save(path)
     assert cells(read(path), "a") == [1, 2]
@@ -60,7 +48,7 @@ def test_a_named_sheet_is_read_even_if_hidden(path):
 
 
 def test_an_option_of_another_format_is_refused(path, tmp_path):
-    save(path, data=DATA)
+    workbook(path, data=DATA)
     with pytest.raises(InputError, match="not a text file"):
         read(path, encoding="gbk")
     with pytest.raises(InputError, match="not an Excel workbook"):
@@ -73,7 +61,7 @@ def test_an_option_of_another_format_is_refused(path, tmp_path):
 )
 @pytest.mark.parametrize("days", [[0.25, 1, 1.25, 0.5], [1.5, 2.25], [0.25, 70.5, 1.234]])
 def test_times_of_a_day_or_more(path, epoch, short, long, days):
-    book = save(path, data=one_column(days))
+    book = workbook(path, data=one_column(days))
     book.epoch = epoch
     for cell in book["data"]["A"][1:]:
         cell.number_format = short if cell.value < 1 else long
@@ -84,15 +72,15 @@ def test_times_of_a_day_or_more(path, epoch, short, long, days):
 
 
 def test_a_date_of_1900_among_others_stays_a_date(path):
-    save(path, data=one_column([dt.datetime(1900, 1, 2, 12), dt.datetime(1970, 1, 2, 12)]))
+    workbook(path, data=one_column([dt.datetime(1900, 1, 2, 12), dt.datetime(1970, 1, 2, 12)]))
     assert cells(read(path), "a") == [-25565.5, 1.5]
 
 
 def test_half_converted_dates_are_noted(path):
     dates = ["25/03/2024", dt.date(2024, 5, 3), dt.date(2024, 4, 4), "13/01/2024"]
-    save(path, data=one_column(dates))
+    workbook(path, data=one_column(dates))
     assert noted(read(path), '"a"', "swapped day and month in 1 cell", "2024-05-03 in row 3")
-    save(path, data=one_column([*dates, dt.date(2024, 5, 13)]))
+    workbook(path, data=one_column([*dates, dt.date(2024, 5, 13)]))
     assert read(path).notes == []
 
 
@@ -100,7 +88,7 @@ def save_formulas(path, result, asks=True, kind=""):
     """With a margin and a sheet before it, since cells are looked up in the file's own XML."""
     rows = [[None, "a", "twice", "y"]]
     rows += [[None, row * row, f"=2*B{row}", "pq"[row % 2]] for row in range(2, 8)]
-    save(path, about=[["Read me"]], data=rows)
+    workbook(path, about=[["Read me"]], data=rows)
     with zipfile.ZipFile(path) as archive:
         parts = {name: archive.read(name).decode() for name in archive.namelist()}
     if not asks:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fewfit.datasets.sheets.quoting import printable
 from fewfit.files import atomic
 from fewfit.ownership import claim, place_to_keep
 from fewfit.remedies import Style, worded
@@ -40,8 +41,7 @@ def finding_lines(table: "Table") -> Iterator[str]:
 
 
 def for_the_terminal(text: str, style: Style = "flags") -> str:
-    """A cell must not be able to steer the terminal."""
-    return "".join(char if char.isprintable() else " " for char in worded(text, style))
+    return printable(worded(text, style))
 
 
 def tell(*sentences: str, style: Style = "flags") -> None:

@@ -54,6 +54,11 @@ class Table:
     def task(self) -> Task:
         return Task(self.schema.columns, self.schema.classes, self.positive)
 
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """How each column of the file was read, by its name."""
+        return {reading["name"]: reading["kind"] for reading in self.readings}
+
     def save(self, path: str | Path) -> None:
         header = {
             "schema": asdict(self.schema),

@@ -3,6 +3,7 @@
 import textwrap
 from pathlib import Path
 
+from fewfit.datasets.sheets.quoting import printable
 from fewfit.report.answer import answer
 from fewfit.report.readable import ranking_fields, ranking_notes
 from fewfit.report.results import Results
@@ -45,9 +46,7 @@ def _aligned(fields: list[Field]) -> str:
 
 
 def _wrapped(text: str, indent: str = "") -> str:
-    # A control character in a class's name must not reach the terminal.
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
     lines = textwrap.wrap(
-        printable, WIDTH - len(indent), break_on_hyphens=False, break_long_words=False
+        printable(text), WIDTH - len(indent), break_on_hyphens=False, break_long_words=False
     )
     return "\n".join(indent + line for line in lines)

@@ -58,8 +58,7 @@ def _features(table: Table, rows: Ints) -> Iterator[subjects.Candidate]:
 
 
 def _left_out(table: Table, sheet: Sheet, is_used: Any, rows: Ints) -> Iterator[subjects.Candidate]:
-    kinds = {each["name"]: each["kind"] for each in table.readings}
-    names = [name for name, kind in kinds.items() if kind in ("id", "dropped", "text")]
+    names = [name for name, kind in table.kinds.items() if kind in ("id", "dropped", "text")]
     kept = np.zeros(len(is_used), bool)
     kept[np.flatnonzero(is_used)[rows]] = True
     part = replace(sheet, columns={name: sheet.columns[name] for name in names}).keep(kept)
@@ -69,5 +68,5 @@ def _left_out(table: Table, sheet: Sheet, is_used: Any, rows: Ints) -> Iterator[
         if is_number and (numbers[cells.filled] % 1).any():
             continue  # fractions are measured, and name no one
         values = np.where(cells.filled, numbers if is_number else np.arange(len(numbers)), np.nan)
-        is_id = kinds[cells.name] == "id" or is_named_as_id(cells.name)
+        is_id = table.kinds[cells.name] == "id" or is_named_as_id(cells.name)
         yield subjects.Candidate(cells.name, values[cells.codes], None, is_number, is_id)

@@ -40,7 +40,7 @@ def find_copies(table: Table) -> tuple[Ints, Finding | None]:
 
 def _stamps(table: Table) -> list[int]:
     """The columns of whole numbers or dates that hardly ever repeat."""
-    dates = {reading["name"] for reading in table.readings if reading["kind"] == "date"}
+    dates = {name for name, kind in table.kinds.items() if kind == "date"}
     start = table.x[:SAMPLE]
     return [
         place

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from fewfit.arrays import Ints
+from fewfit.arrays import Floats, Ints
 
 SAMPLE = 20_000  # rows: more would cost time, and show nothing new
 RARELY = 1e-3  # how often chance alone may raise a finding, over all of a table's columns
@@ -23,6 +23,11 @@ def sample(rows: Ints, most: int = SAMPLE) -> Ints:
     if len(rows) <= most:
         return rows
     return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def equal_bins(numbers: Floats, count: int) -> Ints:
+    """Each number's bin, of that many that hold about equally many."""
+    return np.searchsorted(np.quantile(numbers, np.linspace(0, 1, count + 1)[1:-1]), numbers)
 
 
 def association(bins: Ints, y: Ints) -> tuple[float, float]:

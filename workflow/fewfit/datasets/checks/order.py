@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.datasets.checks.finding import Finding, association
+from fewfit.datasets.checks.finding import Finding, association, equal_bins
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 from fewfit.remedies import option
@@ -22,14 +22,13 @@ def find_order(table: Table, rows: Ints) -> Iterator[tuple[str, Finding]]:
     """Each such column's name and finding. `rows` is a sample, in the file's order."""
     if table.times is not None:  # the test rows come later, so what is learnt by heart is no help
         return
-    kinds = {reading["name"]: reading["kind"] for reading in table.readings}
     y = table.y[rows]
     for place, column in enumerate(table.schema.columns):
         if column.values is not None:
             continue
         cells = table.x[rows, place]
         known = ~np.isnan(cells)
-        is_date = kinds.get(column.name) == "date"
+        is_date = table.kinds.get(column.name) == "date"
         if known.sum() < FEWEST_ROWS or not (is_date or _counts_rows(cells[known], y[known])):
             continue
         strength = _strength(cells[known], y[known])
@@ -41,8 +40,7 @@ def find_order(table: Table, rows: Ints) -> Iterator[tuple[str, Finding]]:
 
 def _strength(cells: Floats, y: Ints) -> float:
     """How much of the class the column tells; 0 where that may be chance."""
-    cuts = (np.quantile(cells, np.linspace(0, 1, bins + 1)[1:-1]) for bins in BINS)
-    found = [association(np.searchsorted(each, cells), y) for each in cuts]
+    found = [association(equal_bins(cells, bins), y) for bins in BINS]
     return max(strength * (chance < BY_CHANCE) for strength, chance in found)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.datasets.checks.finding import RARELY, Finding, association, sample
+from fewfit.datasets.checks.finding import RARELY, Finding, association, equal_bins, sample
 from fewfit.datasets.columns.dates import read_dates
 from fewfit.datasets.columns.nominals import read_nominal
 from fewfit.datasets.columns.numerals import read_numerals
@@ -33,12 +33,11 @@ def find_chosen_labels(table: Table, sheet: Sheet, is_labelled: np.ndarray) -> F
     kept = np.zeros(len(is_labelled), bool)
     kept[labelled] = kept[others] = True
     part, side = sheet.keep(kept), is_labelled[kept].astype(np.int64)
-    kinds = {reading["name"]: reading["kind"] for reading in table.readings}
     names = [column.name for column in table.schema.columns if column.name in part.columns]
     names = names[:MOST_COLUMNS]
     gaps = {}
     for name in names:
-        bins = _bins(part.cells(name), kinds[name])
+        bins = _bins(part.cells(name), table.kinds[name])
         known = bins >= 0
         if np.bincount(side[known], minlength=2).min() >= FEWEST_ROWS:
             gap = _gap(bins[known], side[known])
@@ -73,10 +72,10 @@ def _bins(cells: Cells, kind: str) -> Ints:
     else:
         values = read_numerals(cells).values(None)[cells.codes]
     known = np.isfinite(values)
-    if not known.any():
-        return np.full(len(values), -1)
-    cuts = np.quantile(values[known], np.linspace(0, 1, BINS + 1)[1:-1])
-    return np.where(known, np.searchsorted(cuts, values), -1)
+    bins = np.full(len(values), -1)
+    if known.any():
+        bins[known] = equal_bins(values[known], BINS)
+    return bins
 
 
 def _gap(bins: Ints, side: Ints) -> float:

@@ -69,11 +69,10 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def find_missing_codes(table: Table, rows: Ints) -> Finding | None:
-    kinds = {reading["name"]: reading["kind"] for reading in table.readings}
     found = {
         column.name: codes
         for place, column in enumerate(table.schema.columns)
-        if column.values is None and kinds.get(column.name) != "date"
+        if column.values is None and table.kinds.get(column.name) != "date"
         if (codes := _codes(table.x[rows, place]))
     }
     if codes := _codes_among_classes(table):

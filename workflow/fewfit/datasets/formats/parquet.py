@@ -11,7 +11,7 @@ from pyarrow import types
 
 from fewfit.datasets.sheets import limits
 from fewfit.datasets.sheets.cells import Declared
-from fewfit.datasets.sheets.quoting import listed
+from fewfit.datasets.sheets.quoting import listed, printable
 from fewfit.datasets.sheets.sheet import Sheet, column_names
 from fewfit.errors import InputError
 
@@ -78,7 +78,7 @@ def _in_short(error: Exception) -> str:
     """Arrow's messages may run over lines, and quote any bytes of the file."""
     if isinstance(error, UnicodeDecodeError):
         return "a name in it is not UTF-8"
-    return shorten("".join(c if c.isprintable() else " " for c in str(error)), 200).rstrip(".")
+    return shorten(printable(str(error)), 200).rstrip(".")
 
 
 def _typed_column(column: pa.ChunkedArray, is_category: bool) -> tuple[pa.ChunkedArray, Declared]:

@@ -9,6 +9,11 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= LONGEST else f'"{text[:LONGEST]}..."'
 
 
+def printable(text: str) -> str:
+    """A control character in a cell or a name must not be able to steer the terminal."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 def listed(texts: Sequence[str], most: int = 5) -> str:
     shown = ", ".join(quoted(text) for text in texts[:most])
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
