@@ -3,6 +3,7 @@
 
 groups:
   default: [paper, FewFit]
+  active: [FewFit, FewFit-Margin, FewFit-Entropy, FewFit-Coverage, FewFit-Weighted, FewFit-Active]
   paper:
     - W-ADT
     - W-BN
@@ -189,6 +190,41 @@ classifiers:
   FewFit:
     algorithm: blend
     description: A blend made for few examples, with nothing to tune
+    family: discriminative
+    linear: false
+    citation: fewfit
+  FewFit-Margin:
+    algorithm: blend
+    query: margin
+    description: FewFit on the rows between two classes
+    family: discriminative
+    linear: false
+    citation: Scheffer, Decomain and Wrobel 2001
+  FewFit-Entropy:
+    algorithm: blend
+    query: entropy
+    description: FewFit on the rows that it is least sure of
+    family: discriminative
+    linear: false
+    citation: Lewis and Gale 1994
+  FewFit-Coverage:
+    algorithm: blend
+    query: coverage
+    description: FewFit on rows that stand for the whole table
+    family: discriminative
+    linear: false
+    citation: Bae, Noh and Sutherland 2024
+  FewFit-Weighted:
+    algorithm: blend
+    query: weighted-coverage
+    description: FewFit on rows that stand for the doubtful ones
+    family: discriminative
+    linear: false
+    citation: Bae, Oliveira and Sutherland 2025
+  FewFit-Active:
+    algorithm: blend
+    query: next
+    description: FewFit on the rows that fewfit next asks for
     family: discriminative
     linear: false
     citation: fewfit

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from fewfit.moved import MovedModules
 
 if TYPE_CHECKING:
-    from fewfit.api import classifier, learning_curves
+    from fewfit.api import classifier, learning_curves, next_rows
     from fewfit.errors import InputError
     from fewfit.report.figures.plot_curves import plot_curves
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "classifier", "learning_curves", "plot_curves"]
+__all__ = ["InputError", "classifier", "learning_curves", "next_rows", "plot_curves"]
 
 sys.meta_path.append(MovedModules())
 
@@ -21,6 +21,7 @@ _HOMES = {
     "InputError": "fewfit.errors",
     "classifier": "fewfit.api",
     "learning_curves": "fewfit.api",
+    "next_rows": "fewfit.api",
     "plot_curves": "fewfit.report.figures.plot_curves",
 }
 

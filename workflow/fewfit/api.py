@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +11,33 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.build import build, from_estimator
 from fewfit.classifiers.learner import Learner
 from fewfit.datasets.checks.check import checked
-from fewfit.datasets.from_frame import as_text, order_notes, table_from_frame
+from fewfit.datasets.from_frame import (
+    as_text,
+    encode_frame,
+    frame_schema,
+    order_notes,
+    partly_labelled,
+    table_from_frame,
+)
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
+from fewfit.labelling.choose import next_batch
 from fewfit.protocol.description import describe
+from fewfit.protocol.draws import describe_draws, kept_draws, splits_of
 from fewfit.protocol.scoring import require_one_fit, score_splits
 from fewfit.protocol.splits import Splits, make_splits
+from fewfit.schema import Schema
 from fewfit.specs import ClassifierSpec, Protocol
 from fewfit.study.config import parse_study
 from fewfit.study.keys import ProtocolKeys, validate
 from fewfit.study.registry import classifier_spec, resolve_classifiers
 
 DATASET = "data"
+Learners = dict[str, tuple[Learner, ClassifierSpec]]
 
 
 def classifier(name: str) -> Any:
@@ -63,17 +76,40 @@ def learning_curves(
         warnings.warn(note, stacklevel=2)
     splits = make_splits(table, study.protocol)
     learners = _learners(classifiers)
-    scores = _scores(table, splits, learners, study.protocol)
+    scores, chosen = _scores(table, splits, learners, study.protocol)
     stored = asdict(study) | {
         "datasets": [{"name": DATASET}],
         "classifiers": [{"name": name} for name in learners],
     }
-    return curves_of(scores, {"study": stored, "datasets": {DATASET: describe(table, splits)}})
+    about = describe(table, splits) | {"chosen_draws": chosen}
+    return curves_of(scores, {"study": stored, "datasets": {DATASET: about}})
+
+
+def next_rows(frame: Any, labels: Any = None, count: int = 20, *, seed: int = 0) -> Ints:
+    """The positions of the rows to label next, chosen as `fewfit next` does, for `frame.iloc`.
+
+    `labels` has an entry for each row: None, NaN or "" where it has no label. If fewer than
+    `count` rows lack one, all of those are given.
+    """
+    for name, value, least in ("count", count, 1), ("seed", seed, 0):
+        if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
+            raise InputError(f"{name}: should be a whole number from {least} up, not {value!r}.")
+    for note in order_notes(frame, labels, "labels"):
+        warnings.warn(note, stacklevel=2)
+    frame, y, classes = partly_labelled(frame, labels)
+
+    def encode(rows: Ints) -> tuple[Floats, Schema]:
+        part = frame.iloc[rows]
+        columns = frame_schema(part)
+        return encode_frame(part, columns), Schema(columns, classes)
+
+    with threadpool_limits(1):
+        return next_batch(encode, y, y >= 0, int(count), int(seed)).rows
 
 
 def score_table(table: Table, classifiers: Any, protocol: Protocol) -> pd.DataFrame:
     """The rows that a run on this table would write to scores.parquet."""
-    return _scores(table, make_splits(table, protocol), _learners(classifiers), protocol)
+    return _scores(table, make_splits(table, protocol), _learners(classifiers), protocol)[0]
 
 
 def _with_roles(table: Table, labels: Any, positive: Any, groups: Any) -> Table:
@@ -90,15 +126,14 @@ def _with_roles(table: Table, labels: Any, positive: Any, groups: Any) -> Table:
     return table
 
 
-def _learners(classifiers: Any) -> dict[str, tuple[Learner, bool]]:
-    """Each learner by name, and whether it runs a scikit-learn estimator."""
+def _learners(classifiers: Any) -> Learners:
     entries = list(classifiers) if isinstance(classifiers, list | tuple) else [classifiers]
     if not entries:
         raise InputError("classifiers: name at least one.")
     written = [entry for entry in entries if isinstance(entry, str | dict)]
     specs = resolve_classifiers(written, Path.cwd())
     specs += [entry for entry in entries if isinstance(entry, ClassifierSpec)]
-    learners = {spec.name: (build(spec), spec.runs_estimator) for spec in specs}
+    learners = {spec.name: (build(spec), spec) for spec in specs}
     for entry in entries:
         if not isinstance(entry, str | dict | ClassifierSpec):
             stem, estimator = entry if isinstance(entry, tuple) else (type(entry).__name__, entry)
@@ -106,18 +141,22 @@ def _learners(classifiers: Any) -> dict[str, tuple[Learner, bool]]:
             while name in learners:
                 copies += 1
                 name = f"{stem}-{copies}"
-            learners[name] = (from_estimator(estimator), True)
+            learners[name] = (from_estimator(estimator), ClassifierSpec(name, estimator=stem))
     return learners
 
 
 def _scores(
-    table: Table, splits: Splits, learners: dict[str, tuple[Learner, bool]], protocol: Protocol
-) -> pd.DataFrame:
-    frames = []
+    table: Table, splits: Splits, learners: Learners, protocol: Protocol
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The score rows, and how alike each strategy's draws are."""
+    frames, chosen = [], {}
     with threadpool_limits(1):  # as in a job, so that sums are taken in the same order
-        for name, (learner, runs_estimator) in learners.items():
-            columns = score_splits(learner, table, splits, splits, protocol)
-            if runs_estimator:
+        for name, (learner, spec) in learners.items():
+            drawn = splits_of(spec, learner, table, splits, protocol)
+            columns = score_splits(learner, table, drawn, splits, protocol)
+            if spec.query:
+                chosen[name] = describe_draws(splits, kept_draws(drawn, splits))
+            if spec.runs_estimator:
                 require_one_fit(columns, f'classifier "{name}"')
             frames.append(pd.DataFrame({"dataset": DATASET, "classifier": name, **columns}))
-    return pd.concat(frames, ignore_index=True)
+    return pd.concat(frames, ignore_index=True), chosen

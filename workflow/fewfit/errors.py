@@ -39,8 +39,8 @@ def cause_of(error: object) -> str:
     return getattr(error, "strerror", None) or str(error) or type(error).__name__
 
 
-def did_you_mean(given: str, known: Iterable[str]) -> str:
+def did_you_mean(given: str, known: Iterable[str], cutoff: float = 0.5) -> str:
     """A sentence, with a leading space, that suggests the nearest known name; or nothing."""
     by_lower_case = {name.lower(): name for name in known}
-    nearest = get_close_matches(given.lower(), by_lower_case, n=1, cutoff=0.5)
+    nearest = get_close_matches(given.lower(), by_lower_case, n=1, cutoff=cutoff)
     return f' Did you mean "{by_lower_case[nearest[0]]}"?' if nearest else ""

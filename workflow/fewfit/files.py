@@ -46,6 +46,13 @@ def write_text(path: str | Path, text: str) -> None:
         temporary.write_text(text, encoding="utf-8")
 
 
+def create(path: Path, content: bytes) -> None:
+    """Write a new file whole, or raise `FileExistsError`, even if another process is at it too."""
+    with atomic(path) as temporary:
+        temporary.write_bytes(content)
+        path.touch(exist_ok=False)  # takes the name, which the finished file then replaces
+
+
 def sha256(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

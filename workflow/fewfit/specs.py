@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 
@@ -36,6 +37,7 @@ class DatasetSpec:
     sheet: str | None = None
     encoding: str | None = None
     copies: Literal["together", "apart"] | None = None
+    labels: str | None = None  # the folder of the rounds that `fewfit next` wrote
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class ClassifierSpec:
     early: "ClassifierSpec | None" = None
     late: "ClassifierSpec | None" = None
     switch_after: int | None = None
+    # Who chooses its training rows: a name in fewfit.strategies.names, or a class as above.
+    query: str | None = None
+    query_params: dict[str, Any] = field(default_factory=dict)
     # These describe the classifier, and change no score.
     description: str = ""
     family: Literal["generative", "discriminative"] | None = None
@@ -67,6 +72,33 @@ class ClassifierSpec:
     @property
     def runs_estimator(self) -> bool:
         return any(part.estimator for part in self.parts)
+
+    @property
+    def method(self) -> Any:
+        """All that decides what it learns from a draw. An estimator's file counts by its name."""
+        return {
+            "algorithm": self.algorithm,
+            "estimator": self.estimator and Path(self.estimator).name,
+            "params": self.params,
+            "tune": self.tune,
+            "preprocess": self.preprocess,
+            "multiclass": self.multiclass,
+            "switch": [
+                *(part and part.method for part in (self.early, self.late)),
+                self.switch_after,
+            ],
+        }
+
+    @property
+    def own_query(self) -> str | None:
+        """The class of its strategy, unless that is built in."""
+        return self.query if self.query and "." in self.query else None
+
+    @property
+    def references(self) -> list[str]:
+        """The classes that it imports by name: its estimators, and its strategy."""
+        named = [*(part.estimator for part in self.parts), self.own_query]
+        return [reference for reference in named if reference]
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "ClassifierSpec":

@@ -26,7 +26,7 @@ rule tables:
     output:
         report(plan.tables("datasets", "alc", "summary", "best"), category="Tables"),
         plan.tables("curves", "comparisons", "friedman", "qualities", "findings"),
-        plan.tables("forecast", "labels_needed", "switches"),
+        plan.tables("forecast", "labels_needed", "switches", "savings"),
     log:
         plan.log("tables"),
     localrule: True
@@ -40,14 +40,14 @@ rule tables:
 
 
 rule refit:
-    """Confusion matrices, ROC curves and training scores of the leaders."""
+    """Confusion matrices, ROC curves, training scores and whole-table scores of the leaders."""
     input:
         tables=rules.tables.output,
         record=rules.gather.output.record,
         data=ALL_DATA,
         splits=ALL_SPLITS,
     output:
-        plan.tables("confusion", "roc", "overfitting"),
+        plan.tables("confusion", "roc", "overfitting", "estimates"),
     log:
         plan.log("refit"),
     priority: 1

@@ -10,6 +10,7 @@ from scipy.special import ndtri
 
 from fewfit.analysis import forecast_curve
 from fewfit.analysis.advice import best_table
+from fewfit.analysis.curves import lasting_crossing
 from fewfit.analysis.forecast_curve import Evidence, Prior, Range, kind_of, prior_of, recent_slope
 from fewfit.analysis.grid import AXES, Grid, grids
 from fewfit.analysis.store import read_record, read_scores, write_table
@@ -23,6 +24,12 @@ FURTHEST = 32  # times the largest measured size; the default sizes need up to 1
 FEWEST_SIZES, FEWEST_ROWS = 3, 16
 FEWEST_GROUPS = 20  # fewer cannot vouch for new groups, however many rows they have
 Z_95, Z_90 = ndtri(0.975), ndtri(0.95)
+NO_FORECAST = pd.DataFrame(
+    columns=[
+        *("dataset", "classifier", "metric", "size", "mean", "low", "high", "kind", "rows"),
+        *("gain", "gain_low", "gain_high", "status", "recommended"),
+    ]
+)
 NEEDED_COLUMNS = [
     *("dataset", "classifier", "metric", "target", "rows", "recommended"),
     *("size", "size_low", "size_high", "limit", "status", "verdict"),
@@ -79,6 +86,8 @@ def write_forecast(results: str | Path) -> None:
     kinds = {spec["name"]: kind_of(spec) for spec in study["classifiers"]}
     forecasts, needs = [], []
     for grid in grids(read_scores(results, ["dataset", *AXES, *metrics]), record, metrics):
+        if record["datasets"][grid.dataset].get("all_rows"):
+            continue  # its curves are those of the hard rows; see chosen_forecast.py
         curves, names = measured_curves(grid), leaders(grid)
         for name in names:
             prior = prior_of(grid.metric, kinds[name])
@@ -87,7 +96,7 @@ def write_forecast(results: str | Path) -> None:
             forecasts.append(pd.DataFrame(about | forecast(curves[name], prior) | recommended))
             if target is not None and grid.metric == metrics[0]:
                 needs.append(about | recommended | labels_needed(curves[name], target, prior))
-    write_table(results, "forecast", pd.concat(forecasts, ignore_index=True))
+    write_table(results, "forecast", pd.concat(forecasts or [NO_FORECAST], ignore_index=True))
     whole = dict.fromkeys(["size", "size_low", "size_high"], "Int64")
     write_table(results, "labels_needed", pd.DataFrame(needs, columns=NEEDED_COLUMNS).astype(whole))
 
@@ -160,7 +169,7 @@ def labels_needed(curve: Curve, target: float, prior: Prior) -> dict[str, Any]:
     further = np.unique(np.geomspace(largest + 1, limit, 200).round().astype(np.int64))
     sizes, gaps = _whole_curve(curve, further if curve.status == "ok" else further[:0], prior)
     shortfalls = np.array(gaps) ** 2 - (target - curve.perfect) / curve.span
-    size, size_low, size_high = (_lasting_crossing(sizes, each) for each in shortfalls)
+    size, size_low, size_high = (lasting_crossing(sizes, each) for each in shortfalls)
     if size is not None:
         status = "measured" if size <= largest else "extrapolated"
     elif curve.status != "ok":
@@ -184,15 +193,3 @@ def _verdict(curve: Curve, target: float, size: int | None) -> str:
 def _whole_curve(curve: Curve, further: Ints, prior: Prior) -> tuple[Ints, Range]:
     extended = forecast_curve.extend(curve.evidence, curve.doublings(further), prior)
     return np.append(curve.sizes, further), Range(*np.hstack([curve.measured, extended]))
-
-
-def _lasting_crossing(sizes: Ints, shortfalls: Floats) -> int | None:
-    """The size from which no shortfall is left, interpolated on the log axis."""
-    short = np.flatnonzero(shortfalls.round(12) > 0)
-    if len(short) == 0:
-        return int(sizes[0])
-    last = short[-1]
-    if last == len(sizes) - 1:
-        return None
-    share = shortfalls[last] / (shortfalls[last] - shortfalls[last + 1])
-    return int(np.ceil(round(sizes[last] * (sizes[last + 1] / sizes[last]) ** share, 6)))

@@ -44,10 +44,14 @@ def write_switches(results: str | Path) -> None:
     metrics = [name for name in study["metrics"] if METRICS[name].can_lead]
     scores = read_scores(results, ["dataset", *AXES, *metrics])
     # A switch that the study declares is neither a single classifier nor half of a pair.
+    # Nor can one switch to a strategy, which would have asked for other rows until then.
     declared = scores["classifier"].isin(
-        [spec["name"] for spec in study["classifiers"] if spec["early"]]
+        [spec["name"] for spec in study["classifiers"] if spec["early"] or spec.get("query")]
     )
-    candidates = scores if declared.all() else scores[~declared]
+    candidates = scores[~declared]
+    if declared.all():
+        has_query = any(spec.get("query") for spec in study["classifiers"])
+        candidates = candidates if has_query else scores
     rows = [best_switch(grid) for grid in grids(candidates, record, metrics)]
     table = pd.DataFrame(rows, columns=COLUMNS).astype({"switch_after": "Int64"})
     write_table(results, "switches", table)

@@ -11,8 +11,10 @@ from fewfit.analysis.alc import alc_table, summary_table
 from fewfit.analysis.comparisons import across_datasets, friedman_table, within_dataset
 from fewfit.analysis.curves import curve_table
 from fewfit.analysis.grid import AXES, grids
+from fewfit.analysis.savings import savings_table
 from fewfit.analysis.store import Record, read_record, read_scores, write_table
 from fewfit.remedies import worded
+from fewfit.specs import ClassifierSpec
 
 
 def write_tables(results: str | Path) -> None:
@@ -46,6 +48,9 @@ def make_tables(scores: pd.DataFrame, record: Record) -> dict[str, pd.DataFrame]
         "qualities": traits,
         "friedman": friedman_table(areas),
         "findings": _findings_table(record),
+        "savings": savings_table(
+            every, [*map(ClassifierSpec.from_dict, record["study"]["classifiers"])]
+        ),
     }
 
 

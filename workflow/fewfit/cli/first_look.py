@@ -1,12 +1,12 @@
 """Read the table of `fewfit run DATA`, say how it was read, and suit the protocol to it."""
 
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile
 
-from fewfit.cli.output import finding_lines, for_the_terminal
+from fewfit.cli.output import finding_lines, for_the_terminal, reading_lines, some
 from fewfit.datasets.checks.copies import with_copies_together
+from fewfit.datasets.rounds.names import files_of
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.files import sha256
@@ -18,7 +18,6 @@ from fewfit.specs import Study
 
 LARGE_TABLE = 20_000  # rows
 LARGE_TABLE_LIMITS = {"max_size": 8_192, "max_test": 2_000}
-NAMES_SHOWN = 12
 
 
 def suit_protocol(study: Study, table: Table, chosen: set[str]) -> Study:
@@ -61,8 +60,9 @@ def mend_copies(study: Study, table: Table) -> tuple[Study, Table]:
 
 def keep(study: Study, table: Table) -> None:
     """So that the file is read once: the workflow finds the table where its job would put it."""
-    file, place = str(study.datasets[0].path), Path(_place(study))
-    if not place.exists() and sha256(file) == checksum(file):  # it was not edited meanwhile
+    place = Path(_place(study))
+    unedited = (sha256(file) == checksum(file) for file in files_of(study.datasets[0]))
+    if not place.exists() and all(unedited):
         table.save(place)
 
 
@@ -72,20 +72,13 @@ def _place(study: Study) -> str:
 
 def _describe(file: str, table: Table) -> None:
     classes = table.schema.classes
-    about = f'"{classes[table.positive]}" is positive' if len(classes) == 2 else _some(classes)
-    lines = [
-        f'{file}: {len(table.y):,} rows; "{table.target}" has {len(classes)} classes: {about}.'
-    ]
-    by_kind = defaultdict(list)
-    for reading in table.readings:
-        by_kind[reading["kind"]].append(reading["name"])
-    lines += [f"  {kind}: {_some(tuple(names))}" for kind, names in by_kind.items()]
+    about = f'"{classes[table.positive]}" is positive' if len(classes) == 2 else some(classes)
+    rows = f"{len(table.y):,} rows" + f" of {table.all_rows or 0:,} have a label" * bool(
+        table.all_rows
+    )
+    lines = [f'{file}: {rows}; "{table.target}" has {len(classes)} classes: {about}.']
+    lines += reading_lines(table)
     lines += [f"  Note: {note}" for note in table.notes]
     lines += [f"  {said}" for said in finding_lines(table)]
     for line in lines:
         print(for_the_terminal(line))
-
-
-def _some(names: tuple[str, ...]) -> str:
-    more = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
-    return ", ".join(names[:NAMES_SHOWN]) + more

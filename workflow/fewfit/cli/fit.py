@@ -2,6 +2,7 @@
 
 import shlex
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from fewfit.cli.output import claim_output, finding_lines, keep_earlier, tell
 from fewfit.datasets.checks.copies import with_copies_together
 from fewfit.datasets.download import fetch
 from fewfit.datasets.prepare import prepare
+from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError, did_you_mean
 from fewfit.files import atomic, sha256
 from fewfit.fingerprints.user_code import code_behind
@@ -40,7 +42,7 @@ def fit(arguments: Namespace) -> None:
     own_code = {file for each in estimators for file in code_behind(each, Path.cwd()).files}
     inputs: list[str | Path] = [
         *own_code,
-        *([dataset.path] if dataset.path else []),
+        *files_of(dataset),
         *_study_files(arguments),
     ]
     claim_output(out, inputs, is_model, arguments)
@@ -52,6 +54,7 @@ def fit(arguments: Namespace) -> None:
     )
     if arguments.target:
         table = with_copies_together(dataset, table)[1]
+    table = replace(table, findings=[f for f in table.findings if f["kind"] != "chosen rows"])
     tell(*table.notes, style=style)
     model = train_model(classifier, table, seed)
     claim_output(out, inputs, is_model, arguments)  # training may have taken long
@@ -122,9 +125,10 @@ def _check_file(dataset: DatasetSpec, record: Record) -> None:
             f"{dataset.path}: the study's file is no longer there. If it has moved, use "
             "fewfit fit DATA --target COLUMN --classifier NAME."
         )
-    if sha256(dataset.path) not in record["datasets"][dataset.name]["checksums"].values():
+    studied = record["datasets"][dataset.name]["checksums"].values()
+    for file in [file for file in files_of(dataset) if sha256(file) not in studied][:1]:
         tell(
-            f"{dataset.path} has changed since the study. The model learns from the file as it is "
+            f"{file} has changed since the study. The model learns from the file as it is "
             "now; run the study again for advice on it."
         )
 

@@ -21,6 +21,7 @@ COLUMN_FLAGS = (
     "sheet",
     "encoding",
     "copies",
+    "labels",
 )
 
 
@@ -32,6 +33,7 @@ def comma_list(text: str) -> list[str]:
 def add_column_flags(parser: argparse.ArgumentParser) -> None:
     flags = parser.add_argument_group("columns")
     flags.add_argument("--target", metavar="COLUMN", help="the column to predict")
+    flags.add_argument("--labels", metavar="FOLDER", help="where `fewfit next` keeps its rounds")
     flags.add_argument("--positive", metavar="CLASS", help="the class to find (default: the rarer)")
     for flag, purpose in (
         ("--drop", "columns to leave out"),
@@ -72,4 +74,6 @@ def dataset_from_flags(options: argparse.Namespace) -> DatasetSpec:
     given |= {
         flag: sorted(set(given[flag] or [])) for flag in ("drop", "nominal", "numeric", "missing")
     }
+    if options.labels is not None:
+        given["labels"] = str(Path(options.labels).expanduser().absolute())
     return DatasetSpec(name_from_file(path), path=str(path), **given)

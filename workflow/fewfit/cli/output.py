@@ -3,7 +3,8 @@
 import shutil
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ from fewfit.remedies import Style, worded
 
 if TYPE_CHECKING:
     from fewfit.datasets.table import Table
+
+NAMES_SHOWN = 12
 
 
 def claim_output(
@@ -32,6 +35,18 @@ def keep_earlier(path: Path) -> Path:
     with atomic(place) as temporary:
         shutil.copy2(path, temporary)
     return place
+
+
+def reading_lines(table: "Table") -> list[str]:
+    by_kind = defaultdict(list)
+    for reading in table.readings:
+        by_kind[reading["kind"]].append(reading["name"])
+    return [f"  {kind}: {some(names)}" for kind, names in by_kind.items()]
+
+
+def some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(names[:NAMES_SHOWN]) + more
 
 
 def finding_lines(table: "Table") -> Iterator[str]:

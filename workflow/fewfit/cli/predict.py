@@ -15,7 +15,13 @@ from fewfit.files import atomic
 from fewfit.models.archive import load
 from fewfit.models.model import Model
 from fewfit.models.predictions import classes_at, write_predictions
-from fewfit.models.thresholds import highest_recall, outcome_at, threshold_for_recall
+from fewfit.models.thresholds import (
+    highest_recall,
+    outcome_at,
+    outcome_on_whole_table,
+    threshold_for_recall,
+    threshold_on_whole_table,
+)
 from fewfit.study.own_code import allow_imports_from
 
 
@@ -77,15 +83,21 @@ def _threshold(model: Model, arguments: Namespace) -> float | None:
             f"--threshold and --recall are for two classes, and this model has "
             f"{model.schema.n_classes}. Leave them out to get the model's own choice."
         )
-    held_out, groups = model.held_out, model.held_out_groups
-    if recall is not None:
+    held_out, groups, whole = model.held_out, model.held_out_groups, model.whole_table
+    if recall is not None and whole:
+        threshold = threshold_on_whole_table(whole, recall)
+    elif recall is not None:
         threshold = threshold_for_recall(held_out, recall, groups)
     positive = model.schema.classes[model.positive]
     tell(
         f'A row is "{positive}" from a probability of {threshold:.4g} up.',
-        *outcome_at(held_out, threshold, groups),
+        *(
+            outcome_on_whole_table(whole, threshold)
+            if whole
+            else outcome_at(held_out, threshold, groups)
+        ),
     )
-    if recall is not None and recall > (most := highest_recall(held_out, groups)):
+    if recall is not None and not whole and recall > (most := highest_recall(held_out, groups)):
         cases = "rows" if groups is None else "groups"
         tell(
             f'So few "{positive}" {cases} cannot vouch for a recall above {most:.1%} on new rows. '

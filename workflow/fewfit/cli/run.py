@@ -11,6 +11,7 @@ from typing import Any
 
 from fewfit.cli import drafts
 from fewfit.cli.flags import COLUMN_FLAGS, add_column_flags, comma_list, dataset_from_flags
+from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.files import cache_folder
 from fewfit.locations import PACKAGE, ROOT
@@ -32,6 +33,7 @@ PROTOCOL_FLAGS = {
     "draws": ("HOW", "random (default) or stratified"),
     "seed": ("N", "default: 0"),
 }
+_PATHS = ("path", "labels", "estimator", "query")  # the keys that can name a file
 _DRY_RUN = re.compile(r"--dry[\w-]*|-[a-zA-Z]*n[a-zA-Z]*")
 
 
@@ -78,7 +80,7 @@ def run(options: argparse.Namespace) -> None:
     # A file of the user's own that is named study.yaml may lie in the results folder, and stays.
     own = results / CONFIG
     as_written = not drafts.is_saved(own) and drafts.says_the_same(own, config)
-    inputs = [spec.path for spec in study.datasets if spec.path]
+    inputs = [file for spec in study.datasets for file in files_of(spec)]
     Contents(results).claim([*result_paths(study), *([] if as_written else [CONFIG])], inputs)
 
     table = None
@@ -127,18 +129,17 @@ def _merged(written: dict[str, Any], flagged: dict[str, Any]) -> dict[str, Any]:
 
 def _whole(config: dict[str, Any], study: Study) -> dict[str, Any]:
     """Every setting, with paths that hold from any directory."""
-    paths = {spec.name: spec.path for spec in study.datasets}
-    estimators = {spec.name: spec.estimator for spec in study.classifiers}
     return asdict(study) | {
-        "datasets": _anchored(config.get("datasets", "bundled"), "path", paths),
-        "classifiers": _anchored(config.get("classifiers", "default"), "estimator", estimators),
+        "datasets": _anchored(config.get("datasets", "bundled"), study.datasets),
+        "classifiers": _anchored(config.get("classifiers", "default"), study.classifiers),
     }
 
 
-def _anchored(entries: Any, key: str, resolved: dict[str, str | None]) -> list[Any]:
+def _anchored(entries: Any, specs: list[Any]) -> list[Any]:
+    named = {spec.name: spec for spec in specs}
     return [
-        entry | {key: resolved[str(entry["name"])]}
-        if isinstance(entry, dict) and entry.get(key)
+        entry | {key: getattr(named[str(entry["name"])], key) for key in _PATHS if entry.get(key)}
+        if isinstance(entry, dict)
         else entry
         for entry in (entries if isinstance(entries, list) else [entries])
     ]

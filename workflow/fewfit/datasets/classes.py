@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fewfit.arrays import Ints
+from fewfit.arrays import Floats, Ints
 from fewfit.errors import InputError, did_you_mean
 
 
@@ -21,10 +21,12 @@ def used_classes(
     return (np.cumsum(used) - 1)[codes], classes
 
 
-def positive_class(y: Ints, classes: tuple[str, ...], wanted: str | None) -> int:
+def positive_class(
+    y: Ints, classes: tuple[str, ...], wanted: str | None, weights: Floats | None = None
+) -> int:
     """The class asked for, or else the rarest (the last of equally rare ones)."""
     if wanted is None:
-        return len(classes) - 1 - int(np.bincount(y)[::-1].argmin())
+        return len(classes) - 1 - int(np.bincount(y, weights)[::-1].argmin())
     if wanted not in classes:
         raise InputError(f'no class named "{wanted}".{did_you_mean(wanted, classes)}')
     return classes.index(wanted)

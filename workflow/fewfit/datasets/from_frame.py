@@ -20,9 +20,7 @@ TRUTHS = {"0": "False", "1": "True"}
 def table_from_frame(frame: Any, labels: Any) -> Table:
     """Rows and labels are paired by position. Rows with no label are left out, with a note."""
     notes = order_notes(frame, labels, "labels")
-    frame, labels = _as_frame(frame), _as_labels(labels)
-    if len(frame) != len(labels):
-        raise InputError(f"There are {len(frame):,} rows but {len(labels):,} labels.")
+    frame, labels = _paired(frame, labels)
     codes, declared = value_codes(labels)
     if (codes < 0).any():
         notes.append(f"Rows left out because they have no label: {(codes < 0).sum():,}.")
@@ -37,6 +35,25 @@ def table_from_frame(frame: Any, labels: Any) -> Table:
         positive=positive_class(y, classes, None),
         notes=notes,
     )
+
+
+def partly_labelled(frame: Any, labels: Any) -> tuple[pd.DataFrame, Ints, tuple[str, ...]]:
+    """All the rows, each one's class or -1, and the classes. No class is needed yet."""
+    frame, labels = _paired(frame, [None] * len(frame) if labels is None else labels)
+    if not frame.shape[1]:
+        raise InputError("There are no columns to choose the rows by.")
+    codes, values = value_codes(labels)
+    used = [code for code in np.unique(codes[codes >= 0]) if values[code].strip()]
+    places = np.full(len(values) + 1, -1)
+    places[used] = np.arange(len(used))
+    return frame, places[codes], tuple(values[code] for code in used)
+
+
+def _paired(frame: Any, labels: Any) -> tuple[pd.DataFrame, pd.Series]:
+    frame, labels = _as_frame(frame), _as_labels(labels)
+    if len(frame) != len(labels):
+        raise InputError(f"There are {len(frame):,} rows but {len(labels):,} labels.")
+    return frame, labels
 
 
 def order_notes(frame: Any, given: Any, what: str) -> list[str]:

@@ -36,8 +36,16 @@ ROLE_DETAILS = {
 }
 
 
-def typed_table(sheet: Sheet, spec: DatasetSpec, usual: dict[str, str] | None = None) -> Table:
-    """`usual` gives each column's kind, "numeric" or "nominal", for a catalogue entry."""
+def typed_table(
+    sheet: Sheet,
+    spec: DatasetSpec,
+    usual: dict[str, str] | None = None,
+    unlabelled_too: bool = False,
+) -> Table:
+    """`usual` gives each column's kind, "numeric" or "nominal", for a catalogue entry.
+
+    With `unlabelled_too`, a row without a label stays with -1, and no class is needed.
+    """
     spec = _with_exact_names(sheet, spec)
     assert spec.target is not None
     options = (usual or {}) | _options(spec)
@@ -48,19 +56,21 @@ def typed_table(sheet: Sheet, spec: DatasetSpec, usual: dict[str, str] | None = 
     is_nominal = spec.target in spec.nominal
     target = sheet.cells(spec.target)
     labels = roles.read_labels(target, is_nominal)
-    roles.note_unlabelled(target, labels, notes)
-    note_merged(target, labels, notes)
-    _check_labelled(target.name, labels.codes, labels.missing)
-    sheet = sheet.keep(labels.codes >= 0)
+    if not unlabelled_too:
+        roles.note_unlabelled(target, labels, notes)
+        note_merged(target, labels, notes)
+        _check_labelled(target.name, labels.codes, labels.missing)
+        sheet = sheet.keep(labels.codes >= 0)
     times = None
     if spec.time:
         times = roles.read_times(sheet.cells(spec.time), habits, notes)
         sheet, times = sheet.keep(~np.isnan(times)), times[~np.isnan(times)]
-    codes = labels.codes[np.isin(target.row_numbers, sheet.row_numbers)]
-    y, classes = used_classes(codes, tuple(labels.values.to_pylist()), notes)
-    positive = positive_class(
-        y, classes, spec.positive and roles.class_named(spec.positive, classes)
-    )
+    y = labels.codes[np.isin(target.row_numbers, sheet.row_numbers)]
+    classes, positive = tuple(labels.values.to_pylist()), 0
+    if not unlabelled_too:
+        y, classes = used_classes(y, classes, notes)
+        wanted = spec.positive and roles.class_named(spec.positive, classes)
+        positive = positive_class(y, classes, wanted)
     groups = roles.read_groups(sheet.cells(spec.group), notes) if spec.group else None
 
     column_notes: list[str] = []

@@ -1,5 +1,7 @@
 """From a study's data set to its typed table."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +9,11 @@ from fewfit.datasets.checks.check import checked
 from fewfit.datasets.entries import read_entry
 from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.from_sheet import typed_table
+from fewfit.datasets.pool import Pool
+from fewfit.datasets.rounds.names import round_files
+from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
+from fewfit.errors import InputError
 from fewfit.specs import DatasetSpec
 
 
@@ -19,10 +25,21 @@ def prepare(spec: DatasetSpec, downloads: list[Path]) -> Table:
         # A built-in data set takes no options, and its entry says which of its columns leak.
         findings = [each | {"remedy": ""} for each in table.findings if each["kind"] != "leak"]
         return replace(table, findings=findings)
-    assert spec.path is not None
-    path = Path(spec.path)
+    if spec.labels is not None and not round_files(spec.labels):
+        raise InputError(f"{spec.labels} holds no round of labels. `fewfit next` writes them.")
+    with opened(spec) as sheet:
+        if spec.labels is None:
+            return checked(typed_table(sheet, spec), sheet, spec.copies)
+        pool = Pool.of(sheet, spec)
+        return checked(pool.labelled(pool.table.y >= 0), pool.sheet, spec.copies)
+
+
+@contextmanager
+def opened(spec: DatasetSpec) -> Iterator[Sheet]:
+    """The sheet of a user's file. An error in the block is given the file's name."""
+    path = Path(str(spec.path))
     with about(path.name if path.is_file() else path):
         wanted = [spec.target] if spec.target else []
         sheet = read_sheet(path, wanted, sheet=spec.sheet, encoding=spec.encoding)
         with about_worksheet(sheet):
-            return checked(typed_table(sheet, spec), sheet, spec.copies)
+            yield sheet

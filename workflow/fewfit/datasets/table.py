@@ -49,6 +49,10 @@ class Table:
     row_numbers: Ints | None = None  # where each row stands in its file
     # What the score assumes and these rows do not bear out: see checks/finding.py.
     findings: list[dict[str, Any]] = field(default_factory=list)
+    # Where `fewfit next` chose the rows: a random sample of those that it left, encoded as `x`,
+    # and how many rows the file has in all.
+    others: Floats | None = None
+    all_rows: int | None = None
 
     @cached_property
     def task(self) -> Task:
@@ -67,8 +71,9 @@ class Table:
             "notes": self.notes,
             "readings": self.readings,
             "findings": self.findings,
+            "all_rows": self.all_rows,
         }
-        arrays = {"x": self.x, "y": self.y, "groups": self.groups, "times": self.times}
+        arrays = {key: getattr(self, key) for key in ("x", "y", "groups", "times", "others")}
         present: dict[str, Any] = {key: rows for key, rows in arrays.items() if rows is not None}
         with atomic(path) as temporary, temporary.open("wb") as file:
             np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **present)

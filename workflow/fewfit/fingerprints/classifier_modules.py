@@ -4,6 +4,7 @@ from fewfit.classifiers.names import ALGORITHMS, module_of
 from fewfit.locations import PACKAGE
 from fewfit.sources import file_of
 from fewfit.specs import ClassifierSpec
+from fewfit.strategies.names import home_of
 
 _CLASSIFIERS = "fewfit.classifiers"
 _ADAPTERS = "fewfit.classifiers.adapters"
@@ -20,6 +21,8 @@ def modules_of(spec: ClassifierSpec) -> list[str]:
             modules.add(f"{_ADAPTERS}.raw_frame")
     if spec.tune:
         modules.add(f"{_CLASSIFIERS}.tuning")
+    if spec.query:
+        modules |= {"fewfit.protocol.chosen", home_of(spec.query)[0]}
     if spec.early and spec.late:
         modules |= {f"{_CLASSIFIERS}.switch", *modules_of(spec.early), *modules_of(spec.late)}
     return sorted(modules)

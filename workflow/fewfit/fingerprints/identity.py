@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from fewfit.datasets.rounds.names import files_of
 from fewfit.files import sha256
 from fewfit.fingerprints.classifier_modules import modules_of, modules_of_every_classifier
 from fewfit.fingerprints.user_code import code_behind, version_of
@@ -40,14 +41,15 @@ def of_dataset(spec: DatasetSpec) -> Fingerprint:
     code = module_digests(["fewfit.datasets.prepare"])
     files = _paths(code)
     if spec.path:
-        files[spec.path] = checksum(spec.path)
-        content = [checksum(spec.path)]
+        own = {file: checksum(file) for file in files_of(spec)}
+        files |= own
+        content = [*own.values()]
     else:
         content = [file["sha256"] for file in (spec.entry or {}).get("files", [])]
     entry = spec.entry and spec.entry | {"title": None, "credit": None}
     if entry and "files" in entry:  # where a file comes from changes nothing in it
         entry["files"] = [file | {"url": None, "urls": None} for file in entry["files"]]
-    settings = asdict(spec) | {"name": None, "path": None, "entry": entry}
+    settings = asdict(spec) | {"name": None, "path": None, "labels": None, "entry": entry}
     aspects = {"file": content, "settings": settings, "reading code": code}
     return Fingerprint({name: digest(value) for name, value in aspects.items()}, files)
 
@@ -63,15 +65,14 @@ def of_classifier(spec: ClassifierSpec, start: Path) -> Fingerprint:
     modules = {"fewfit.jobs.train", *modules_of(spec)}
     own_files: dict[str, str] = {}
     libraries: dict[str, str] = {}
-    for part in spec.parts:
-        if part.estimator:
-            behind = code_behind(part.estimator, start)
-            own_files |= {str(path): checksum(path) for path in behind.files}
-            libraries |= behind.libraries
-            if behind.own_modules:
-                libraries["sklearn"] = version_of("sklearn")  # fewfit's estimators are built on it
-                if not part.estimator.startswith("fewfit.classifiers."):
-                    modules |= modules_of_every_classifier()
+    for reference in spec.references:
+        behind = code_behind(reference, start)
+        own_files |= {str(path): checksum(path) for path in behind.files}
+        libraries |= behind.libraries
+        if behind.own_modules:
+            libraries["sklearn"] = version_of("sklearn")  # fewfit's estimators are built on it
+            if not reference.startswith("fewfit.classifiers."):
+                modules |= modules_of_every_classifier()
     if any(".algorithms." in module for module in modules):
         modules.add("fewfit.jit.numba_internals")
         libraries["numba"] = version_of("numba")
@@ -94,18 +95,9 @@ def of_package() -> str:
     return digest(sorted((path.name, checksum(path)) for path in sources))
 
 
-def _options(spec: ClassifierSpec | None) -> Any:
-    if spec is None:
-        return None
-    return {
-        "algorithm": spec.algorithm,
-        "estimator": spec.estimator and Path(spec.estimator).name,
-        "params": spec.params,
-        "tune": spec.tune,
-        "preprocess": spec.preprocess,
-        "multiclass": spec.multiclass,
-        "switch": [_options(spec.early), _options(spec.late), spec.switch_after],
-    }
+def _options(spec: ClassifierSpec) -> Any:
+    query = {"query": [Path(spec.query).name, spec.query_params]} if spec.query else {}
+    return spec.method | query
 
 
 def _paths(code: dict[str, str]) -> dict[str, str]:

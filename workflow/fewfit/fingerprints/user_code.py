@@ -13,7 +13,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 # Searching every distribution for a module takes a second, so the usual ones are named.
-_DISTRIBUTIONS = {"sklearn": "scikit-learn", "imblearn": "imbalanced-learn"}
+_DISTRIBUTIONS = {
+    "sklearn": "scikit-learn",
+    "imblearn": "imbalanced-learn",
+    "skactiveml": "scikit-activeml",
+}
 
 
 @dataclass

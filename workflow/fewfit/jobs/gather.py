@@ -16,11 +16,13 @@ import pyarrow.parquet as pq
 
 import fewfit
 from fewfit.analysis.store import FORMAT
+from fewfit.arrays import Ints
 from fewfit.datasets.catalogue import groups
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.files import atomic, write_text
 from fewfit.protocol.description import describe
+from fewfit.protocol.draws import describe_draws
 from fewfit.protocol.scoring import Columns, require_one_fit
 from fewfit.protocol.splits import Split, Splits
 from fewfit.specs import DatasetSpec, Study
@@ -53,10 +55,15 @@ def gather(
                 **_credit(spec),
                 "checksums": checksums[spec.name],
                 **describe(Table.load(table_path), index),
+                "chosen_draws": {},
             }
             parts = []
             for classifier in specs.classifiers:
-                columns, units[classifier.name] = _read(batches[spec.name, classifier.name], index)
+                files = batches[spec.name, classifier.name]
+                columns, units[classifier.name], drawn = _read(files, index)
+                if classifier.query:
+                    alike = describe_draws(index, drawn)
+                    descriptions[spec.name]["chosen_draws"][classifier.name] = alike
                 if classifier.runs_estimator:
                     require_one_fit(columns, f'classifier "{classifier.name}" on {spec.name}')
                 names = {"dataset": spec.name, "classifier": classifier.name}
@@ -75,12 +82,13 @@ def gather(
     write_text(Path(results, "tables", "run.json"), json.dumps(record, indent=1))
 
 
-def _read(paths: list[Path], index: Splits) -> tuple[Columns, str]:
-    parts = []
+def _read(paths: list[Path], index: Splits) -> tuple[Columns, str, Ints]:
+    parts, drawn = [], []
     for path in paths:
         try:
             with np.load(path) as stored:
                 parts.append(stored["rows"])
+                drawn.append(stored["drawn"])
                 unit = str(stored["complexity_unit"])
         except (BadZipFile, zlib.error, ValueError, KeyError, EOFError):
             path.unlink()
@@ -90,7 +98,7 @@ def _read(paths: list[Path], index: Splits) -> tuple[Columns, str]:
     }
     if not np.array_equal(np.transpose([columns[name] for name in Split._fields]), list(index)):
         raise InputError(f"{paths[0].parent} holds other splits. Delete it, and run again.")
-    return columns, unit
+    return columns, unit, np.concatenate(drawn)
 
 
 def _arrow_table(names: dict[str, str], columns: Columns) -> pa.Table:

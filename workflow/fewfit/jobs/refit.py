@@ -1,19 +1,23 @@
 """Fit each data set's leaders again on a few splits, for what the score rows do not hold."""
 
 import json
+from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from fewfit.analysis.chosen_forecast import Progress
 from fewfit.analysis.store import read_record, read_table, write_table
 from fewfit.classifiers.build import build
 from fewfit.datasets.table import Table
 from fewfit.files import write_text
 from fewfit.fingerprints.identity import digest
 from fewfit.jobs.suspect import blame
+from fewfit.labelling.estimate import Estimator, can_estimate
 from fewfit.protocol.diagnostics import FALSE_POSITIVE_RATES, diagnose
+from fewfit.protocol.draws import splits_of
 from fewfit.protocol.splits import Splits
 from fewfit.sources import module_digests
 from fewfit.specs import Study
@@ -36,16 +40,23 @@ def refit(
     kept_name = f"refit-{digest(module_digests([diagnose.__module__]))}.json"
 
     rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in COLUMNS}
+    estimates = []
     for dataset, table_path, index_path in zip(study.datasets, data, splits, strict=True):
         table, index = Table.load(table_path), Splits.load(index_path)
+        estimator = Estimator(table, study.protocol.seed)
         for name in _leaders(ranks, best, dataset.name, study.metrics[0]):
+            spec = specs[name]
+            blame(f'classifier "{name}" on {dataset.name}')
+            if can_estimate(table):
+                whole = estimator.scores(build(spec), study.metrics)
+                estimates += [(dataset.name, name, *astuple(each)) for each in whole]
             kept = Path(folders[dataset.name][name], kept_name)
             try:
                 findings = json.loads(kept.read_bytes())
             except (OSError, ValueError):
-                spec = specs[name]
-                blame(f'classifier "{name}" on {dataset.name}')
-                findings = diagnose(build(spec), table, index, study.protocol, spec.timeout)
+                learner = build(spec)
+                drawn = splits_of(spec, learner, table, index, study.protocol)
+                findings = diagnose(learner, table, drawn, study.protocol, spec.timeout)
                 write_text(kept, json.dumps(findings))
             for found in findings:
                 for kind, values in _rows(found, study.metrics).items():
@@ -54,6 +65,8 @@ def refit(
     for kind, columns in COLUMNS.items():
         frame = pd.DataFrame(rows[kind], columns=["dataset", "classifier", "size", *columns])
         write_table(results, kind, frame.round(6))
+    columns = ["dataset", "classifier", *(field.name for field in fields(Progress))]
+    write_table(results, "estimates", pd.DataFrame(estimates, columns=columns).round(6))
 
 
 def _leaders(ranks: pd.DataFrame, best: pd.DataFrame, dataset: str, metric: str) -> list[str]:

@@ -27,7 +27,7 @@ _HEADER = "model.json"
 _CHECKSUM = "checksum.txt"
 _START_OF_HEADER = re.compile(rf'\s*{{\s*"kind"\s*:\s*"{_KIND}"'.encode())
 _PLAIN = ("target", "positive", "readings", "rows")
-_PACKED = ("fitted", "held_out", "probe", "held_out_groups")
+_PACKED = ("fitted", "held_out", "probe", "held_out_groups", "whole_table")
 # Members are stored as they are, so a file that unpacks to much more was not written by `save`.
 _MOST_GROWTH = 1_000
 

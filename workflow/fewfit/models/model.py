@@ -13,6 +13,7 @@ from fewfit.classifiers.learner import Fitted, Learner, takes_values, with_value
 from fewfit.datasets.new_rows import NewRows, read_like
 from fewfit.datasets.table import NewValues, Table
 from fewfit.errors import InputError, Refusal
+from fewfit.labelling.estimate import Estimator, WholeTable, can_estimate
 from fewfit.protocol.resampling import Folds, TooManyFolds, resample
 from fewfit.schema import Schema
 from fewfit.specs import ClassifierSpec, Protocol
@@ -53,6 +54,7 @@ class Model:
     held_out: HeldOut
     probe: Probe
     held_out_groups: Ints | None = None  # each held-out row's group, if the table has groups
+    whole_table: WholeTable | None = None  # in place of `held_out`, if the rows were chosen
 
     def probabilities(self, x: Floats) -> Floats:
         """One column for each of `schema.classes`, for rows encoded as in `Table.x`."""
@@ -82,6 +84,7 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
     )
     made_up = np.ascontiguousarray(np.take_along_axis(table.x, donors, axis=0))
     held_out, scored = _held_out(learner, table, seed)
+    was_chosen = table.others is not None and table.schema.n_classes == 2 and can_estimate(table)
     return Model(
         spec=spec,
         fitted=fitted,
@@ -93,6 +96,7 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
         probe=Probe(made_up, _answers(spec, fitted, made_up, {}, table.schema).probabilities),
         held_out=held_out,
         held_out_groups=None if table.groups is None else table.groups[scored],
+        whole_table=Estimator(table, seed).whole_table(learner) if was_chosen else None,
     )
 
 
@@ -115,7 +119,7 @@ def _answers(
 def _held_out(learner: Learner, table: Table, seed: int) -> tuple[HeldOut, Ints]:
     """The scores, and which rows they belong to."""
     scores = np.full(len(table.y), np.nan)
-    if table.schema.n_classes == 2 and (folds := _folds(table, seed)):
+    if table.schema.n_classes == 2 and table.others is None and (folds := _folds(table, seed)):
         for train, test in zip(folds.trains(), folds.tests, strict=True):
             try:
                 fitted = learner.fit(table.x[train], table.y[train], table.task, seed)

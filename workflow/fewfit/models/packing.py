@@ -17,11 +17,12 @@ import numpy as np
 from fewfit.classifiers.learner import FittedAlgorithm
 from fewfit.classifiers.multiclass import OneSeen, OneVsOne, OneVsRest, Share
 from fewfit.classifiers.names import HOME, RECORDS
+from fewfit.labelling.estimate import WholeTable
 from fewfit.models.model import HeldOut, Probe
 
 _PLAIN_RECORDS = {
     kind.__name__: kind
-    for kind in (FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share, HeldOut, Probe)
+    for kind in (FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share, HeldOut, Probe, WholeTable)
 }
 _STORED_NAMES = {f"{HOME}.{place}": name for name, place in RECORDS.items()}
 

@@ -1,16 +1,13 @@
 """The CSV file that `fewfit predict` writes."""
 
 import csv
-import re
 from typing import TextIO
 
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.new_rows import NewRows
-
-# A spreadsheet runs a cell that starts like this, unless it is a plain number such as the class -1.
-_FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
+from fewfit.datasets.sheets.inert import inert
 
 
 def classes_at(probabilities: Floats, positive: int, threshold: float) -> Ints:
@@ -23,13 +20,9 @@ def write_predictions(
 ) -> None:
     answers = ["predicted", *(f"probability_{name}" for name in classes)]
     id_names = [f"{name}_given" if name in ("row", *answers) else name for name in rows.ids]
-    labels = [_inert(name) for name in classes]
+    labels = [inert(name) for name in classes]
     writer = csv.writer(file)
-    writer.writerow(["row", *map(_inert, id_names), *answers])
+    writer.writerow(["row", *map(inert, id_names), *answers])
     for place, number in enumerate(rows.row_numbers.tolist()):
-        ids = (_inert(texts[place] or "") for texts in rows.ids.values())
+        ids = (inert(texts[place] or "") for texts in rows.ids.values())
         writer.writerow([number, *ids, labels[predicted[place]], *probabilities[place].tolist()])
-
-
-def _inert(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) else text

@@ -4,6 +4,7 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.errors import InputError
+from fewfit.labelling.estimate import WholeTable, interval
 from fewfit.models.model import HeldOut
 
 _Z = 1.96
@@ -66,3 +67,37 @@ def _wilson(share: float, cases: int) -> tuple[float, float]:
     pull = _Z**2 / cases
     reach = np.sqrt(max(pull * share * (1 - share), 0) + pull**2 / 4)
     return max(0, (share + pull / 2 - reach) / (1 + pull)), (share + pull / 2 + reach) / (1 + pull)
+
+
+def threshold_on_whole_table(whole: WholeTable, recall: float) -> float:
+    """As `threshold_for_recall`, for a model whose rows were chosen and so are no sample."""
+    enough = _recalls(whole).mean(axis=0) >= recall - 1e-6
+    return float(whole.scores[enough.sum() - 1]) if enough[1:].any() else 0.0
+
+
+def outcome_on_whole_table(whole: WholeTable, threshold: float) -> list[str]:
+    # A threshold inside a slice flags a part of it.
+    def above(totals: Floats) -> float:
+        return float(np.interp(threshold, [*whole.scores, 1], [*totals, 0]))
+
+    recalls = np.array([above(each) for each in _recalls(whole)])
+    recall, low, high = interval(recalls, perfect=1, worst=0)
+    flagged, found = (
+        above(_from_the_top(each)) for each in (whole.shares, whole.positives.mean(axis=0))
+    )
+    precision = f", with a precision of about {min(found / flagged, 1):.0%}" if flagged else ""
+    return [
+        f"On the whole table it should flag {flagged:.0%} of the rows{precision}.",
+        f"Expect a recall of about {recall:.0%} there: {low:.0%} to {high:.0%} (95% interval). "
+        "That allows for how the labelled rows were chosen.",
+    ]
+
+
+def _recalls(whole: WholeTable) -> Floats:
+    """[draw, slice], with the threshold at the slice's lowest score."""
+    found = _from_the_top(whole.positives.astype(np.float64))
+    return found / found[:, :1]
+
+
+def _from_the_top(shares: Floats) -> Floats:
+    return shares[..., ::-1].cumsum(axis=-1)[..., ::-1]

@@ -57,7 +57,7 @@ def imports_changed(plan: Plan) -> dict[Path, str]:
         Path(plan.score_folder(dataset, spec.name))
         for dataset in plan.datasets
         for spec in plan.study.classifiers
-        if spec.runs_estimator
+        if spec.references
     )
     return {folder: file for folder in folders if (file := late_imports.changed(folder))}
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.fingerprints import identity
 from fewfit.fingerprints.identity import Fingerprint, digest
@@ -66,7 +67,7 @@ class Plan:
     @cached_property
     def inputs(self) -> list[str]:
         """The user's files that the study reads."""
-        data = [spec.path for spec in self.study.datasets if spec.path]
+        data = [file for spec in self.study.datasets for file in files_of(spec)]
         return [*data, *map(str, self._config_files)]
 
     @cached_property
@@ -236,7 +237,7 @@ class Plan:
     def _checksums(self, dataset: str) -> dict[str, str]:
         spec = self.datasets[dataset]
         if spec.path:
-            return {Path(spec.path).name: identity.checksum(spec.path)}
+            return {Path(file).name: identity.checksum(file) for file in files_of(spec)}
         return {file["path"]: file["sha256"] for file in (spec.entry or {}).get("files", [])}
 
     def _task(
@@ -254,4 +255,4 @@ class Plan:
 
 
 def _needs_watching(spec: ClassifierSpec) -> bool:
-    return bool(spec.runs_estimator or spec.timeout)
+    return bool(spec.references or spec.timeout)

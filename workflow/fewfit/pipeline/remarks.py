@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 
+from fewfit.datasets.rounds.names import files_of
 from fewfit.files import sha256
 from fewfit.fingerprints.changes import changes_since
 from fewfit.fingerprints.identity import checksum
@@ -75,6 +76,6 @@ def _edited_meanwhile(plan: Plan) -> list[str]:
     return [
         f"{path} changed while the study ran. These results are for its earlier content. "
         "Run the study again for the file as it is now."
-        for path in dict.fromkeys(spec.path for spec in plan.study.datasets if spec.path)
+        for path in dict.fromkeys(file for spec in plan.study.datasets for file in files_of(spec))
         if not Path(path).is_file() or sha256(path) != checksum(path)
     ]

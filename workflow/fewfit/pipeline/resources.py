@@ -15,6 +15,7 @@ START_MINUTES = 10  # covers compiling an algorithm on a slow node
 # Generous for the slowest built-in, for all the sizes of one draw.
 MINUTES_PER_MB = 0.02
 ESTIMATOR_SLOWDOWN = 10
+QUERY_SLOWDOWN = 5  # each batch fits once more, and scores the pool
 
 
 def memory_mb(times_input: float) -> Request:
@@ -44,9 +45,10 @@ def training_minutes(plan: Plan) -> Request:
         draws = draws_by_depth[len(shared_identity(wildcards.batch))]
         spec = plan.classifiers[wildcards.classifier]
         fits = math.prod(map(len, spec.tune.values())) * 5 if spec.tune else 1
-        # An estimator has a cost for each fit, however small the table.
-        megabytes = _megabytes(input.data) + 0.5 * spec.runs_estimator
-        slowdown = ESTIMATOR_SLOWDOWN if spec.runs_estimator else 1
+        fits *= QUERY_SLOWDOWN if spec.query else 1
+        # An estimator or a strategy has a cost for each fit, however small the table.
+        megabytes = _megabytes(input.data) + 0.5 * bool(spec.references or spec.query)
+        slowdown = ESTIMATOR_SLOWDOWN if spec.references else 1
         work = draws * fits * slowdown * megabytes * MINUTES_PER_MB
         return _doubled(START_MINUTES + work, attempt)
 

@@ -14,6 +14,7 @@ def describe(table: Table, splits: Splits) -> dict[str, Any]:
     numeric = sum(column.values is None for column in table.schema.columns)
     return {
         "rows": len(table.y),
+        "all_rows": None if table.others is None else table.all_rows,  # if `next` chose the rows
         "numeric": numeric,
         "nominal": len(table.schema.columns) - numeric,
         "majority": float(counts.max() / counts.sum()),
@@ -28,7 +29,7 @@ def describe(table: Table, splits: Splits) -> dict[str, Any]:
         ],
         "grouped": table.groups is not None,
         "groups": None if table.groups is None else len(np.unique(table.groups)),
-        "rows_per_case": _rows_per_case(table),
+        "rows_per_case": rows_per_case(table),
         "timed": table.times is not None,
         "sizes": splits.sizes,
         "train_counts": splits.train_counts.tolist(),
@@ -39,7 +40,7 @@ def describe(table: Table, splits: Splits) -> dict[str, Any]:
     }
 
 
-def _rows_per_case(table: Table) -> float:
+def rows_per_case(table: Table) -> float:
     """How many rows are worth one independent case: Kish's design effect.
 
     It is a group's size where each group has one class, as a patient has, and near 1 where groups

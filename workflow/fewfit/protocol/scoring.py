@@ -72,9 +72,9 @@ def score_splits(
         for stack in _stacks(list(members), len(test) * table.schema.n_classes):
             outcomes = []
             for split in stack:
-                seed = fit_seed(protocol.seed, split)
+                draw, seed = splits.draw(split), fit_seed(protocol.seed, split)
                 with stopwatch.time_limit(timeout):
-                    outcomes.append(run_split(learner, table, splits.draw(split), rows, seed))
+                    outcomes.append(run_split(learner, table, draw, rows, seed))
             parts.append(_score_stack(stack, outcomes, y, table.positive, shares))
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 

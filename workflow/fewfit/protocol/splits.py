@@ -69,33 +69,36 @@ def fit_seed(study_seed: int, split: Split) -> int:
 
 def make_splits(table: Table, protocol: Protocol) -> Splits:
     """The splits of a table. An `InputError` gives the cause, and the caller adds the place."""
-
-    def stream(*identity: int) -> np.random.Generator:
-        return np.random.default_rng([protocol.seed, *identity])
-
     y, n_classes = table.y, table.schema.n_classes
-    tests, trains = resample(table, protocol, stream(_FOLDS))
+    tests, trains = resample(table, protocol, _stream(protocol, _FOLDS))
     train_counts = np.array([np.bincount(y[train], minlength=n_classes) for train in trains()])
     sizes = training_sizes(int(train_counts.sum(axis=1).min()), protocol)
 
     shuffles = np.empty((len(tests), protocol.repeats, sizes[-1]), dtype=np.int32)
     for fold, train in enumerate(trains()):
         for repeat in range(protocol.repeats):
-            rows = stream(_DRAWS, fold, repeat).permutation(train)
+            rows = shuffled(train, protocol, fold, repeat)
             if protocol.draws == "stratified":
                 rows = interleave_classes(rows, y)
             shuffles[fold, repeat] = rows[: sizes[-1]]
 
     if protocol.max_test is not None:
-        tests = [
-            np.sort(
-                interleave_classes(stream(_TEST_SAMPLE, fold).permutation(test), y)[
-                    : protocol.max_test
-                ]
-            )
-            for fold, test in enumerate(tests)
-        ]
+        mixed = (_stream(protocol, _TEST_SAMPLE, f).permutation(t) for f, t in enumerate(tests))
+        tests = [np.sort(interleave_classes(test, y)[: protocol.max_test]) for test in mixed]
     return Splits(sizes, tests, shuffles, train_counts)
+
+
+def training_rows(table: Table, protocol: Protocol) -> list[Ints]:
+    """The rows that each fold's draws come from."""
+    return list(resample(table, protocol, _stream(protocol, _FOLDS))[1]())
+
+
+def shuffled(train: Ints, protocol: Protocol, fold: int, repeat: int) -> Ints:
+    return _stream(protocol, _DRAWS, fold, repeat).permutation(train)
+
+
+def _stream(protocol: Protocol, *identity: int) -> np.random.Generator:
+    return np.random.default_rng([protocol.seed, *identity])
 
 
 def training_sizes(full: int, protocol: Protocol) -> list[int]:

@@ -1,10 +1,20 @@
 """The answer in plain sentences, which the page and the terminal both show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from fewfit.analysis.chosen_forecast import Progress
 from fewfit.report.outlook import purchase_sentences, target_sentences
+from fewfit.report.progress import (
+    FEWEST_OF_A_CLASS,
+    FEWEST_ROWS,
+    gain_sentences,
+    score_sentence,
+    target_sentence,
+)
 from fewfit.report.results import Results
 from fewfit.report.rivals import Choice, Standing, choices, overall_standing
+from fewfit.report.savings import saving_sentences
 from fewfit.report.wording import (
     MEANINGS,
     count,
@@ -15,13 +25,15 @@ from fewfit.report.wording import (
     share,
 )
 
-# Below either, a score's own 95% interval is wider than the usual gaps between classifiers.
-FEWEST_ROWS, FEWEST_OF_A_CLASS = 50, 10
 NAMED = 4  # a longer list of names is cut
 RANDOM_SAMPLE = (
     "All this assumes that the labelled rows are a random sample of the rows to be predicted. "
     "If they were picked by hand, or come from another time or place, the real score may differ "
     "a lot."
+)
+LIKE_THE_TABLE = (
+    "The score is for the rows of this table. On rows from another time or place it may differ a "
+    "lot, and so it may if you knew the classes of the rows that you labelled outside the rounds."
 )
 
 
@@ -35,6 +47,7 @@ class Answer:
     score: list[str]
     labels: list[str]
     cautions: list[str]
+    savings: list[str]
 
     @property
     def parts(self) -> dict[str, list[str]]:
@@ -43,6 +56,7 @@ class Answer:
             "What it is": self.classifier,
             "How good it is": self.score,
             "What more labels would buy": self.labels,
+            "What choosing the rows saves": self.savings,
             "What to beware of": self.cautions,
         }
         return {heading: sentences for heading, sentences in parts.items() if sentences}
@@ -74,14 +88,37 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
                 f"A rival measured a little better, but by too little to trust, and {last.name} "
                 "usually does best on small tables."
             )
+    score = _score(results, dataset, last)
     labels = purchase_sentences(results, dataset, last.name)
+    labels += target_sentences(results, dataset, last)
+    assumed = RANDOM_SAMPLE
+    if whole := results.on_whole_table(dataset, last.name):
+        last = replace(last, beats_chance=not whole.is_better(whole.chance, whole.worst))
+        assumed = LIKE_THE_TABLE
+        if not results.voids(dataset):
+            score, labels = _on_whole_table(results, dataset, whole)
     return Answer(
         results.voids(dataset),
         _lead(results, dataset, last),
         classifier,
-        _score(results, dataset, last),
-        labels + target_sentences(results, dataset, last),
-        [*results.cautions(dataset), *_failures(results, dataset, last), RANDOM_SAMPLE],
+        score,
+        labels,
+        [*results.cautions(dataset), *_failures(results, dataset, last), assumed],
+        saving_sentences(results, dataset),
+    )
+
+
+def _on_whole_table(results: Results, dataset: str, whole: Progress) -> tuple[list[str], list[str]]:
+    """The score and the outlook, where the labelled rows were chosen for being hard."""
+    scale, target = results.scale, results.study.target_score
+    score = [
+        score_sentence(whole, "its"),
+        f"{_meaning(results, dataset, whole.mean)} Guessing scores {scale.score(whole.chance)}, "
+        f"and a perfect classifier {scale.perfect}.",
+        "That allows for how the labelled rows were chosen.",
+    ]
+    return score, gain_sentences(whole) + (
+        [] if target is None else [target_sentence(whole, target)]
     )
 
 
@@ -117,7 +154,9 @@ def _too_few(results: Results, dataset: str) -> str:
 
 
 def _method(results: Results, name: str) -> str:
-    return method_of(next(spec for spec in results.study.classifiers if spec.name == name))
+    spec = next(spec for spec in results.study.classifiers if spec.name == name)
+    chooses = f' It chooses the rows to label, by the strategy "{Path(spec.query or "").name}".'
+    return method_of(spec) + chooses * bool(spec.query)
 
 
 def _against_rivals(rivals: Standing) -> str:
@@ -189,7 +228,8 @@ def _failures(results: Results, dataset: str, last: Choice) -> list[str]:
     rows = results.rows("qualities", dataset)
     refused = rows["refused"][(rows["classifier"] == last.name) & (rows["size"] == last.size)]
     said = [_refused(last.name, refused.max())] if refused.max() > 0 else []
-    if one_class := results.one_class(dataset).get(last.size):
+    is_drawn = last.name not in results.about(dataset).get("chosen_draws", {})
+    if is_drawn and (one_class := results.one_class(dataset).get(last.size)):
         said.append(
             f"In {share(one_class)} of the tries with {count(last.size)} labels, all the rows to "
             "learn from had the same label."
@@ -247,4 +287,5 @@ def _overall_answer(results: Results) -> Answer:
             *([_refused(first, top["refused"])] if top["refused"] > 0 else []),
             RANDOM_SAMPLE,
         ],
+        saving_sentences(results, None),
     )

@@ -37,6 +37,9 @@ BUILT_IN = (
     *("LDA", "SVM-RBF", "Gradient-Boosting", "MLP-32", "Extra-Trees", "Logistic-L2"),
     *("QDA", "1-NN", "10-NN", "k-NN"),
 )
+STRATEGIES = tuple(
+    f"FewFit-{each}" for each in ("Margin", "Active", "Coverage", "Weighted", "Entropy")
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,9 @@ class Look:
 def look_of(name: str) -> Look:
     if name == "FewFit":
         return Look("#000000", "*", "star", 1.6)
+    if name in STRATEGIES:  # they are all in one study, and so must all differ
+        place = STRATEGIES.index(name)
+        return Look(COLOURS[place], *OWN_MARKERS[place])
     if name in BUILT_IN:
         line, place = divmod(BUILT_IN.index(name), len(COLOURS))
         return Look(COLOURS[place], *MARKERS[(line + place) % len(MARKERS)], DASHES[line])

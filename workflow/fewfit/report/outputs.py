@@ -28,6 +28,8 @@ TABLES = {
     "forecast": "dataset,classifier,metric,size,mean,low,high,kind",
     "labels_needed": "dataset,classifier,metric,target,rows",
     "switches": "dataset,metric,early,late,switch_after",
+    "savings": "dataset,classifier,metric,baseline,size,score,labels",
+    "estimates": "dataset,classifier,labels,metric,mean,low,high",
     "confusion": "dataset,classifier,size,actual,predicted,share",
     "roc": "dataset,classifier,size,false_positive_rate",
     "overfitting": "dataset,classifier,size,metric,train,test",

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from fewfit.analysis.chosen_forecast import Progress
 from fewfit.analysis.store import read_record, read_scores, read_table, table_path
 from fewfit.metrics.definitions import METRICS
 from fewfit.remedies import worded
@@ -79,6 +80,13 @@ class Results:
             for each in self.about(dataset).get("findings", [])
             if each["voids"] == voids
         ]
+
+    def on_whole_table(self, dataset: str, classifier: str) -> Progress | None:
+        """Where `fewfit next` chose the labelled rows, the score that allows for it."""
+        if not self.about(dataset).get("all_rows"):
+            return None
+        rows = self.rows("estimates", dataset).set_index("classifier").drop(columns="dataset")
+        return Progress(**rows.loc[[classifier]].to_dict("records")[0])
 
     def one_class(self, dataset: str) -> dict[int, float]:
         """The share of the draws that hold one class, by size. Older records do not have it."""

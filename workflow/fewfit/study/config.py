@@ -30,7 +30,7 @@ def parse_study(config: dict[str, Any], start: Path) -> Study:
     with _at("protocol", "max_size"):
         _check_max_size(protocol)
     with _at("target_score"):
-        _check_target(keys.target_score, metrics[0])
+        check_target(keys.target_score, metrics[0], "target_score")
     with _at("datasets"):
         datasets = _resolve_datasets(keys.datasets, start)
     with _at("classifiers"):
@@ -104,9 +104,9 @@ def _check_max_size(protocol: Protocol) -> None:
         raise InputError(f"protocol.max_size: {limit} is below every one of protocol.sizes.")
 
 
-def _check_target(score: float | None, metric: str) -> None:
+def check_target(score: float | None, metric: str, place: str) -> None:
     if score is not None and (score < 0 or (score > 1 and metric != "log_loss")):
-        raise InputError(f"target_score: should be a fraction such as 0.9, not {score:g}.")
+        raise InputError(f"{place}: should be a fraction such as 0.9, not {score:g}.")
 
 
 def _resolve_datasets(entries: list[Any], start: Path) -> list[DatasetSpec]:
@@ -134,7 +134,10 @@ def _own_dataset(keys: DatasetKeys, start: Path, place: str) -> DatasetSpec:
     # The order in which columns are listed changes nothing, so it must not cause a rerun.
     values = keys.model_dump()
     values |= {key: sorted(set(values[key])) for key in ("drop", "nominal", "numeric", "missing")}
-    return replace(DatasetSpec(**values), path=str(path))
+    labels = keys.labels and start / Path(keys.labels).expanduser()
+    if labels and not labels.is_dir():
+        raise InputError(f"{place}.labels: there is no folder {labels}.")
+    return replace(DatasetSpec(**values), path=str(path), labels=str(labels) if labels else None)
 
 
 def _mirror(mirror: str | None, start: Path) -> str | None:

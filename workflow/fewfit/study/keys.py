@@ -147,6 +147,7 @@ class DatasetKeys(Keys):
     sheet: Text | None = None
     encoding: Text | None = None
     copies: Literal["together", "apart"] | None = None
+    labels: Text | None = None
 
 
 class ClassifierKeys(Keys):
@@ -162,6 +163,8 @@ class ClassifierKeys(Keys):
     early: Text | None = None
     late: Text | None = None
     switch_after: Annotated[Whole, Field(ge=1)] | None = None
+    query: Maybe[Text] = None
+    query_params: dict[str, Param] = {}
     description: Text = ""
     family: Literal["generative", "discriminative"] | None = None
     linear: bool | None = None

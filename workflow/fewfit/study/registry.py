@@ -11,6 +11,7 @@ from fewfit.classifiers.names import ALGORITHMS
 from fewfit.errors import InputError, did_you_mean
 from fewfit.locations import RESOURCES
 from fewfit.specs import ClassifierSpec
+from fewfit.strategies.names import STRATEGIES
 from fewfit.study.keys import ClassifierKeys, validate
 from fewfit.study.names import distinct, place_of
 from fewfit.study.options import check_options
@@ -99,6 +100,11 @@ class _Resolver:
         # A value that the user fixes is no longer searched for.
         inherited = {name: grid for name, grid in origin.tune.items() if name not in keys.params}
         given["tune"] = inherited | keys.tune
+        if "query" in given:
+            given["query"] = keys.query and self._strategy(keys.query)
+            given["query_params"] = keys.query_params
+        else:
+            given["query_params"] = origin.query_params | keys.query_params
         return _checked(replace(origin, **{"description": "", **given}))
 
     def _origin(self, keys: ClassifierKeys) -> ClassifierSpec:
@@ -110,13 +116,17 @@ class _Resolver:
         if keys.base is not None:
             return self.find(keys.base)
         if keys.estimator is not None:
-            return ClassifierSpec(keys.name, estimator=self._anchored(keys.estimator))
+            like = "like sklearn.svm.SVC or models/mine.py:Mine"
+            reference = self._anchored("estimator", keys.estimator, like)
+            return ClassifierSpec(keys.name, estimator=reference)
         if keys.algorithm is not None:
             if keys.algorithm not in ALGORITHMS:
                 hint = did_you_mean(keys.algorithm, ALGORITHMS)
                 raise InputError(f'no algorithm is named "{keys.algorithm}".{hint}')
             return ClassifierSpec(keys.name, algorithm=keys.algorithm)
         early, late = self.find(str(keys.early)), self.find(str(keys.late))
+        if early.query or late.query:
+            raise InputError("query belongs to the switch itself, not to its early or late part.")
         limits = [part.timeout for part in (early, late) if part.timeout]
         return ClassifierSpec(
             keys.name,
@@ -126,19 +136,24 @@ class _Resolver:
             timeout=max(limits, default=None),
         )
 
-    def _anchored(self, estimator: str) -> str:
-        file, _, name = estimator.rpartition(":")
+    def _strategy(self, query: str) -> str:
+        if query in STRATEGIES:
+            return query
+        if "." not in query and (hint := did_you_mean(query, STRATEGIES)):
+            raise InputError(f'query: no strategy is named "{query}".{hint}')
+        like = f"one of {', '.join(STRATEGIES)}, or like strategies/mine.py:Mine"
+        return self._anchored("query", query, like)
+
+    def _anchored(self, key: str, reference: str, expected: str) -> str:
+        file, _, name = reference.rpartition(":")
         if file.endswith(".py") and name.isidentifier():
             path = (self._start / Path(file).expanduser()).resolve()
             if not path.is_file():
-                raise InputError(f"estimator: there is no file {path}.")
+                raise InputError(f"{key}: there is no file {path}.")
             return f"{path}:{name}"
-        parts = estimator.replace(":", ".").split(".")
+        parts = reference.replace(":", ".").split(".")
         if len(parts) < 2 or parts[-1] == "py" or not all(map(str.isidentifier, parts)):
-            raise InputError(
-                f"estimator: should be like sklearn.svm.SVC or models/mine.py:Mine, "
-                f"not {estimator!r}."
-            )
+            raise InputError(f"{key}: should be {expected}, not {reference!r}.")
         return ".".join(parts)
 
 
@@ -150,6 +165,8 @@ def _checked(spec: ClassifierSpec) -> ClassifierSpec:
         raise InputError("params and tune belong to the early or the late classifier itself.")
     if not spec.preprocess and not spec.estimator:
         raise InputError("preprocess is for scikit-learn estimators; a built-in needs none.")
+    if spec.query_params and not spec.own_query:
+        raise InputError("query_params is for a strategy that query names by its class.")
     if spec.algorithm is None:
         return spec
     tune = {

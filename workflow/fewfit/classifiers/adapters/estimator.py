@@ -176,7 +176,19 @@ def _one_thread() -> AbstractContextManager[Any]:
 
 @contextmanager
 def _contained(seed: int, n_seen: int) -> Iterator[None]:
-    """Run an estimator's own code repeatably and quietly. What it raises is a refusal."""
+    """Run an estimator's own code. What it raises is a refusal."""
+    try:
+        with repeatably(seed):
+            yield
+    except (MemoryError, Refusal):
+        raise
+    except (Exception, SystemExit) as error:
+        raise Refusal("one class" if n_seen == 1 else "error", one_line(error)) from error
+
+
+@contextmanager
+def repeatably(seed: int) -> Iterator[None]:
+    """Run other people's code with the global generators seeded, on one thread, and quietly."""
     python_state, numpy_bits = random.getstate(), get_bit_generator()
     random.seed(seed)
     set_bit_generator(_OWN_BITS)  # far quicker than saving the caller's state
@@ -184,10 +196,6 @@ def _contained(seed: int, n_seen: int) -> Iterator[None]:
     try:
         with _one_thread(), warnings.catch_warnings(action="ignore"):
             yield
-    except (MemoryError, Refusal):
-        raise
-    except (Exception, SystemExit) as error:
-        raise Refusal("one class" if n_seen == 1 else "error", one_line(error)) from error
     finally:
         random.setstate(python_state)
         set_bit_generator(numpy_bits)

@@ -27,7 +27,7 @@ def make_estimator(reference: str, params: dict[str, Any]) -> Any:
         except InputError as error:
             raise InputError(f"{reference} {error}") from None
         except Exception as error:
-            raise InputError(f"{reference} cannot be built: {_cause(error, reference)}") from None
+            raise InputError(f"{reference} cannot be built: {cause_in(error, reference)}") from None
 
 
 def import_reference(reference: str) -> Any:
@@ -40,7 +40,7 @@ def import_reference(reference: str) -> Any:
     try:
         module = _import_file(Path(place).resolve()) if is_file else import_module(place)
     except (Exception, SystemExit) as error:
-        raise InputError(f"{place} cannot be imported: {_cause(error, reference)}") from None
+        raise InputError(f"{place} cannot be imported: {cause_in(error, reference)}") from None
     try:
         return getattr(module, name)
     except (AttributeError, ImportError):
@@ -73,7 +73,7 @@ def _import_file(path: Path) -> ModuleType:
     return sys.modules[name]
 
 
-def _cause(error: BaseException, reference: str) -> str:
+def cause_in(error: BaseException, reference: str) -> str:
     """The error, and its line if it arose in the user's file."""
     file = Path(reference.rpartition(":")[0]).name
     frames = traceback.extract_tb(error.__traceback__)

@@ -19,6 +19,8 @@ NOTICED, VOIDING = 0.12, 0.2
 
 
 def find_chosen_labels(table: Table, sheet: Sheet, is_labelled: np.ndarray) -> Finding | None:
+    if table.others is not None:
+        return _chosen_by_fewfit(table)
     sides = [np.flatnonzero(rows) for rows in (is_labelled, ~is_labelled)]
     if min(map(len, sides)) < FEWEST_ROWS:
         return None
@@ -54,6 +56,18 @@ def find_chosen_labels(table: Table, sheet: Sheet, is_labelled: np.ndarray) -> F
         effect="The score holds for rows like the labelled ones. On the others it may be much "
         "higher or lower, and a wanted recall may be missed.",
         remedy="For a score that holds for the whole file, label rows that are picked at random.",
+    )
+
+
+def _chosen_by_fewfit(table: Table) -> Finding:
+    return Finding(
+        kind="chosen rows",
+        voids=False,
+        seen=f"The {len(table.y):,} labelled rows were chosen from {table.all_rows:,}, and most "
+        "are hard cases.",
+        effect="The ranking and the curves are measured on those rows alone, so they are gloomier "
+        "than the score on the whole table.",
+        remedy="",
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.checks.finding import Finding
-from fewfit.datasets.sheets.quoting import counted, listed, quoted
+from fewfit.datasets.sheets.quoting import counted, listed, quoted, rows_named
 from fewfit.datasets.table import Table
 from fewfit.remedies import option
 
@@ -28,14 +28,13 @@ def find_misspelt_classes(table: Table) -> Iterator[Finding]:
         alike = [
             common
             for common in larger
-            if len(names[common]) >= shortest
-            and _nearly(names[rare].lower(), names[common].lower())
+            if len(names[common]) >= shortest and nearly(names[rare].lower(), names[common].lower())
         ]
         slips += [(rare, common) for common in alike[:1]]
     for rare, common in slips[:MOST_SLIPS]:
         rows = np.flatnonzero(table.y == rare)
         places = rows + 1 if table.row_numbers is None else table.row_numbers[rows]
-        where = f"row{'s' * (len(rows) > 1)} {', '.join(map(str, places[:5]))}"
+        where = rows_named(places[:5].tolist())
         yield Finding(
             kind="misspelt class",
             voids=False,
@@ -48,7 +47,7 @@ def find_misspelt_classes(table: Table) -> Iterator[Finding]:
         )
 
 
-def _nearly(rare: str, common: str) -> bool:
+def nearly(rare: str, common: str) -> bool:
     """One letter added, lost, changed or swapped with the next, or only the word's start."""
     start = _shared_start(rare, common)
     end = _shared_start(rare[start:][::-1], common[start:][::-1])

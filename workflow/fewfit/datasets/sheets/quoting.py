@@ -23,6 +23,11 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}" if count == 1 else f"{count:,} {thing}s"
 
 
+def rows_named(rows: Sequence[int], most: int = 10) -> str:
+    more = f" and {len(rows) - most:,} more" if len(rows) > most else ""
+    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, sorted(rows)[:most]))}{more}"
+
+
 def abridged(notes: list[str], most: int = 40) -> list[str]:
     """A table of thousands of columns must not bury the report under a note for each."""
     if len(notes) <= most:

@@ -1,0 +1,148 @@
+"""`fewfit next`: say how far the labels have come, and write a round of rows to label."""
+
+import csv
+import shlex
+from argparse import Namespace
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from fewfit.analysis.chosen_forecast import Progress
+from fewfit.cli.flags import COLUMN_FLAGS, dataset_from_flags
+from fewfit.cli.output import finding_lines, for_the_terminal, reading_lines, tell
+from fewfit.datasets.checks.check import checked
+from fewfit.datasets.pool import Pool
+from fewfit.datasets.prepare import opened
+from fewfit.datasets.rounds import names
+from fewfit.datasets.rounds.write import write_round
+from fewfit.datasets.sheets.quoting import counted, quoted
+from fewfit.datasets.table import Table
+from fewfit.errors import InputError
+from fewfit.files import atomic
+from fewfit.labelling.choose import next_batch
+from fewfit.labelling.progress import progress_of
+from fewfit.ownership import claim, is_among
+from fewfit.remedies import option, worded
+from fewfit.report import progress as words
+from fewfit.report.page.progress import SIGN, write_progress_page
+from fewfit.report.wording import MEANINGS, listed
+from fewfit.specs import DatasetSpec
+from fewfit.study.config import check_target
+
+COLUMNS = ["labels", "metric", "mean", "low", "high", "round"]
+CLASSES_SHOWN = 8
+# The estimate allows for chosen rows, and a copy of a labelled row is truly easy to predict.
+OF_NO_WEIGHT = ("chosen rows", "copies")
+
+
+def next_round(options: Namespace) -> None:
+    folder = Path(options.labels or names.FOLDER).expanduser()
+    spec = replace(dataset_from_flags(options), labels=str(folder.absolute()))
+    check_target(options.target_score, options.metric, "--target-score")
+    _claim(folder, spec)
+    with opened(spec) as sheet:
+        pool = Pool.of(sheet, spec)
+        table, known = pool.table, pool.table.y >= 0
+        with threadpool_limits(1):  # so that the same labels give the same rows and scores
+            rounds = progress_of(pool, options.metric, options.seed, folder)
+            asked = known | (pool.rounds.asked_in > 0)
+            batch = next_batch(
+                lambda rows: (table.x[rows], table.task),
+                table.y,
+                asked,
+                options.count,
+                options.seed,
+            )
+        findings = _findings(pool) if rounds else None
+    file = Path(str(spec.path)).name
+    if not pool.rounds.last:
+        tell(f"{file}: {len(known):,} rows.", *reading_lines(table))
+    tell(*(f"Note: {note}" for note in table.notes))
+
+    said = _standing(pool, rounds, findings, len(batch.rows), options.target_score)
+    if len(batch.rows):
+        path = folder / names.round_name(pool.rounds.last + 1)
+        write_round(path, pool.sheet, table.target, *batch)
+        step = (
+            f"Wrote {counted(len(batch.rows), 'row')} to {path}. Fill in the column "
+            f"{quoted(table.target)}, save the file, and run the same command again."
+        )
+    else:
+        step = "Every row has a label, or is in a round: there is no more to ask for."
+    fit = f"To train a model: fewfit fit {_same_table(options, folder)}"
+    said["What to do now"] = [*said.get("What to do now", []), step, *[fit] * bool(rounds)]
+    _write_progress(folder / names.PROGRESS, rounds)
+    write_progress_page(folder / names.PAGE, file, said, rounds, options.target_score)
+    for heading, sentences in said.items():
+        print(f"{heading}:", *(f"  {for_the_terminal(each)}" for each in sentences), sep="\n")
+    print(for_the_terminal(f"Progress: {folder / names.PAGE}"))
+
+
+def _claim(folder: Path, spec: DatasetSpec) -> None:
+    advice = "Name another folder with --labels."
+    if is_among(Path(str(spec.path)), names.round_files(folder)):
+        raise InputError(
+            f"{spec.path} is a round. Give the whole table, as you did the first time."
+        )
+    for name, sign in (names.PROGRESS, ",".join(COLUMNS)), (names.PAGE, SIGN):
+        claim(folder / name, [str(spec.path)], partial(_starts_with, sign), advice)
+
+
+def _starts_with(sign: str, path: Path) -> bool:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return sign in file.read(1024).replace('"', "").replace(";", ",")  # if saved again
+
+
+def _findings(pool: Pool) -> Table:
+    """The labelled rows, with those findings that bear on a score for this very table."""
+    table = checked(pool.labelled(pool.table.y >= 0), pool.sheet)
+    return replace(table, findings=[f for f in table.findings if f["kind"] not in OF_NO_WEIGHT])
+
+
+def _standing(
+    pool: Pool, rounds: dict[int, Progress], table: Table | None, count: int, target: float | None
+) -> dict[str, list[str]]:
+    """The sentences, by their heading."""
+    if not (pool.table.y >= 0).any():
+        return {}
+    said = {"Labels so far": [_tally(pool.table)]}
+    if table is None:
+        unasked = (pool.table.y < 0).any()
+        return said | {"How good it is": [words.TOO_FEW if unasked else words.ALL_LABELLED]}
+    now = rounds[max(rounds)]
+    if now.labels < (pool.table.y >= 0).sum():
+        return said | {"How good it is": [words.ALL_LABELLED]}
+    score = [words.score_sentence(now, "FewFit's"), MEANINGS[now.metric]]
+    said["How good it is"] = [*score, *finding_lines(table)]
+    if any(each["voids"] for each in table.findings):
+        return said | {"What to do now": ["Deal with the warning before you trust the score."]}
+    said["What more labels would buy"] = words.gain_sentences(now, count)
+    if target is not None:
+        said["What to do now"] = [words.target_sentence(now, target)]
+    return said
+
+
+def _tally(table: Table) -> str:
+    counts = np.bincount(table.y[table.y >= 0])
+    order = [place for place in np.argsort(-counts, kind="stable") if counts[place]]
+    each = [f"{counts[place]:,} {quoted(table.schema.classes[place])}" for place in order]
+    return f"{counts.sum():,} of {len(table.y):,} rows: {listed(each, CLASSES_SHOWN)}."
+
+
+def _write_progress(path: Path, rounds: dict[int, Progress]) -> None:
+    with atomic(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(COLUMNS)
+        for number, each in rounds.items():
+            scores = (round(score, 6) for score in (each.mean, each.low, each.high))
+            writer.writerow([each.labels, each.metric, *scores, number])
+
+
+def _same_table(options: Namespace, folder: Path) -> str:
+    """The table and its column flags, as they would be typed again."""
+    given = {flag: getattr(options, flag) for flag in COLUMN_FLAGS} | {"labels": str(folder)}
+    flags = (option(flag, *(v if isinstance(v, list) else [v])) for flag, v in given.items() if v)
+    return worded(" ".join([shlex.quote(options.data), *flags]), "flags")

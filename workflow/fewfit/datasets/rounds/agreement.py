@@ -1,0 +1,75 @@
+"""Whether a round's cells are still the table's, once a spreadsheet has had its way with either."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from fewfit.arrays import Bools, Floats
+from fewfit.datasets.columns.dates import read_dates
+from fewfit.datasets.columns.matching import truths
+from fewfit.datasets.columns.numerals import read_numerals
+from fewfit.datasets.sheets.cells import Cells, matches
+from fewfit.datasets.sheets.inert import without_guard
+
+# A spreadsheet saves a number as it shows it: to 11 characters, or as 1.23457E+17.
+FEWEST_DIGITS, FEWEST_SCIENTIFIC = 6, 3
+LONGEST_CELL = 32_000  # Excel cuts a text a little further on
+# What it takes for a date or a time, and may rewrite beyond recall: 3-4, 1/2, 1.5, SEPT2.
+_DATE_LIKE = r"^(\d{1,4}([-/.:] ?\d{1,4}){1,2}\.?|[a-z]{3,9}[- ]?\d{1,4}|\d{1,2}[- ]?[a-z]{3,9})$"
+_REWRITTEN = r"^(\d{1,2}[-. ]+\pL{3,4}\.?|\pL{3,4}[-. ]+\d\d)$"
+
+
+def agree(saved: pa.ChunkedArray, original: pa.ChunkedArray) -> Bools:
+    """For two columns of one length, whether each pair of cells says the same."""
+    one, other = _each_row(saved), _each_row(original)
+    texts = [list(map(_core, cells.folded.to_pylist())) for cells in (one, other)]
+    same = np.array([a == b for a, b in zip(*texts, strict=True)], dtype=bool)
+    if same.all():
+        return same
+    same |= ~one.filled & ~other.filled
+    same |= (truths(one.texts) == truths(other.texts)) & (truths(one.texts) >= 0)
+    return same | _same_numbers(one, other) | _same_dates(one, other)
+
+
+def _each_row(column: pa.ChunkedArray) -> Cells:
+    """Cells with a text for each row, so that two columns can be compared place by place."""
+    rows = np.arange(len(column))
+    cells = Cells.of("", column, rows)
+    return Cells("", without_guard(cells.texts.take(cells.codes)), rows, rows)
+
+
+def _core(text: str) -> str:
+    return text[:LONGEST_CELL].strip()
+
+
+def _same_numbers(one: Cells, other: Cells) -> Bools:
+    first, second = read_numerals(one, ""), read_numerals(other, "")
+    slack = np.maximum(_rounding(one), _rounding(other))
+    same = np.zeros(len(slack), dtype=bool)
+    for a in first.with_point, first.with_comma:
+        for b in second.with_point, second.with_comma:
+            same |= np.abs(a - b) <= slack + 1e-14 * np.abs(a)  # a spreadsheet keeps 15 digits
+    return same
+
+
+def _rounding(cells: Cells) -> Floats:
+    """Half the last digit of each number that has digits enough to have been rounded."""
+    slack = np.zeros(len(cells.texts))
+    for place, text in enumerate(cells.folded.to_pylist()):
+        if found := re.fullmatch(r"-?(\d*)[.,](\d+)(?:e([-+]?\d{1,3}))?", text):
+            power = min(int(found[3] or 0), 300)
+            if len(found[1] + found[2]) >= (FEWEST_SCIENTIFIC if power else FEWEST_DIGITS):
+                slack[place] = 0.51 * 10.0 ** (power - len(found[2]))
+    return slack
+
+
+def _same_dates(one: Cells, other: Cells) -> Bools:
+    first, second = read_dates(one), read_dates(other)
+    same = matches(other.folded, _DATE_LIKE) & ~second.read
+    same &= first.read | matches(one.folded, _REWRITTEN)
+    same |= second.read & matches(one.folded, _REWRITTEN)
+    for a in *first.days.values(), first.year_first:
+        for b in *second.days.values(), second.year_first:
+            same |= np.abs(a - b) < 1 / (24 * 60)  # the seconds are often dropped
+    return same

@@ -1,0 +1,123 @@
+"""A table's sheet with the labels of its rounds filled in."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from fewfit.arrays import Bools, Ints
+from fewfit.datasets.columns.missing import without_missing
+from fewfit.datasets.columns.roles import read_labels
+from fewfit.datasets.rounds.names import PICKED, ROW, other_tables, round_files, round_number
+from fewfit.datasets.rounds.read import Answer, read_round
+from fewfit.datasets.rounds.spellings import spelt_alike
+from fewfit.datasets.sheets.cells import MISSING
+from fewfit.datasets.sheets.quoting import counted, listed, quoted, rows_named
+from fewfit.datasets.sheets.sheet import Sheet, name_keys
+from fewfit.errors import InputError, did_you_mean
+from fewfit.specs import DatasetSpec
+
+
+class Rounds(NamedTuple):
+    """What the rounds say of each row of a table."""
+
+    asked_in: Ints  # the round that asked for it, or 0
+    at_random: Bools
+    last: int  # the highest number of a round, or 0
+
+
+def with_rounds(sheet: Sheet, spec: DatasetSpec) -> tuple[Sheet, str, Rounds]:
+    """The sheet, and the name of its target, which is added if the table has no such column."""
+    notes = list(sheet.notes)
+    target = _target(sheet, str(spec.target), notes)
+    is_nominal = name_keys([target])[0] in name_keys(spec.nominal)
+    files = round_files(spec.labels)
+    if others := [file.name for file in other_tables(str(spec.labels), str(spec.path))]:
+        notes.append(
+            f"Not read as labels, since the name lacks round-001 or the like: {listed(others)}."
+        )
+    answers = [each for file in files for each in read_round(file, sheet, target, notes)]
+
+    codes, classes = _own_labels(sheet, target, spec.missing, is_nominal)
+    given = _given(answers, spec.missing, is_nominal, notes)
+    meant = spelt_alike(given, classes, target, is_nominal, notes)
+    _check_one_label_each(given, meant, codes, classes)
+    places = {name: place for place, name in enumerate(dict.fromkeys([*classes, *meant.values()]))}
+    asked_in = np.zeros(len(codes), dtype=np.int64)
+    at_random = np.zeros(len(codes), dtype=bool)
+    for each in reversed(answers):
+        asked_in[each.place], at_random[each.place] = each.round, each.at_random
+    for each in given:
+        codes[each.place] = places[meant[each.label]]
+    _note_blanks([each for each in answers if codes[each.place] < 0], notes)
+
+    names = pa.array(list(places), pa.string())
+    column = pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), names)
+    sheet = replace(
+        sheet,
+        columns=sheet.columns | {target: pa.chunked_array([column])},
+        declared=sheet.declared | {target: tuple(places)},
+        notes=notes,
+    )
+    return sheet, target, Rounds(asked_in, at_random, max(map(round_number, files), default=0))
+
+
+def _target(sheet: Sheet, wanted: str, notes: list[str]) -> str:
+    target = sheet.find(wanted) if sheet.alike(wanted) else " ".join(wanted.split())
+    if target in (ROW, PICKED, ""):
+        raise InputError(f"a round cannot hold a target named {quoted(target)}. Rename it.")
+    if target not in sheet.columns:
+        hint = did_you_mean(target, sheet.columns, cutoff=0.8)
+        notes.append(f"The table has no column {quoted(target)}, so only rounds give labels.{hint}")
+    return target
+
+
+def _own_labels(
+    sheet: Sheet, target: str, missing: list[str], is_nominal: bool
+) -> tuple[Ints, list[str]]:
+    if target not in sheet.columns:
+        return np.full(len(sheet.row_numbers), -1), []
+    alone = without_missing(replace(sheet, columns={target: sheet.columns[target]}), missing, [])
+    labels = read_labels(alone.cells(target), is_nominal)
+    return labels.codes.copy(), labels.values.to_pylist()
+
+
+def _given(
+    answers: list[Answer], missing: list[str], is_nominal: bool, notes: list[str]
+) -> list[Answer]:
+    """The answers that are labels. As in a table, NA is a class if the target is said nominal."""
+    blanks = {"", "?", *(text.lower() for text in missing), *(() if is_nominal else MISSING)}
+    skipped = [each for each in answers if each.label and each.label.lower() in blanks]
+    if skipped:
+        texts = listed(list(dict.fromkeys(each.label for each in skipped)))
+        notes.append(f"Took {texts} for no label, in {rows_named([each.row for each in skipped])}.")
+    return [each for each in answers if each.label.lower() not in blanks]
+
+
+def _check_one_label_each(
+    given: list[Answer], meant: dict[str, str], codes: Ints, classes: list[str]
+) -> None:
+    first: dict[int, tuple[str, str]] = {}
+    clashes = {}
+    for each in given:
+        label = meant[each.label]
+        own = (classes[codes[each.place]], "the table") if codes[each.place] >= 0 else None
+        other, source = own or first.setdefault(each.place, (label, each.file))
+        if other != label:
+            clashes[each.row] = f"{quoted(other)} in {source} and {quoted(label)} in {each.file}"
+    if clashes:
+        row = next(iter(clashes))
+        raise InputError(
+            f"there are two labels for {rows_named([*clashes])}. Row {row} is {clashes[row]}. "
+            "Correct or clear the one that is wrong."
+        )
+
+
+def _note_blanks(blank: list[Answer], notes: list[str]) -> None:
+    if blank:
+        files = listed(list(dict.fromkeys(each.file for each in blank)))
+        notes.append(
+            f"No label yet for {counted(len({each.row for each in blank}), 'row')} of {files}. "
+            "Fill in what you can, at any time: no row is asked for twice."
+        )

@@ -1,0 +1,33 @@
+"""Writing a round. It is the one file that fewfit never replaces, whoever wrote it."""
+
+import csv
+import io
+from pathlib import Path
+
+import pyarrow as pa
+
+from fewfit.arrays import Bools, Ints
+from fewfit.datasets.rounds.names import CHOSEN, PICKED, RANDOM, ROW, names_in_round
+from fewfit.datasets.sheets.inert import inert
+from fewfit.datasets.sheets.sheet import Sheet
+from fewfit.errors import InputError
+from fewfit.files import create
+
+
+def write_round(path: Path, table: Sheet, target: str, places: Ints, at_random: Bools) -> None:
+    headings = names_in_round(table.columns, target)
+    columns = [
+        table.columns[name].take(places).cast(pa.string()).fill_null("").to_pylist()
+        for name in headings
+    ]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([ROW, PICKED, *map(inert, [target, *headings.values()])])
+    for row, is_random, *cells in zip(table.row_numbers[places], at_random, *columns, strict=True):
+        writer.writerow([row, RANDOM if is_random else CHOSEN, "", *map(inert, cells)])
+    content = text.getvalue()
+    try:
+        # Without the mark at its start, Excel takes UTF-8 for a local encoding.
+        create(path, content.encode("utf-8" if content.isascii() else "utf-8-sig"))
+    except FileExistsError:
+        raise InputError(f"{path} is already there, and stays as it is. Run again.") from None

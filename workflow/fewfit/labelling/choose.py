@@ -1,0 +1,32 @@
+"""The next rows to label, for `fewfit next` and `fewfit.next_rows` alike."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from fewfit.arrays import Bools, Floats, Ints
+from fewfit.labelling.estimate import CHOOSER
+from fewfit.schema import Schema
+from fewfit.strategies.mixed import mixed, random_places
+from fewfit.strategies.question import Question, most_considered
+
+
+class Batch(NamedTuple):
+    rows: Ints
+    at_random: Bools
+
+
+def next_batch(
+    encode: Callable[[Ints], tuple[Floats, Schema]], y: Ints, asked: Bools, count: int, seed: int
+) -> Batch:
+    """Up to `count` rows that were not asked for. Of a large table, only a sample is encoded."""
+    rng = np.random.default_rng([seed, int(asked.sum())])
+    free = rng.permutation(np.flatnonzero(~asked))[: most_considered(count)]
+    count = min(count, len(free))
+    if not count:
+        return Batch(free, np.zeros(0, dtype=bool))
+    rows = np.concatenate([free, rng.permutation(np.flatnonzero(asked))])
+    x, schema = encode(rows)
+    question = Question(x, y[rows], np.arange(len(free)), schema, CHOOSER, int(rng.integers(2**31)))
+    return Batch(rows[mixed(question, count)], random_places(int(asked.sum()), count))

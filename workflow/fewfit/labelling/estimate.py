@@ -1,0 +1,132 @@
+"""A classifier's score on the whole table, from labels that were chosen for being hard.
+
+Cross-validation on such labels is far too gloomy. So they are used only to learn what a score says
+of a row's class. Then labels are made up for the other rows by those odds, many times over, and
+the classifier is measured on each set. See docs/method/labelling.md.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fewfit.analysis.chosen_forecast import Progress
+from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.learner import Algorithm, Learner
+from fewfit.datasets.table import Table
+from fewfit.labelling.calibration import calibrate, chances
+from fewfit.labelling.held_out import Scored, scored
+from fewfit.metrics.compute import measure
+from fewfit.metrics.definitions import METRICS
+from fewfit.protocol.description import rows_per_case
+
+CHOOSER = Algorithm("blend", {})  # FewFit, by whose doubts `fewfit next` chooses
+DRAWS, MOST_CELLS = 100, 40_000  # sets of labels; and rows times classes in each
+LEVELS = 250  # of the scores that a saved model keeps
+# For the weights of FewFit's log probability, of its probability, and of another classifier's.
+EXPECTED, SPREAD = np.array([1.0, 0, 0]), np.array([0.5, 1, 1])
+LEAST_PROBABILITY = 1e-3
+# Held-out scores depend on each other, and no curve of three weights is quite true. The posterior
+# knows of neither, so its spread is widened. tests/benchmarks/estimates.py checks the coverage.
+WIDENING, Z = 1.3, 1.96
+
+
+class WholeTable(NamedTuple):
+    """Two classes: the table's rows in slices of about equal size, from the lowest score up."""
+
+    scores: Floats  # the lowest probability of the positive class in each
+    shares: Floats  # of the table's rows
+    positives: Floats  # [draw, slice]: the share of the table's rows that are positive and in it
+
+
+def can_estimate(table: Table) -> bool:
+    """Cross-validation needs two classes of two rows."""
+    return table.others is not None and _second_largest(table) >= 2
+
+
+class Estimator:
+    def __init__(self, table: Table, seed: int) -> None:
+        self._table, self._seed = table, seed % 2**31
+
+    def scores(self, learner: Learner, metrics: list[str]) -> list[Progress]:
+        table, own = self._table, self._scored(learner)
+        sides = ((s.probabilities, s.ranking, s.votes) for s in (own.labelled, own.others))
+        parts = list(map(np.concatenate, zip(*sides, strict=True)))
+        rng, values = np.random.default_rng(self._seed), []
+        shares = np.zeros(table.schema.n_classes)
+        for rows, odds in self._tables(own):
+            y = (odds.cumsum(axis=1)[:, :-1] < rng.random((len(odds), 1))).sum(axis=1)
+            shares += odds.sum(axis=0)
+            if len(np.unique(y)) > 1:
+                probabilities, ranking, votes = (part[None, rows] for part in parts)
+                values.append(measure(y, probabilities, ranking, table.positive, None, votes))
+        return [
+            self._progress(name, np.ravel([v[name] for v in values]), shares) for name in metrics
+        ]
+
+    def whole_table(self, learner: Learner) -> WholeTable:
+        own, positive = self._scored(learner), self._table.positive
+        scores = np.concatenate([own.labelled.probabilities, own.others.probabilities])[:, positive]
+        edges = np.unique(np.quantile(scores, np.arange(LEVELS) / LEVELS, method="lower"))
+        level = np.searchsorted(edges, scores, side="right") - 1
+        shares, positives = [], []
+        for rows, odds in self._tables(own):
+            shares.append(np.bincount(level[rows], minlength=len(edges)) / len(rows))
+            positives.append(np.bincount(level[rows], odds[:, positive], len(edges)) / len(rows))
+        return WholeTable(edges, np.mean(shares, axis=0), np.array(positives, np.float32))
+
+    def _tables(self, own: Scored) -> Iterator[tuple[Ints, Floats]]:
+        """What the table may be like: some of the scored rows, and the odds of each one's class."""
+        table, rng = self._table, np.random.default_rng([self._seed, 1])
+        assert table.all_rows is not None
+        known, n_classes = len(table.y), table.schema.n_classes
+        chooser = self._chooser.steady
+        features = [np.log(np.maximum(chooser, LEAST_PROBABILITY)), chooser]
+        stacked = np.stack(features + [own.steady] * (own is not self._chooser), axis=2)
+        used = stacked.shape[2]
+        fit = calibrate(
+            stacked[:known], table.y, EXPECTED[:used], SPREAD[:used], 1 / rows_per_case(table)
+        )
+
+        unknown = min(len(stacked) - known, max(MOST_CELLS // n_classes, 1_000))
+        in_proportion = min(round(known * unknown / (table.all_rows - known)), 10 * MOST_CELLS)
+        others = np.arange(known, known + unknown)
+        for parameters in fit.draws(DRAWS, rng):
+            labelled = rng.integers(known, size=in_proportion)  # their luck counts too
+            odds = np.eye(n_classes)[table.y[labelled]], chances(stacked[others], parameters)
+            yield np.concatenate([labelled, others]), np.concatenate(odds)
+
+    def _scored(self, learner: Learner) -> Scored:
+        is_chooser = isinstance(learner, Algorithm) and learner.name == CHOOSER.name
+        return self._chooser if is_chooser else scored(learner, self._table, self._seed)
+
+    @cached_property
+    def _chooser(self) -> Scored:
+        return scored(CHOOSER, self._table, self._seed)
+
+    def _progress(self, name: str, values: Floats, shares: Floats) -> Progress:
+        table, metric = self._table, METRICS[name]
+        return Progress(
+            len(table.y),
+            name,
+            *interval(values, metric.perfect, metric.worst_for(table.schema.n_classes)),
+            chance=metric.chance_for(shares.tolist(), table.positive),
+            rows=table.all_rows or len(table.y),
+            rarer=_second_largest(table),
+        )
+
+
+def _second_largest(table: Table) -> int:
+    return int(np.sort(np.bincount(table.y))[-2])
+
+
+def interval(values: Floats, perfect: float, worst: float) -> tuple[float, float, float]:
+    """The mean of the draws, and a 95% interval on the scale where their spread is about even."""
+    span = worst - perfect
+    losses = np.clip((values - perfect) / span, 0, 1)
+    angles = np.arcsin(np.sqrt(losses))
+    ends = np.clip(angles.mean() + np.array([-Z, Z]) * WIDENING * angles.std(), 0, np.pi / 2)
+    mean = float(perfect + span * losses.mean())
+    scores = [mean, *(perfect + span * np.sin(ends) ** 2).tolist()]
+    return mean, min(scores), max(scores)

@@ -1,0 +1,61 @@
+"""The rows that one classifier is trained on, and how alike its draws are."""
+
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from fewfit.arrays import Ints
+from fewfit.classifiers.learner import Learner
+from fewfit.datasets.table import Table
+from fewfit.protocol.splits import Split, Splits
+from fewfit.specs import ClassifierSpec, Protocol
+
+# The draws that are compared with each other.
+KEPT_FOLDS, KEPT_REPEATS = 10, 2
+
+
+def splits_of(
+    spec: ClassifierSpec,
+    learner: Learner,
+    table: Table,
+    splits: Splits,
+    protocol: Protocol,
+    largest: int | None = None,
+) -> Splits:
+    if not spec.query:
+        return splits
+    from fewfit.protocol.chosen import chosen_splits  # here, to be in no other fingerprint
+
+    return chosen_splits(spec, learner, table, splits, protocol, largest or splits.sizes[-1])
+
+
+def kept_draws(splits: Splits, among: Iterable[Split]) -> Ints:
+    """The draws that `describe_draws` needs, end to end."""
+    return np.concatenate([np.empty(0, np.int64), *map(splits.draw, _kept(among))])
+
+
+def describe_draws(splits: Splits, kept: Ints) -> dict[str, Any]:
+    """At each size, the share of its rows that a draw has in common with another.
+
+    `within` is for two draws of one fold, and `across` for draws of two folds. Each is None where
+    the protocol has no such pair.
+    """
+    listed = _kept(splits)
+    draws = dict(zip(listed, np.split(kept, np.cumsum([s.size for s in listed])[:-1]), strict=True))
+    shares: dict[str, Any] = {"within": [], "across": []}
+    for size in splits.sizes:
+        pairs = list(combinations([split for split in listed if split.size == size], 2))
+        for kind, same_fold in ("within", True), ("across", False):
+            common = [
+                np.isin(draws[one], draws[other], kind="table").mean()
+                for one, other in pairs
+                if (one.fold == other.fold) == same_fold
+            ]
+            shares[kind].append(float(np.mean(common)) if common else None)
+    return shares
+
+
+def _kept(splits: Iterable[Split]) -> list[Split]:
+    return [each for each in splits if each.fold < KEPT_FOLDS and each.repeat < KEPT_REPEATS]

@@ -1,0 +1,71 @@
+"""A labelling job in plain sentences, for `fewfit next` and for the answer of a study."""
+
+from fewfit.analysis.chosen_forecast import FAST_STEP, MOST_DOUBLINGS, SLOW_STEP, Progress
+from fewfit.report.wording import count, roughly, scale_of
+
+# Below either, a score's own 95% interval is wider than the usual gaps between classifiers.
+FEWEST_ROWS, FEWEST_OF_A_CLASS = 50, 10
+ALL_LABELLED = "Every row has a label, so none is left to predict. For new rows, see fewfit run."
+TOO_FEW = "There is no score yet: that takes two classes with at least two labels each."
+
+
+def score_sentence(now: Progress, whose: str) -> str:
+    scale = scale_of(now.metric)
+    return (
+        f"On all {count(now.rows)} rows, {whose} {scale.label} is about {scale.score(now.mean)}: "
+        f"probably between {scale.score(now.low)} and {scale.score(now.high)} (a 95% interval)."
+    )
+
+
+def gain_sentences(now: Progress, next_round: int = 0) -> list[str]:
+    """What the next round should bring, and what twice the labels should."""
+    scale = scale_of(now.metric)
+
+    def expected(labels: int) -> str:
+        gain = now.gain(labels)
+        return "no change" if scale.is_nil(gain) else f"about {scale.gain(gain, scale.points)}"
+
+    said = []
+    if 0 < next_round < now.labels or (next_round and 2 * now.labels > now.rows):
+        said.append(
+            f"With {count(next_round)} more labels, expect {expected(now.labels + next_round)}."
+        )
+    if (twice := 2 * now.labels) <= now.rows:
+        slow, fast = (scale.gain(now.gain(twice, step)) for step in (SLOW_STEP, FAST_STEP))
+        spread = "" if slow == fast else f" (9 times in 10, from {slow} to {fast})"
+        said.append(f"With {count(now.labels)} more labels, expect {expected(twice)}{spread}.")
+    if now.is_better(now.chance, now.worst):
+        said.append(
+            "That holds only if the columns tell the classes apart, and so far the score is not "
+            f"clearly better than guessing ({scale.score(now.chance)})."
+        )
+    return said or ["Most of the table is labelled, so the rest would change little."]
+
+
+def is_reached(now: Progress, target: float) -> bool:
+    enough = now.labels >= FEWEST_ROWS and now.rarer >= FEWEST_OF_A_CLASS
+    return enough and now.is_better(now.worst, target)
+
+
+def target_sentence(now: Progress, target: float) -> str:
+    """Whether to stop. Only the whole interval can say yes."""
+    yours = f"your target of {scale_of(now.metric).score(target)}"
+    if is_reached(now, target):
+        return f"You can stop: {yours} is reached, even at the worse end of the interval."
+    if now.is_better(now.worst, target):
+        return (
+            f"Go on: {yours} looks reached, but that takes {FEWEST_ROWS} labels to trust, with "
+            f"{FEWEST_OF_A_CLASS} in each of two classes."
+        )
+    if now.is_better(now.mean, target):
+        return f"Go on: {yours} may be reached, but more labels must narrow the interval to tell."
+    if needed := now.labels_for(target):
+        more = roughly(needed - now.labels)
+        return f"Go on: {yours} should take about {more} more labels, and then some to confirm it."
+    if now.is_better(now.best, target) or now.labels < FEWEST_ROWS:
+        return f"Go on: it is too early to tell whether {yours} can be reached."
+    most = count(min(now.rows, now.labels << MOST_DOUBLINGS))
+    return (
+        f"Think again: {yours} is not reached, and is unlikely to be with {most} labels. "
+        "Other columns may help more than more labels."
+    )
