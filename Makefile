@@ -38,9 +38,9 @@ lint: .venv/installed-dev
 	$(BIN)/python -m compileall -q workflow/fewfit
 	touch $@
 
-.venv/installed-dev: .venv/installed envs/requirements-dev.txt
+.venv/installed-dev: .venv/installed envs/requirements-dev.txt envs/requirements-peers.txt
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt \
-	  --requirement envs/requirements-dev.txt
+	  --requirement envs/requirements-dev.txt --requirement envs/requirements-peers.txt
 	touch $@
 
 $(LOWEST)/installed: pyproject.toml envs/requirements-dev.txt tests/lowest_versions.py

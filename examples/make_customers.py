@@ -1,4 +1,4 @@
-"""Write the tutorial's two tables. The customers are simulated: none of them exists.
+"""Write the tutorials' tables. The customers are simulated: none of them exists.
 
 Usage: python examples/make_customers.py
 """
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-LABELLED, NEW = 200, 8
+LABELLED, NEW, UNLABELLED = 200, 8, 1_500
 
 
 def customers(count: int) -> pd.DataFrame:
@@ -37,3 +37,4 @@ if __name__ == "__main__":
     table, folder = customers(LABELLED + NEW), Path(__file__).parent
     table[:LABELLED].to_csv(folder / "customers.csv", index=False)
     table[LABELLED:].drop(columns="left").to_csv(folder / "new-customers.csv", index=False)
+    customers(UNLABELLED).drop(columns="left").to_csv(folder / "all-customers.csv", index=False)

@@ -40,7 +40,7 @@ def _run(command, folder):
         return printed, Path(place.read().rstrip("\n"))
 
 
-def take_pictures(first, second):
+def take_pictures(first, second, third):
     from playwright.sync_api import sync_playwright
 
     pictures = DOCS / "pictures"
@@ -54,8 +54,11 @@ def take_pictures(first, second):
         page.screenshot(path=pictures / "first-model-answer.png")
         page.set_viewport_size({"width": 1100, "height": 3000})  # so that no menu covers it
         page.locator("[data-chart=curves]").screenshot(path=pictures / "first-model-curves.png")
+        page.set_viewport_size({"width": 880, "height": 900})
+        page.goto((follow("label-a-table.md", third) / "labels" / "progress.html").as_uri())
+        page.screenshot(path=pictures / "labelling-progress.png")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-        take_pictures(Path(one), Path(other))
+    with tempfile.TemporaryDirectory() as scratch:
+        take_pictures(*(Path(tempfile.mkdtemp(dir=scratch)) for _ in range(3)))

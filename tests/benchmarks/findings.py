@@ -33,11 +33,14 @@ SAMPLES = {
 }
 
 
-def tables(mirror, samples):
+def tables(mirror, samples, wide=None):
+    """`wide` names the wide tables that are wanted, if not all."""
     for name in catalogue.groups()["paper"]:
         yield name, catalogue.load(name, mirror)
     with Path(mirror, "wide", "index.csv").open(encoding="utf-8") as index:
         for row in csv.DictReader(index):
+            if wide is not None and row["name"] not in wide:
+                continue
             drop, nominal = (row[key].split(";") for key in ("drop", "read_as_nominal"))
             spec = DatasetSpec(
                 row["name"],

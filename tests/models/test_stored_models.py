@@ -38,11 +38,13 @@ def predict(path):
     return estimator.predict_proba(pd.DataFrame(stored["rows"]))
 """
 SETS = {".": (OF_EACH_ALGORITHM, 13), "from-a-file": (FROM_A_FILE, 3), "pickles": (PICKLED, 18)}
-SETS["with-guesses"] = (FROM_A_FILE, 1)
+SETS["with-guesses"] = SETS["with-rounds"] = (FROM_A_FILE, 1)
 STORED = [(number, name) for number in range(1, FORMAT + 1) for name in (".", "from-a-file")]
 
 
-@pytest.mark.parametrize(("number", "name"), [*STORED, (1, "pickles"), (2, "with-guesses")])
+@pytest.mark.parametrize(
+    ("number", "name"), [*STORED, (1, "pickles"), (2, "with-guesses"), (2, "with-rounds")]
+)
 def test_what_was_stored_predicts_the_same(name, number):
     opening, least = SETS[name]
     folder = ROOT / "tests" / "stored" / f"format-{number}" / name

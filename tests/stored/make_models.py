@@ -21,11 +21,13 @@ from sklearn.pipeline import make_pipeline
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
+from fewfit.cli import main as main_of_fewfit  # noqa: E402
 from fewfit.datasets.new_rows import read_like  # noqa: E402
 from fewfit.datasets.prepare import prepare  # noqa: E402
 from fewfit.estimators import Preprocessed, from_spec  # noqa: E402
 from fewfit.models.archive import FORMAT, save  # noqa: E402
 from fewfit.models.model import train_model  # noqa: E402
+from fewfit.models.thresholds import threshold_on_whole_table  # noqa: E402
 from fewfit.specs import ClassifierSpec, DatasetSpec  # noqa: E402
 from fewfit.study.registry import classifier_spec, groups  # noqa: E402
 from support import random_table  # noqa: E402
@@ -93,6 +95,28 @@ def a_model_with_guesses(folder):
     return {"probabilities": {"bayes": model.probabilities(rows.x).tolist()}}
 
 
+def rounds_of_labels(folder):
+    """A table with no target, its rounds as `fewfit next` wrote them, and the model of those."""
+    frame = orders(200, seed=0)
+    frame.drop(columns="late").to_csv(folder / "train.csv", sep=";", index=False)
+    orders(6, seed=1).drop(columns="late").to_csv(folder / "new.csv", sep=";", index=False)
+    data, labels, given = str(folder / "train.csv"), str(folder / "labels"), {}
+    for number in 1, 2, 3:
+        assert main_of_fewfit(["next", data, "--target", "late", "--labels", labels]) == 0
+        asked = pd.read_csv(path := folder / "labels" / f"round-{number:03}.csv", dtype=str)
+        done = asked[: 20 if number < 3 else 15]  # the last is unfinished
+        given |= {row: frame["late"][int(row) - 2] for row in done["row"]}
+        asked.assign(late=asked["row"].map(given)).to_csv(path, index=False)
+    table = prepare(DatasetSpec("orders", path=data, target="late", labels=labels), [])
+    model = train_model(classifier_spec("FewFit"), table, seed=0)
+    save(model, folder / "FewFit.fewfit")
+    return {
+        "labels": given,
+        "threshold": threshold_on_whole_table(model.whole_table, 0.8),
+        "probabilities": {"FewFit": model.probabilities(model.read(folder / "new.csv").x).tolist()},
+    }
+
+
 def orders(rows, seed):
     """A table with an id, decimal commas, a unit, day-first dates, categories and gaps."""
     random = np.random.default_rng(seed)
@@ -151,7 +175,7 @@ def frame_of(table):
 
 def main():
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
-    sets["with-guesses"] = a_model_with_guesses
+    sets |= {"with-guesses": a_model_with_guesses, "with-rounds": rounds_of_labels}
     folders = {HERE / f"format-{FORMAT}" / name: write for name, write in sets.items()}
     # A pickled estimator is no model file, so a new format of those needs no new set of these.
     folders[HERE / "format-1" / "pickles"] = pickled_estimators

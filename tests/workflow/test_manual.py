@@ -39,10 +39,18 @@ def test_the_second_tutorial(tmp_path):
     assert (folder / "wine.pdf").read_bytes().startswith(b"%PDF")
 
 
+@pytest.mark.slow
+def test_the_labelling_tutorial(tmp_path):
+    folder = follow("label-a-table.md", tmp_path)
+    assert len(pd.read_csv(folder / "all-customers-predictions.csv")) == 1_500
+
+
 def test_the_example_table_is_what_its_script_makes():
     script = runpy.run_path(ROOT / "examples" / "make_customers.py")
     made = script["customers"](script["LABELLED"] + script["NEW"])[: script["LABELLED"]]
     pd.testing.assert_frame_equal(pd.read_csv(ROOT / "examples" / "customers.csv"), made)
+    made = script["customers"](script["UNLABELLED"]).drop(columns="left")
+    pd.testing.assert_frame_equal(pd.read_csv(ROOT / "examples" / "all-customers.csv"), made)
 
 
 def test_every_link_leads_somewhere_and_every_page_is_linked():
@@ -84,7 +92,7 @@ def test_the_reference_has_every_key(kind):
     assert set(kind.model_fields) <= quoted_in("reference/configuration.md")
 
 
-@pytest.mark.parametrize("command", ["run", "fit", "predict", "report", "list"])
+@pytest.mark.parametrize("command", ["next", "run", "fit", "predict", "report", "list"])
 def test_the_reference_has_every_flag(command, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])

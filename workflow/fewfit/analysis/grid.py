@@ -1,7 +1,7 @@
 """The scores of one data set as an array, beside what is known of its folds."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -28,6 +28,8 @@ class Design:
     groups: int | None = None  # how many, where rows come in groups
     timed: bool = False
     rows_per_case: float = 1.0  # how many rows of such groups are worth one independent row
+    # By classifier, how alike the draws are that its strategy chose: see protocol/draws.py.
+    chosen_draws: dict[str, dict[str, list[float | None]]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, about: dict[str, Any], resampling: str) -> "Design":
@@ -41,6 +43,7 @@ class Design:
             about.get("groups"),
             about.get("timed", False),
             about.get("rows_per_case", 1.0),
+            about.get("chosen_draws", {}),
         )
 
     @property

@@ -21,6 +21,9 @@ CAP_APART, CAP_SAME = 2.7, 2.0
 
 # Past this overlap, draws are too alike to show how much the classifier depends on them.
 MOST_OVERLAP = 0.9
+# Where a strategy picks the same rows in many draws, the hidden variance grows by these multiples:
+# of the folds' spread, or with one fold, of a guess. See tests/benchmarks/chosen_calibration.py.
+GAIN_CHOSEN, GAIN_CHOSEN_ONCE = 1.0, 1.0
 ONE_FOLD_FREEDOM = 30  # its variance comes mostly from a formula
 
 
@@ -51,6 +54,7 @@ def band(grid: Grid) -> Band:
         spread = Spread(grid.values.mean(axis=3).var(axis=2, ddof=1), draws)
     shown, hidden = _variances(grid, spread)
     # Near the perfect score and the full size, lucky training rows have little left to add.
+    hidden += _from_choosing(grid, spread, _extra_overlap(grid), _guessed_draws(grid))
     variance = shown + (1 - skill**2) ** (0.75 * _overlap(grid)) * hidden
 
     proportion = np.maximum(_span(grid) ** 2 * loss * (1 - loss), 1e-12)
@@ -90,7 +94,11 @@ def difference_errors(grid: Grid, first: Ints, second: Ints) -> Floats:
     # Folds may all agree by luck, but no difference is known to better than one test row,
     # or one group.
     least = grid.design.rows_per_case / grid.design.tested.sum()
-    return np.maximum(np.sqrt(sum(_variances(grid, spread))), least)
+    extra, guess = _extra_overlap(grid), _guessed_draws(grid)
+    most = np.maximum(extra[first], extra[second])
+    guess = (extra * guess)[first] + (extra * guess)[second]
+    chosen = _from_choosing(grid, spread, most, guess / np.maximum(most, 1e-12))
+    return np.maximum(np.sqrt(sum(_variances(grid, spread)) + chosen), least)
 
 
 def reuse(grid: Grid) -> float:
@@ -130,6 +138,37 @@ def _variances(grid: Grid, spread: Spread) -> tuple[Floats, Floats]:
     return shown, hidden / 2 if grid.design.timed else hidden
 
 
+def _from_choosing(grid: Grid, spread: Spread, extra: Floats, guess: Floats) -> Floats:
+    """The luck of the rows that a strategy picks again and again, which no spread can show."""
+    if grid.design.folds == 1:
+        return GAIN_CHOSEN_ONCE * extra * guess
+    return GAIN_CHOSEN * extra / np.maximum(1 - extra, 1 - MOST_OVERLAP) * spread.folds
+
+
+def _extra_overlap(grid: Grid) -> Floats:
+    """[classifier, size]: the share of rows that its draws have in common, beyond random ones."""
+    design, extra = grid.design, np.zeros(grid.means.shape)
+    for place, name in enumerate(grid.classifiers):
+        if alike := design.chosen_draws.get(name):
+            shares = alike["across" if design.folds > 1 else "within"]
+            # A single draw cannot show that another would differ.
+            common = np.array([1.0 if share is None else share for share in shares])
+            extra[place] = np.maximum(common - _overlap(grid), 0)
+    return extra
+
+
+def _guessed_draws(grid: Grid) -> Floats:
+    """A guess at the variance between draws, from that of as many test rows."""
+    return _one_fit(grid) * grid.design.tested.sum() / grid.sizes * (1 - _overlap(grid)) / 2
+
+
+def _one_fit(grid: Grid) -> Floats:
+    """With no folds to show how alike a group's errors are, each group counts as one row."""
+    loss = _loss(grid)
+    per_group = _per_row(grid) * grid.design.rows_per_group / grid.design.rows_per_case
+    return _span(grid) ** 2 * loss * (1 - loss) * per_group
+
+
 def _from_class_shares(grid: Grid) -> Floats:
     """The variance due to the table's share of each class, which stratified folds all inherit.
 
@@ -151,15 +190,11 @@ def _draw_covariance(grid: Grid) -> Floats:
 
 def _spread_without_folds(grid: Grid, draws: Floats) -> Spread:
     """What other test folds would have shown, from the sampling variance of a proportion."""
-    loss, repeats = _loss(grid), grid.values.shape[3]
-    # With no folds to show how alike a group's errors are, each group counts as one row.
-    per_group = _per_row(grid) * grid.design.rows_per_group / grid.design.rows_per_case
-    one_fit = _span(grid) ** 2 * loss * (1 - loss) * per_group
+    one_fit, repeats = _one_fit(grid), grid.values.shape[3]
     # The part of one fit's test error that differs from draw to draw averages out.
     test = np.maximum(one_fit - draws, one_fit * _lasting(grid))
     # A few draws say little of their spread, so add a guess that counts as one draw more.
-    guess = one_fit * grid.design.tested.sum() / grid.sizes * (1 - _overlap(grid)) / 2
-    draws = (draws * (repeats - 1) + guess) / repeats
+    draws = (draws * (repeats - 1) + _guessed_draws(grid)) / repeats
     return Spread(test + draws / repeats, draws)
 
 

@@ -60,7 +60,8 @@ def next_round(options: Namespace) -> None:
     file = Path(str(spec.path)).name
     if not pool.rounds.last:
         tell(f"{file}: {len(known):,} rows.", *reading_lines(table))
-    tell(*(f"Note: {note}" for note in table.notes))
+    # How the table was read is said once, and what the rounds lack is said until it is mended.
+    tell(*(f"Note: {note}" for note in (pool.rounds.notes if pool.rounds.last else table.notes)))
 
     said = _standing(pool, rounds, findings, len(batch.rows), options.target_score)
     if len(batch.rows):

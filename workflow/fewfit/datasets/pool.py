@@ -33,7 +33,7 @@ class Pool:
         # Twenty labelled rows could not show what a column holds, so all the rows do.
         table = typed_table(sheet, replace(spec, target=target), unlabelled_too=True)
         kept = np.isin(sheet.row_numbers, table.row_numbers)  # type: ignore[arg-type]
-        rounds = Rounds(rounds.asked_in[kept], rounds.at_random[kept], rounds.last)
+        rounds = rounds._replace(asked_in=rounds.asked_in[kept], at_random=rounds.at_random[kept])
         return cls(sheet.keep(kept), table, rounds, spec.positive)
 
     def labelled_by(self, round_number: int) -> Bools:

@@ -28,7 +28,11 @@ def gains(results: Results, dataset: str) -> pd.DataFrame:
     They show the gain and not the forecast score, which starts from a level that is shrunk
     towards other tables' and so need not join the measured curve.
     """
-    if not results.has("forecast") or results.voids(dataset):
+    if (
+        not results.has("forecast")
+        or results.voids(dataset)
+        or results.rows("forecast", dataset).empty
+    ):
         return pd.DataFrame(columns=["classifier", "size", "rows", "status"])
     forecast = results.rows("forecast", dataset)
     ahead = forecast[forecast["size"] > forecast["rows"]]

@@ -25,12 +25,14 @@ class Rounds(NamedTuple):
     asked_in: Ints  # the round that asked for it, or 0
     at_random: Bools
     last: int  # the highest number of a round, or 0
+    notes: list[str]
 
 
 def with_rounds(sheet: Sheet, spec: DatasetSpec) -> tuple[Sheet, str, Rounds]:
     """The sheet, and the name of its target, which is added if the table has no such column."""
-    notes = list(sheet.notes)
-    target = _target(sheet, str(spec.target), notes)
+    of_table: list[str] = []
+    notes: list[str] = []
+    target = _target(sheet, str(spec.target), of_table)
     is_nominal = name_keys([target])[0] in name_keys(spec.nominal)
     files = round_files(spec.labels)
     if others := [file.name for file in other_tables(str(spec.labels), str(spec.path))]:
@@ -58,9 +60,13 @@ def with_rounds(sheet: Sheet, spec: DatasetSpec) -> tuple[Sheet, str, Rounds]:
         sheet,
         columns=sheet.columns | {target: pa.chunked_array([column])},
         declared=sheet.declared | {target: tuple(places)},
-        notes=notes,
+        notes=sheet.notes + of_table + notes,
     )
-    return sheet, target, Rounds(asked_in, at_random, max(map(round_number, files), default=0))
+    return (
+        sheet,
+        target,
+        Rounds(asked_in, at_random, max(map(round_number, files), default=0), notes),
+    )
 
 
 def _target(sheet: Sheet, wanted: str, notes: list[str]) -> str:

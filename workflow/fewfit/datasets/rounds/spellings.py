@@ -46,7 +46,9 @@ def _is_slip(new: str, known: str, many_classes: bool) -> bool:
     truth = truths(pa.array([new, known]))
     if truth.min() >= 0:
         return bool(truth[0] == truth[1])  # "y" and "true" beside "yes"
-    # Signs tell classes apart, as in A+ and A-, or 1.5 and 15. Gaps between words do not.
+    if not any(map(str.isalpha, new + known)):
+        return False
+    # Signs tell classes apart, as in A+ and A-. Gaps between words do not.
     bare = [
         re.sub(r"(?<=[^\W\d])[\s_-]+(?=\w)|[.,;:!'\"`]+$|^['\"`]+", "", t) for t in (new, known)
     ]

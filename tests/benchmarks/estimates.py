@@ -1,0 +1,112 @@
+"""Are the figures of a labelling job true? It labels real tables in rounds of 20, as `next` asks.
+
+Usage: python tests/benchmarks/estimates.py --mirror FOLDER [--jobs 10] [--seed 1000]
+
+The truth is the model's score on the rows that were left. It takes the tables of choosing.py that
+have over 650 rows.
+"""
+
+import argparse
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from choosing import named_tables
+from threadpoolctl import threadpool_limits
+
+from fewfit.analysis.chosen_forecast import FAST_STEP, SLOW_STEP
+from fewfit.datasets.pool import Pool
+from fewfit.datasets.rounds.merge import Rounds
+from fewfit.labelling.choose import next_batch
+from fewfit.labelling.estimate import CHOOSER, Estimator, can_estimate
+from fewfit.metrics.compute import measure
+from fewfit.models.model import _held_out
+from fewfit.models.thresholds import threshold_for_recall, threshold_on_whole_table
+
+ROUND, JUDGED, METRICS, RECALL = 20, (60, 120, 240), ["auc", "accuracy"], 0.8
+MOST_ERROR, COVERAGE = 4, (85, 98)
+
+
+def job(table, seed):
+    """A row for each judged number of labels and each metric."""
+    y, at_random = np.full(len(table.y), -1), np.zeros(len(table.y), bool)
+    for labels in range(ROUND, JUDGED[-1] + 1, ROUND):
+        batch = next_batch(lambda rows: (table.x[rows], table.task), y, y >= 0, ROUND, seed)
+        y[batch.rows], at_random[batch.rows] = table.y[batch.rows], batch.at_random
+        if labels in JUDGED and len(set(y[y >= 0])) > 1:
+            whole = replace(table, y=y, row_numbers=np.arange(len(y)))
+            pool = Pool(None, whole, Rounds(0 * y, at_random, 1, []), None)
+            if can_estimate(part := pool.labelled(y >= 0)):
+                yield from judge(table, y >= 0, part, seed)
+
+
+def judge(table, known, part, seed):
+    rest, estimator = np.flatnonzero(~known), Estimator(part, seed)
+    said = CHOOSER.fit(part.x, part.y, part.task, seed).predict(table.x[rest]).probabilities
+    every = np.zeros((1, len(rest), table.schema.n_classes))  # a class not yet seen is never said
+    every[0, :, [table.schema.classes.index(name) for name in part.schema.classes]] = said.T
+    truth = measure(table.y[rest], every, every, 1)
+    extra = {}
+    if table.schema.n_classes == 2:
+        plain = _held_out(CHOOSER, replace(part, others=None), seed)[0]
+        scores = said[table.y[rest] == part.positive, part.positive]
+        threshold = threshold_on_whole_table(estimator.whole_table(CHOOSER), RECALL)
+        extra["recall"] = 100 * (scores >= threshold).mean()
+        if len(plain.scores):
+            extra["plain recall"] = 100 * (scores >= threshold_for_recall(plain, RECALL)).mean()
+            both = np.column_stack([1 - plain.scores, plain.scores])[None]
+            extra["plain"] = measure(plain.is_positive * 1, both, both, 1)
+    plain = extra.pop("plain", None)
+    for now in estimator.scores(CHOOSER, METRICS):
+        true = truth[now.metric][0]
+        yield extra | {
+            "labels": now.labels,
+            "metric": now.metric,
+            "truth": 100 * true,
+            "bias": 100 * (now.mean - true),
+            "error": 100 * abs(now.mean - true),
+            "coverage": 100.0 * (now.low <= true <= now.high),
+            "too hopeful": 100.0 * (now.low > true),
+            "width": 100 * (now.high - now.low),
+            "plain bias": 100 * (plain[now.metric][0] - true) if plain else np.nan,
+            "gain": 100 * now.gain(2 * now.labels),
+            "slow": 100 * now.gain(2 * now.labels, SLOW_STEP),
+            "fast": 100 * now.gain(2 * now.labels, FAST_STEP),
+        }
+
+
+def jobs_of(seeds, entry):
+    group, name, table = entry
+    with threadpool_limits(1):
+        found = ((seed, row) for seed in seeds for row in job(table, seed))
+        return [{"group": group, "dataset": name, "seed": seed} | row for seed, row in found]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--mirror", required=True)
+    parser.add_argument("--jobs", type=int, default=10, help="on each table")
+    parser.add_argument("--seed", type=int, default=1000)
+    options = parser.parse_args()
+    work = partial(jobs_of, range(options.seed, options.seed + options.jobs))
+    large = [entry for entry in named_tables(options.mirror) if len(entry[2].y) > 650]
+    with ProcessPoolExecutor() as workers:
+        found = pd.DataFrame(row for rows in workers.map(work, large) for row in rows)
+    later = found.groupby(["dataset", "seed", "metric"])["truth"].shift(-1)
+    found["real gain"] = later - found["truth"]
+    inside = found["real gain"].between(found["slow"], found["fast"])
+    found["gain coverage"] = (100.0 * inside).where(later.notna())
+    shown = found.drop(columns=["seed", "slow", "fast"])
+    main_case = shown[(shown["metric"] == "auc") & (shown["labels"] == 120)]
+    for rows, keys in (main_case, ["dataset"]), (shown, ["metric", "labels", "group"]):
+        print(rows.groupby(keys, sort=False).mean(numeric_only=True).round(1).to_string())
+    error, coverage = main_case[["error", "coverage"]].mean()
+    print(f"AUC at 120 labels, {len(main_case)} jobs: error {error:.2f}, coverage {coverage:.1f}%.")
+    return int(error > MOST_ERROR or not COVERAGE[0] <= coverage <= COVERAGE[1])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,146 @@
+"""Scores and thresholds from chosen labels, against the truth on the rows that were left."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import accuracy_score, recall_score, roc_auc_score
+
+from fewfit.analysis.chosen_forecast import Progress
+from fewfit.classifiers.build import build
+from fewfit.cli import main
+from fewfit.labelling import progress
+from fewfit.labelling.calibration import calibrate, chances
+from fewfit.labelling.choose import next_batch
+from fewfit.labelling.estimate import CHOOSER, Estimator
+from fewfit.labelling.held_out import scored
+from fewfit.report.progress import gain_sentences, target_sentence
+from fewfit.study.registry import classifier_spec
+from labelling_job import Job, patients
+from support import random_table
+
+
+@cache
+def hard_rows(seed, classes=2):
+    """A table of 120 rows that `next` chose in three rounds, and the labels of its other rows."""
+    whole = random_table(rows=1500, numeric=3, nominal=0, classes=classes, seed=seed)
+    y = np.full(1500, -1)
+    for _ in range(3):
+        rows = next_batch(lambda rows: (whole.x[rows], whole.task), y, y >= 0, 40, seed).rows
+        y[rows] = whole.y[rows]
+    part = replace(whole, x=whole.x[y >= 0], y=y[y >= 0], others=whole.x[y < 0], all_rows=1500)
+    return part, whole.y[y < 0]
+
+
+@pytest.mark.parametrize(("name", "classes"), [("FewFit", 2), ("W-NB-NS", 2), ("FewFit", 3)])
+def test_the_estimate_is_near_the_truth_where_cross_validation_is_not(name, classes):
+    learner, errors, plain, covered = build(classifier_spec(name)), [], [], 0
+    for seed in range(8):
+        table, truth = hard_rows(seed, classes)
+        said = scored(learner, table, 0)
+        true = accuracy_score(truth, said.others.probabilities.argmax(axis=1))
+        estimate = Estimator(table, 0).scores(learner, ["accuracy"])[0]
+        errors.append(estimate.mean - true)
+        plain.append(accuracy_score(table.y, said.labelled.votes.argmax(axis=1)) - true)
+        covered += estimate.low <= true <= estimate.high
+    assert np.mean(plain) < -0.04 < np.mean(errors) < 0.04 and covered >= 6
+
+
+def test_noise_is_not_taken_for_skill():
+    lows = []
+    for seed in range(8):
+        table, _ = hard_rows(seed)
+        noise = replace(table, y=np.random.default_rng(seed).permutation(table.y))
+        lows.append(Estimator(noise, 0).scores(CHOOSER, ["auc"])[0].low)
+    assert sum(low > 0.5 for low in lows) <= 1
+
+
+def test_the_calibration_is_a_ridge_logistic_regression():
+    random = np.random.default_rng(0)
+    score = random.normal(size=80)
+    y = (random.random(80) < 1 / (1 + np.exp(-2 * score - 1))) * 1
+    features = np.column_stack([0 * score, score])[:, :, None]
+    fit = calibrate(features, y, np.zeros(1), np.ones(1), row_weight=0.5)
+    # The gap between two shifts of spread 1 has a spread of the root of 2.
+    columns = np.column_stack([score, np.full(80, 2**0.5)])
+    theirs = LogisticRegression(C=0.5, fit_intercept=False, tol=1e-10).fit(columns, y)
+    np.testing.assert_allclose(
+        chances(features, fit.mode), theirs.predict_proba(columns), atol=1e-5
+    )
+    odds = theirs.predict_proba(columns).prod(axis=1)
+    curve = 0.5 * (columns.T * odds) @ columns + np.eye(2)
+    assert fit.covariance[0, 0] == pytest.approx(np.linalg.inv(curve)[0, 0], rel=1e-3)
+
+
+def test_a_whole_job(tmp_path, capsys, monkeypatch):
+    job = Job(tmp_path, capsys, patients(3000))
+    for _ in range(4):
+        job.save(job.next("--count", 40, "--target-score", 0.99))
+    assert "You can stop" not in job.said
+    job.next("--target-score", 0.7)
+    assert "You can stop" in job.said
+    rounds = pd.read_csv(job.labels / "progress.csv")
+    assert list(rounds)[:5] == ["labels", "metric", "mean", "low", "high"]
+    assert list(rounds["labels"]) == [40, 80, 120, 160]
+    assert (job.labels / "progress.html").read_text().count("<circle") == 4
+
+    model, out = tmp_path / "model", tmp_path / "predicted.csv"
+    assert job.command("fit", "--out", model) == 0 and 'positive class is "ill"' in job.said
+    assert main(["predict", str(model), str(job.data), "--recall", "0.8", "--out", str(out)]) == 0
+    low, high = map(int, re.search(r"(\d+)% to (\d+)%", capsys.readouterr().err).groups())
+    predicted, ill = pd.read_csv(out), job.frame["state"] == "ill"
+    assert 65 < low < 100 * recall_score(ill, predicted["predicted"] == "ill") < high < 95
+    last = rounds.iloc[-1]
+    assert 0.75 < last["low"] < roc_auc_score(ill, predicted["probability_ill"]) < last["high"]
+
+    # Earlier rounds are remembered, until one of their labels is corrected.
+    estimated = []
+    monkeypatch.setattr(
+        progress, "Estimator", lambda t, s: estimated.append(len(t.y)) or Estimator(t, s)
+    )
+    third = pd.read_csv(job.rounds()[2])
+    third.assign(state=["", *third["state"][1:]]).to_csv(job.rounds()[2], index=False)
+    job.next()
+    assert estimated == [119, 159]
+    (job.labels / ".estimates.json").write_text("[damaged")
+    job.next()
+    assert pd.read_csv(job.labels / "progress.csv")[:2].equals(rounds[:2])
+
+
+def test_a_leak_comes_before_any_advice_to_stop(tmp_path, capsys):
+    frame = patients(600)
+    job = Job(tmp_path, capsys, frame.assign(drug=frame["state"].map({"ill": "a", "well": "b"})))
+    job.save(job.next("--count", 80))
+    job.next("--target-score", 0.7)
+    assert '"drug"' in job.said and "Warning:" in job.said and "You can stop" not in job.said
+
+
+NOW = Progress(100, "auc", 0.82, 0.75, 0.88, chance=0.5, rows=5000, rarer=40)
+
+
+def test_the_forecast_by_hand():
+    # The gap is 0.6, and a doubling takes it to 0.557.
+    assert NOW.gain(200) == pytest.approx((0.6**2 - 0.557**2) / 2)
+    assert NOW.labels_for(0.82 + NOW.gain(400) - 1e-9) == 400
+    assert "With 100 more labels, expect about 2.5 points better" in gain_sentences(NOW, 20)[1]
+    assert "not clearly better than guessing" in gain_sentences(replace(NOW, low=0.49))[-1]
+
+
+@pytest.mark.parametrize(
+    ("now", "target", "said"),
+    [
+        (NOW, 0.75, "You can stop"),
+        (replace(NOW, rarer=4), 0.75, "looks reached"),
+        (NOW, 0.8, "may be reached"),
+        (NOW, 0.85, "should take about 130 more"),
+        (NOW, 0.95, "unlikely to be with 800"),
+        (Progress(100, "error", 0.1, 0.05, 0.2, 0.3, 5000, 40), 0.2, "You can stop"),
+        (Progress(100, "error", 0.1, 0.05, 0.2, 0.3, 5000, 40), 0.15, "may be reached"),
+    ],
+)
+def test_when_to_stop(now, target, said):
+    assert said in target_sentence(now, target)

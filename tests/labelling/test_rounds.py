@@ -1,0 +1,255 @@
+"""Rounds as people save them. A label is never lost, and never lands on another row."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from fewfit.datasets.prepare import prepare
+from fewfit.datasets.rounds.agreement import agree
+from fewfit.files import create
+from fewfit.models.archive import load
+from fewfit.models.thresholds import threshold_on_whole_table
+from fewfit.specs import DatasetSpec
+from labelling_job import Job, labels_in, patients
+from support import ROOT
+
+
+@pytest.fixture
+def job(tmp_path, capsys):
+    return Job(tmp_path, capsys)
+
+
+def test_a_round_has_the_rows_own_cells(job):
+    asked = job.next("--count", 16)
+    assert list(asked) == ["row", "picked", "state", "id", "age", "dose", "ward"]
+    assert list(asked["id"]) == list(job.frame["id"][asked["row"].astype(int) - 2])
+    assert list(np.flatnonzero(asked["picked"] == "random")) == [11, 15]
+    assert set(asked["picked"]) == {"random", "chosen"}
+
+
+def test_a_sorted_round_among_labelled_rows(tmp_path, capsys):
+    known = np.arange(300) % 7 == 0
+    job = Job(tmp_path, capsys, known=known)
+    filled = job.save(job.next().sort_values("age"))
+    own = dict(zip(np.flatnonzero(known) + 2, job.frame["state"][known], strict=True))
+    assert not own.keys() & labels_in(filled).keys()
+    assert job.read() == own | labels_in(filled)
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"sep": ";", "decimal": ","},
+        {"sep": "\t", "encoding": "utf-16"},
+        {"encoding": "utf-8-sig", "lineterminator": "\r\n", "quoting": 1},
+        {"float_format": "%.4f"},
+    ],
+)
+def test_other_ways_to_save_a_round(job, how):
+    filled = job.next()
+    job.save(filled.astype({"age": float, "dose": float, "row": float}).iloc[::-1, ::-1], **how)
+    assert job.read() == labels_in(filled)
+
+
+def test_a_workbook_beside_the_blank_round(job):
+    filled = job.next()
+    numbers = filled.astype({"age": float, "dose": float, "row": int})
+    numbers.assign(comment="seen").to_excel(job.labels / "round-001.xlsx", index=False)
+    (job.labels / "~$round-001.xlsx").write_bytes(b"\x07lock")
+    assert job.read() == labels_in(filled)
+    job.next()
+    assert job.rounds()[-1].name == "round-002.csv" and "No label yet" not in job.said
+
+
+def test_a_file_under_another_name_is_pointed_out(job):
+    job.next().to_excel(job.labels / "mine.xlsx", index=False)
+    job.next()
+    assert '"mine.xlsx"' in job.said
+
+
+def test_blanks_are_kept_and_not_asked_for_again(job):
+    whole = job.next("--count", 5)
+    job.save(whole.assign(state=[*whole["state"][:4], ""]))
+    before = job.rounds()[0].read_bytes()
+    second = job.save(job.next("--count", 295))
+    assert "No label yet for 1 row" in job.said and job.rounds()[0].read_bytes() == before
+    assert set(second["row"]) == {str(row) for row in range(2, 302)} - set(whole["row"])
+    assert job.read() == labels_in(whole[:4], second)
+
+    whole.to_csv(job.rounds()[0], index=False)
+    assert job.read() == labels_in(whole, second)
+    assert job.command("next") == 0 and len(job.rounds()) == 2
+    assert "no more to ask for" in job.said and "Every row has a label, so" in job.said
+
+
+def test_no_class_then_one_and_a_third_in_round_three(job):
+    job.save(job.next("--count", 6).assign(state="well"))
+    job.save(job.next("--count", 30))
+    assert "There is no score yet" in job.said
+    third = job.next("--count", 6)
+    third.loc[:2, "state"] = "cured"
+    job.save(third)
+    assert len(job.next()) == 20 and '3 "cured"' in job.said
+    assert set(job.table().schema.classes) == {"well", "ill", "cured"}
+    assert list(pd.read_csv(job.labels / "progress.csv")["labels"]) == [36, 42]
+
+
+def test_letter_case_and_spaces_make_no_new_class(job):
+    first = job.save(job.next())
+    second = job.next()
+    job.save(second.assign(state=" " + second["state"].str.upper()))
+    assert job.read() == job.read(nominal=["state"]) == labels_in(first, second)
+
+
+@pytest.mark.parametrize("slip", ["wel", "wlel", "w", "we ll", "well!", "welll"])
+def test_a_new_spelling_names_its_rows(job, slip):
+    job.save(job.next())
+    second = job.next()
+    second.loc[3, "state"] = slip
+    job.save(second)
+    assert f'"{slip}" (row {second["row"][3]} in round-002.csv) is nearly "well"' in job.refusal()
+    job.next("--nominal", "state")
+    assert "They count as two classes." in job.said
+
+
+@pytest.mark.parametrize(
+    ("classes", "are_two"),
+    [
+        (("yes", "Y"), False),
+        (("no", "FALSE"), False),
+        (("not spam", "not_spam"), False),
+        (("male", "female"), True),
+        (("A", "B"), True),
+        (("A+", "A-"), True),
+        (("1", "-1"), True),
+        (("1", "11"), True),
+        (("stage 1", "stage 2"), True),
+        (("class_a", "class_b"), True),
+    ],
+)
+def test_which_classes_are_too_alike(job, classes, are_two):
+    job.save(job.next().assign(state=classes * 10))
+    assert (job.command("next") == 0) == are_two
+
+
+def test_two_labels_for_one_row(job):
+    first = job.save(job.next())
+    again = first[:2].assign(state=[first["state"][0], "other"])
+    again.to_csv(job.labels / "round-001 (copy).csv", index=False)
+    assert f"two labels for row {first['row'][1]}." in job.refusal()
+
+
+def test_a_round_against_the_tables_own_label(job):
+    first = job.save(job.next())
+    job.frame.to_csv(job.data, index=False)
+    assert len(job.read()) == 300
+    job.frame.loc[int(first["row"][0]) - 2, "state"] = "other"
+    job.frame.to_csv(job.data, index=False)
+    assert f'Row {first["row"][0]} is "other" in the table' in job.refusal()
+
+
+def test_a_table_whose_rows_have_moved_or_changed(job):
+    first = job.save(job.next())
+    table, row = job.frame.drop(columns="state"), int(first["row"][0])
+
+    pd.concat([table[-1:], table]).to_csv(job.data, index=False)
+    assert f"In row {row}," in job.refusal() and f"now in row {row + 1}" in job.said
+    assert job.command("fit", "--out", job.data.with_name("m")) == 1
+    table.assign(age=table["age"] + 0.1 * (table.index == row - 2)).to_csv(job.data, index=False)
+    assert f'differ from the table\'s in row {row}. In row {row}, "age"' in job.refusal()
+    table[:100].to_csv(job.data, index=False)
+    assert "the table has no rows" in job.refusal()
+
+    grown = pd.concat([table, patients(40, seed=1).drop(columns="state")]).assign(more=1)
+    grown.iloc[:, ::-1].to_csv(job.data, index=False, sep=";", decimal=",")
+    assert job.read() == labels_in(first)
+
+
+def test_a_round_that_cannot_be_matched_to_its_rows(job):
+    first = job.next()
+    job.save(first.assign(row=sorted(first["row"])))
+    assert "only some of the round's columns were sorted" in job.refusal()
+    job.save(first[["row", "state"]])
+    assert "none of the table's other columns" in job.refusal()
+    job.save(first.drop(columns="row"))
+    assert 'no column "row"' in job.refusal()
+    job.save(first.assign(row=["x", *first["row"][1:]]))
+    assert 'round-001.csv: line 2 has "x"' in job.refusal()
+    job.save(first.rename(columns={"state": "other"}))
+    assert 'no column "state"' in job.refusal()
+
+
+SAME = [
+    ("007", "7"),
+    ("1.50", "1,5"),
+    ("1234.5", "1.234,5"),
+    ("0.123456789012345", "0.123456789"),
+    ("123456789012345678", "1.23457E+17"),
+    ("123456789012345678", "123456789012346000"),
+    ("2024-01-31", "31/01/2024"),
+    ("2024-02-01", "2/1/24"),
+    ("2024-01-31 10:30:15", "1/31/2024 10:30"),
+    ("2024-01-31", "2024-01-31 00:00:00"),
+    ("3-4", "04-Mar"),
+    ("3-4", "2026-03-04"),
+    ("true", "TRUE"),
+    ("12%", "0.12"),
+    ("NA", ""),
+    ("=1+1", "'=1+1"),
+    ("two\r\nlines ", "two\nlines"),
+]
+DIFFERENT = [
+    ("1.5", "1.54"),
+    ("1.54", "2"),
+    ("1000001", "1000002"),
+    ("0.123456", "0.123458"),
+    ("2024-01-31", "2024-01-30"),
+    ("2024-01-31 10:30", "2024-01-31 10:32"),
+    ("north", "south"),
+    ("yes", "no"),
+    ("3", ""),
+    ("3-4", "5-6"),
+    ("P0001", "P0002"),
+]
+
+
+def test_what_a_spreadsheet_may_do_to_a_cell():
+    original, saved = (pa.chunked_array([side]) for side in zip(*SAME, *DIFFERENT, strict=True))
+    found = zip([*SAME, *DIFFERENT], agree(saved, original), strict=True)
+    assert [pair for pair, same in found if same] == SAME
+
+
+def test_awkward_cells_and_names_stay_text_and_come_back(tmp_path, capsys):
+    texts = ["=cmd|'/c calc'!A1", "-2+3", "@x", 'say "hi", then\nleave', "größe 大", "'quoted"]
+    frame = patients(60).assign(**{"row": 1, "picked": "no", "=note": texts * 10})
+    job = Job(tmp_path, capsys, frame)
+    assert job.command("next", "--count", 60) == 0
+    asked = pd.read_csv(job.rounds()[0], dtype=str)
+    assert list(asked)[-3:] == ["row_given", "picked_given", "'=note"]
+    assert not asked["'=note"].str.match("[=+@-]").any()
+    assert job.rounds()[0].read_bytes().startswith(b"\xef\xbb\xbf")
+    job.save(asked.assign(state=asked["id"].map(frame.set_index("id")["state"])))
+    assert list(job.read().values()) == list(frame["state"])
+
+
+def test_no_file_of_the_user_is_replaced(job):
+    job.labels.mkdir()
+    (job.labels / "progress.csv").write_text("week,done\n1,4\n")
+    assert "your own file" in job.refusal()
+    with pytest.raises(FileExistsError):
+        create(job.labels / "progress.csv", b"other")
+    assert job.files() == {"progress.csv": b"week,done\n1,4\n"}
+
+
+def test_stored_rounds_are_read_whole():
+    folder = ROOT / "tests" / "stored" / "format-2" / "with-rounds"
+    stored = json.loads((folder / "predictions.json").read_text())
+    spec = DatasetSpec("t", str(folder / "train.csv"), target="late", labels=str(folder / "labels"))
+    table = prepare(spec, [])
+    labels = np.array(table.schema.classes)[table.y]
+    assert dict(zip(map(str, table.row_numbers), labels, strict=True)) == stored["labels"]
+    whole = load(folder / "FewFit.fewfit").whole_table
+    assert threshold_on_whole_table(whole, 0.8) == stored["threshold"]

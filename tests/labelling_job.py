@@ -1,0 +1,78 @@
+"""A table that is labelled round by round with `fewfit next`, in this process."""
+
+import numpy as np
+import pandas as pd
+
+from fewfit.cli import main
+from fewfit.datasets.prepare import prepare
+from fewfit.specs import DatasetSpec
+
+
+def patients(rows=300, seed=0):
+    random = np.random.default_rng(seed)
+    ill = random.random(rows) < 0.3
+    return pd.DataFrame(
+        {
+            "id": [f"P{number:04}" for number in random.permutation(rows)],
+            "age": (random.normal(50, 10, rows) + 10 * ill).round(1),
+            "dose": (random.normal(2, 1, rows) + 1.5 * ill).round(2),
+            "ward": random.choice(["north", "south", "east"], rows),
+            "state": np.where(ill, "ill", "well"),
+        }
+    )
+
+
+class Job:
+    def __init__(self, folder, capsys, frame=None, known=None):
+        """`known` marks the rows whose label is in the table. Without it there is no target."""
+        self.frame = patients() if frame is None else frame
+        self.data, self.labels, self._capsys = folder / "table.csv", folder / "labels", capsys
+        given = self.frame.drop(columns="state")
+        if known is not None:
+            given["state"] = self.frame["state"].where(known)
+        given.to_csv(self.data, index=False)
+
+    def command(self, name, *options):
+        flags = ["--target", "state", "--labels", str(self.labels), *map(str, options)]
+        status = main([name, str(self.data), *flags])
+        self.said = "".join(self._capsys.readouterr())
+        return status
+
+    def next(self, *options):
+        """The new round, with its true labels in it but not yet saved."""
+        assert self.command("next", *options) == 0, self.said
+        asked = pd.read_csv(self.rounds()[-1], dtype=str, keep_default_na=False)
+        assert (asked["state"] == "").all()
+        return asked.assign(state=self.frame["state"].to_numpy()[asked["row"].astype(int) - 2])
+
+    def refusal(self, *options):
+        before = self.files()
+        assert self.command("next", *options) == 1
+        assert self.files() == before and "Traceback" not in self.said
+        return self.said
+
+    def save(self, filled, **how):
+        filled.to_csv(self.rounds()[-1], index=False, **how)
+        return filled
+
+    def rounds(self):
+        return sorted(self.labels.glob("round-???.csv"))
+
+    def files(self):
+        return {path.name: path.read_bytes() for path in self.labels.glob("*")}
+
+    def table(self, **options):
+        spec = DatasetSpec("t", str(self.data), target="state", labels=str(self.labels), **options)
+        return prepare(spec, [])
+
+    def read(self, **options):
+        """Each labelled row's label, as fewfit reads them."""
+        table = self.table(**options)
+        return dict(zip(table.row_numbers, np.array(table.schema.classes)[table.y], strict=True))
+
+
+def labels_in(*rounds):
+    lines = pd.concat(rounds)
+    return {
+        int(row): label for row, label in zip(lines["row"], lines["state"], strict=True) if label
+    }
