@@ -54,7 +54,7 @@ def take_pictures(first, second, third):
         page.screenshot(path=pictures / "first-model-answer.png")
         page.set_viewport_size({"width": 1100, "height": 3000})  # so that no menu covers it
         page.locator("[data-chart=curves]").screenshot(path=pictures / "first-model-curves.png")
-        page.set_viewport_size({"width": 880, "height": 900})
+        page.set_viewport_size({"width": 880, "height": 1070})
         page.goto((follow("label-a-table.md", third) / "labels" / "progress.html").as_uri())
         page.screenshot(path=pictures / "labelling-progress.png")
 

@@ -34,6 +34,7 @@ from fewfit.study.config import check_target
 
 COLUMNS = ["labels", "metric", "mean", "low", "high", "round"]
 CLASSES_SHOWN = 8
+TO_DO = "What to do now"
 # The estimate allows for chosen rows, and a copy of a labelled row is truly easy to predict.
 OF_NO_WEIGHT = ("chosen rows", "copies")
 
@@ -67,14 +68,16 @@ def next_round(options: Namespace) -> None:
     if len(batch.rows):
         path = folder / names.round_name(pool.rounds.last + 1)
         write_round(path, pool.sheet, table.target, *batch)
+        is_done = any(each.startswith(words.STOP) for each in said.get(TO_DO, []))
         step = (
-            f"Wrote {counted(len(batch.rows), 'row')} to {path}. Fill in the column "
+            f"Wrote {counted(len(batch.rows), 'row')} to {path}. "
+            f"{'To go on anyway, fill' if is_done else 'Fill'} in the column "
             f"{quoted(table.target)}, save the file, and run the same command again."
         )
     else:
         step = "Every row has a label, or is in a round: there is no more to ask for."
     fit = f"To train a model: fewfit fit {_same_table(options, folder)}"
-    said["What to do now"] = [*said.get("What to do now", []), step, *[fit] * bool(rounds)]
+    said[TO_DO] = [*said.get(TO_DO, []), step, *[fit] * bool(rounds)]
     _write_progress(folder / names.PROGRESS, rounds)
     write_progress_page(folder / names.PAGE, file, said, rounds, options.target_score)
     for heading, sentences in said.items():
@@ -119,10 +122,10 @@ def _standing(
     score = [words.score_sentence(now, "FewFit's"), MEANINGS[now.metric]]
     said["How good it is"] = [*score, *finding_lines(table)]
     if any(each["voids"] for each in table.findings):
-        return said | {"What to do now": ["Deal with the warning before you trust the score."]}
+        return said | {TO_DO: ["Deal with the warning before you trust the score."]}
     said["What more labels would buy"] = words.gain_sentences(now, count)
     if target is not None:
-        said["What to do now"] = [words.target_sentence(now, target)]
+        said[TO_DO] = [words.target_sentence(now, target)]
     return said
 
 

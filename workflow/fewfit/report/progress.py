@@ -6,6 +6,7 @@ from fewfit.report.wording import count, roughly, scale_of
 # Below either, a score's own 95% interval is wider than the usual gaps between classifiers.
 FEWEST_ROWS, FEWEST_OF_A_CLASS = 50, 10
 ALL_LABELLED = "Every row has a label, so none is left to predict. For new rows, see fewfit run."
+STOP = "You can stop"
 TOO_FEW = "There is no score yet: that takes two classes with at least two labels each."
 
 
@@ -51,7 +52,7 @@ def target_sentence(now: Progress, target: float) -> str:
     """Whether to stop. Only the whole interval can say yes."""
     yours = f"your target of {scale_of(now.metric).score(target)}"
     if is_reached(now, target):
-        return f"You can stop: {yours} is reached, even at the worse end of the interval."
+        return f"{STOP}: {yours} is reached, even at the worse end of the interval."
     if now.is_better(now.worst, target):
         return (
             f"Go on: {yours} looks reached, but that takes {FEWEST_ROWS} labels to trust, with "

@@ -11,7 +11,7 @@ from fewfit.report.text_table import Cell, Field, Grid, numbers, words
 from fewfit.report.wording import count, scale_of
 
 SIGN = "<title>fewfit: labelling "
-LEFT, RIGHT, TOP, BOTTOM = 56, 700, 16, 290  # of the plot, in a picture of 720 by 340
+LEFT, RIGHT, TOP, BOTTOM = 56, 650, 16, 290  # of the plot, in a picture of 720 by 340
 
 
 def write_progress_page(
