@@ -20,12 +20,11 @@ from findings import tables
 
 from fewfit.analysis.alc import alc
 from fewfit.api import score_table
-from fewfit.datasets import catalogue
 from fewfit.metrics.definitions import METRICS
 from fewfit.protocol.resampling import TooManyFolds
 from fewfit.specs import Protocol
 
-GAIN = {"paper": 4, "held out": 3}
+GAIN = {"paper": 4, "held out": 3, "small": 3}
 WORST_OF_PAPER = -2
 PEERS = [
     {"name": name, "base": "FewFit", "query": f"skactiveml.pool.{kind}", "query_params": params}
@@ -38,13 +37,14 @@ PEERS = [
 
 
 def named_tables(mirror):
-    """The paper's tables, and 20 wide ones that played no part in any choice of design."""
+    """The paper's tables, and two groups of wide ones on which no constant of fewfit was set."""
     with Path(mirror, "wide", "index.csv").open(encoding="utf-8") as index:
-        wide = [row["name"] for row in csv.DictReader(index) if int(row["rows"]) >= 300]
-    held_out = sorted(wide, key=lambda name: hashlib.sha256(name.encode()).hexdigest())[:20]
-    paper = catalogue.groups()["paper"]
-    for name, table in tables(mirror, None, held_out):
-        yield "paper" if name in paper else "held out", name, table
+        rows = {row["name"]: int(row["rows"]) for row in csv.DictReader(index)}
+    wide = sorted(rows, key=lambda name: hashlib.sha256(name.encode()).hexdigest())
+    groups = dict.fromkeys([name for name in wide if rows[name] >= 300][:20], "held out")
+    groups |= dict.fromkeys([name for name in wide if 100 <= rows[name] < 300][:20], "small")
+    for name, table in tables(mirror, None, groups):
+        yield groups.get(name, "paper"), name, table
 
 
 def cut(table, most):

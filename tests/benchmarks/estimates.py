@@ -38,7 +38,7 @@ def job(table, seed):
         y[batch.rows], at_random[batch.rows] = table.y[batch.rows], batch.at_random
         if labels in JUDGED and len(set(y[y >= 0])) > 1:
             whole = replace(table, y=y, row_numbers=np.arange(len(y)))
-            pool = Pool(None, whole, Rounds(0 * y, at_random, 1, []), None)
+            pool = Pool(None, whole, Rounds(1 * (y >= 0), at_random, 1, []), None)
             if can_estimate(part := pool.labelled(y >= 0)):
                 yield from judge(table, y >= 0, part, seed)
 
@@ -47,8 +47,14 @@ def judge(table, known, part, seed):
     rest, estimator = np.flatnonzero(~known), Estimator(part, seed)
     said = CHOOSER.fit(part.x, part.y, part.task, seed).predict(table.x[rest]).probabilities
     every = np.zeros((1, len(rest), table.schema.n_classes))  # a class not yet seen is never said
-    every[0, :, [table.schema.classes.index(name) for name in part.schema.classes]] = said.T
+    seen = [table.schema.classes.index(name) for name in part.schema.classes]
+    every[0, :, seen] = said.T
     truth = measure(table.y[rest], every, every, 1)
+    # The estimate is for the whole table, where the labelled rows count with held-out scores.
+    own = np.zeros((1, len(part.y), table.schema.n_classes))
+    own[0, :, seen] = estimator._chooser.labelled.probabilities.T
+    both = np.concatenate([every, own], axis=1)
+    whole = measure(np.concatenate([table.y[rest], table.y[known]]), both, both, 1)
     extra = {}
     if table.schema.n_classes == 2:
         plain = _held_out(CHOOSER, replace(part, others=None), seed)[0]
@@ -69,6 +75,7 @@ def judge(table, known, part, seed):
             "bias": 100 * (now.mean - true),
             "error": 100 * abs(now.mean - true),
             "coverage": 100.0 * (now.low <= true <= now.high),
+            "of whole": 100.0 * (now.low <= whole[now.metric][0] <= now.high),
             "too hopeful": 100.0 * (now.low > true),
             "width": 100 * (now.high - now.low),
             "plain bias": 100 * (plain[now.metric][0] - true) if plain else np.nan,

@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import accuracy_score, recall_score, roc_auc_score
+from sklearn.metrics import accuracy_score, f1_score, recall_score, roc_auc_score
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.classifiers.build import build
 from fewfit.cli import main
 from fewfit.labelling import progress
 from fewfit.labelling.calibration import calibrate, chances
-from fewfit.labelling.choose import next_batch
 from fewfit.labelling.estimate import CHOOSER, Estimator
 from fewfit.labelling.held_out import scored
 from fewfit.report.progress import gain_sentences, target_sentence
+from fewfit.strategies.question import Question
+from fewfit.strategies.uncertainty import margin
 from fewfit.study.registry import classifier_spec
 from labelling_job import Job, patients
 from support import random_table
@@ -26,11 +27,11 @@ from support import random_table
 
 @cache
 def hard_rows(seed, classes=2):
-    """A table of 120 rows that `next` chose in three rounds, and the labels of its other rows."""
+    """A table of 120 rows that were chosen by margin, and the labels of its other rows."""
     whole = random_table(rows=1500, numeric=3, nominal=0, classes=classes, seed=seed)
     y = np.full(1500, -1)
     for _ in range(3):
-        rows = next_batch(lambda rows: (whole.x[rows], whole.task), y, y >= 0, 40, seed).rows
+        rows = margin(Question(whole.x, y, np.flatnonzero(y < 0), whole.task, CHOOSER, 0), 40)
         y[rows] = whole.y[rows]
     part = replace(whole, x=whole.x[y >= 0], y=y[y >= 0], others=whole.x[y < 0], all_rows=1500)
     return part, whole.y[y < 0]
@@ -47,7 +48,7 @@ def test_the_estimate_is_near_the_truth_where_cross_validation_is_not(name, clas
         errors.append(estimate.mean - true)
         plain.append(accuracy_score(table.y, said.labelled.votes.argmax(axis=1)) - true)
         covered += estimate.low <= true <= estimate.high
-    assert np.mean(plain) < -0.04 < np.mean(errors) < 0.04 and covered >= 6
+    assert np.mean(plain) < -0.08 and abs(np.mean(errors)) < 0.04 and covered >= 6
 
 
 def test_noise_is_not_taken_for_skill():
@@ -64,7 +65,7 @@ def test_the_calibration_is_a_ridge_logistic_regression():
     score = random.normal(size=80)
     y = (random.random(80) < 1 / (1 + np.exp(-2 * score - 1))) * 1
     features = np.column_stack([0 * score, score])[:, :, None]
-    fit = calibrate(features, y, np.zeros(1), np.ones(1), row_weight=0.5)
+    fit = calibrate(features, y, [y >= 0], np.zeros(1), np.ones(1), row_weight=0.5)
     # The gap between two shifts of spread 1 has a spread of the root of 2.
     columns = np.column_stack([score, np.full(80, 2**0.5)])
     theirs = LogisticRegression(C=0.5, fit_intercept=False, tol=1e-10).fit(columns, y)
@@ -111,6 +112,21 @@ def test_a_whole_job(tmp_path, capsys, monkeypatch):
     assert pd.read_csv(job.labels / "progress.csv")[:2].equals(rounds[:2])
 
 
+def test_known_positives_in_the_table_do_not_flatter_the_score(tmp_path, capsys):
+    frame = patients(4000)
+    frame = frame[(frame["state"] == "well") | (frame.index % 3 == 0)].reset_index(drop=True)
+    ill = frame["state"] == "ill"
+    job = Job(tmp_path, capsys, frame, known=ill & (ill.cumsum() <= 150))
+    for _ in range(3):
+        job.save(job.next("--count", 30))
+    job.next("--metric", "f1")
+    last, model = pd.read_csv(job.labels / "progress.csv").iloc[-1], tmp_path / "model"
+    assert job.command("fit", "--out", model) == 0 and 'positive class is "ill"' in job.said
+    assert main(["predict", str(model), str(job.data), "--out", str(tmp_path / "out.csv")]) == 0
+    true = f1_score(ill, pd.read_csv(tmp_path / "out.csv")["predicted"] == "ill")
+    assert last["low"] < true < last["high"] and last["mean"] == pytest.approx(true, abs=0.15)
+
+
 def test_a_leak_comes_before_any_advice_to_stop(tmp_path, capsys):
     frame = patients(600)
     job = Job(tmp_path, capsys, frame.assign(drug=frame["state"].map({"ill": "a", "well": "b"})))
@@ -119,7 +135,7 @@ def test_a_leak_comes_before_any_advice_to_stop(tmp_path, capsys):
     assert '"drug"' in job.said and "Warning:" in job.said and "You can stop" not in job.said
 
 
-NOW = Progress(100, "auc", 0.82, 0.75, 0.88, chance=0.5, rows=5000, rarer=40)
+NOW = Progress(100, "auc", 0.82, 0.75, 0.88, chance=0.5, rows=5000, rarer=40, asked=100, scarce=0)
 
 
 def test_the_forecast_by_hand():
@@ -135,11 +151,13 @@ def test_the_forecast_by_hand():
     [
         (NOW, 0.75, "You can stop"),
         (replace(NOW, rarer=4), 0.75, "looks reached"),
+        (replace(NOW, asked=0), 0.75, "looks reached"),
+        (replace(NOW, scarce=30), 0.95, "too early to tell"),
         (NOW, 0.8, "may be reached"),
         (NOW, 0.85, "should take about 130 more"),
         (NOW, 0.95, "unlikely to be with 800"),
-        (Progress(100, "error", 0.1, 0.05, 0.2, 0.3, 5000, 40), 0.2, "You can stop"),
-        (Progress(100, "error", 0.1, 0.05, 0.2, 0.3, 5000, 40), 0.15, "may be reached"),
+        (Progress(100, "error", 0.1, 0.05, 0.2, 0.3, 5000, 40, 100, 0), 0.2, "You can stop"),
+        (Progress(100, "error", 0.1, 0.05, 0.2, 0.3, 5000, 40, 100, 0), 0.15, "may be reached"),
     ],
 )
 def test_when_to_stop(now, target, said):

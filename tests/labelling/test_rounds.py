@@ -173,13 +173,45 @@ def test_a_round_that_cannot_be_matched_to_its_rows(job):
     job.save(first.assign(row=sorted(first["row"])))
     assert "only some of the round's columns were sorted" in job.refusal()
     job.save(first[["row", "state"]])
-    assert "none of the table's other columns" in job.refusal()
+    assert 'lacks the table\'s "id", "age"' in job.refusal()
     job.save(first.drop(columns="row"))
     assert 'no column "row"' in job.refusal()
     job.save(first.assign(row=["x", *first["row"][1:]]))
     assert 'round-001.csv: line 2 has "x"' in job.refusal()
     job.save(first.rename(columns={"state": "other"}))
     assert 'no column "state"' in job.refusal()
+
+
+def test_other_headings_do_not_hide_a_shuffled_table(tmp_path, capsys):
+    job = Job(tmp_path, capsys, patients().assign(site="A"))
+    first = job.save(job.next())
+    table = job.frame.drop(columns="state")
+    table.rename(columns=str.upper).to_csv(job.data, index=False)
+    assert job.read() == labels_in(first)
+    table[::-1].rename(columns=str.upper).to_csv(job.data, index=False)
+    assert "its cells differ" in job.refusal()
+    table[::-1].set_axis([*"abcd", "site"], axis=1).to_csv(job.data, index=False)
+    assert "nothing shows that its labels belong" in job.refusal()
+
+
+def test_labels_that_are_not_used_are_remarked_on(tmp_path, capsys):
+    job = Job(tmp_path, capsys, patients().assign(day=[1, 2, None] * 100))
+    for _ in range(2):
+        job.save(job.next())
+    job.rounds()[0].rename(tmp_path / "elsewhere.csv")
+    job.next("--time", "day")
+    assert (
+        'lacks "round-001.csv"' in job.said and "100 rows (first: row 4) with no time" in job.said
+    )
+
+
+def test_a_positive_class_that_comes_late(job):
+    job.save(job.next())
+    second = job.next("--positive", "cured")
+    assert 'One of them must be "cured"' in job.said
+    job.save(second.assign(state=["cured", *second["state"][1:]]))
+    job.next("--positive", "cured")
+    assert list(pd.read_csv(job.labels / "progress.csv")["labels"]) == [40]
 
 
 SAME = [
@@ -197,6 +229,11 @@ SAME = [
     ("3-4", "2026-03-04"),
     ("true", "TRUE"),
     ("12%", "0.12"),
+    ("True", "WAHR"),
+    ("2020-02-13 10:11:12.345", "11:12.3"),
+    ("39.123456", "39.123.456"),
+    ("0.100000000001", "0.1"),
+    ("Łódź", "?ódz"),
     ("NA", ""),
     ("=1+1", "'=1+1"),
     ("two\r\nlines ", "two\nlines"),
@@ -210,6 +247,9 @@ DIFFERENT = [
     ("2024-01-31 10:30", "2024-01-31 10:32"),
     ("north", "south"),
     ("yes", "no"),
+    ("True", "FAUX"),
+    ("北京", "上海"),
+    ("123456789012", "123456789013"),
     ("3", ""),
     ("3-4", "5-6"),
     ("P0001", "P0002"),

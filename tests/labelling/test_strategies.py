@@ -86,9 +86,16 @@ def test_a_strategy_sees_no_label_that_it_has_not_asked_for(query, how, own):
 
 @pytest.mark.parametrize("query", STRATEGIES)
 @pytest.mark.parametrize("labelled", [0, 1, 10, 118])
-@pytest.mark.parametrize("cells", [None, 1.0, np.nan])
+@pytest.mark.parametrize("cells", [None, 1.0, np.nan, 1e300])
 def test_every_strategy_gives_a_whole_batch(query, labelled, cells):
-    table = TABLE if cells is None else replace(TABLE, x=np.full_like(TABLE.x, cells))
+    table = (
+        TABLE
+        if cells is None
+        else replace(
+            TABLE,
+            x=TABLE.x * [cells, cells, cells, 1, 1] if cells > 1 else np.full_like(TABLE.x, cells),
+        )
+    )
     for count in 1, 2, 120 - labelled:
         batch = build_strategy(spec_of(query), 0)(question(table, labelled), count)
         assert len(set(batch)) == len(batch) == count and min(batch) >= labelled
@@ -120,7 +127,7 @@ def test_each_covering_pick_is_the_best_by_brute_force(seed):
     random = np.random.default_rng(seed)
     likeness, (covered, weights) = random.random((30, 30)), random.random((2, 30))
     likeness = (likeness + likeness.T) / 2
-    picks = coverage._greedy(likeness, covered / 2, weights, 4)
+    picks = coverage._greedy(coverage.Cover(likeness, covered / 2, weights, np.ones(30)), 4)
     for step, pick in enumerate(picks):
         totals = [
             np.vstack([covered / 2, likeness[[*picks[:step], row]]]).max(0) for row in range(30)
@@ -133,6 +140,20 @@ def test_the_first_rows_come_from_every_cluster():
     cluster = random.choice(4, 3000, p=[0.55, 0.2, 0.15, 0.1])
     frame = pd.DataFrame(8 * np.eye(4)[cluster].repeat(3, axis=1) + random.normal(size=(3000, 12)))
     assert len(set(cluster[fewfit.next_rows(frame, None, 6)])) == 4
+
+
+def test_a_rare_class_in_a_tail_is_found_sooner_than_at_random():
+    labels_spent = []
+    for seed in range(12):
+        random = np.random.default_rng(seed)
+        rare = random.random(1000) < 0.03
+        frame = pd.DataFrame(random.normal(size=(1000, 3)) + np.outer(rare, [2.5, 0, 0]))
+        labels = np.full(1000, np.nan)
+        while not (labels == 1).any():
+            rows = fewfit.next_rows(frame, labels, 10)
+            labels[rows] = rare[rows]
+        labels_spent.append((labels >= 0).sum())
+    assert np.mean(labels_spent) < 10 / (1 - 0.97**10)
 
 
 def test_chosen_rows_gather_at_the_boundary_and_every_fourth_is_random():
@@ -200,6 +221,8 @@ def test_the_strategies_of_scikit_activeml():
         assert len(set(one)) == 8 and list(one) == list(again)
     theirs = spec_of("skactiveml.pool.UncertaintySampling", query_params={"method": "entropy"})
     asked = question(TABLE, 20)
+    copying = build_strategy(spec_of("skactiveml.pool.MonteCarloEER"), 0)
+    assert copying(question(TABLE, 117), 1)[0] >= 117
     ours = build_strategy(spec_of("entropy"), 0)(asked, 9)
     assert set(build_strategy(theirs, 0)(asked, 9)) == set(ours)
 

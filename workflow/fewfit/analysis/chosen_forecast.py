@@ -26,6 +26,8 @@ class Progress:
     chance: float  # what guessing scores there
     rows: int  # of the table
     rarer: int  # the labels of the second largest class
+    asked: int  # the labels that came from rounds, and not from the table
+    scarce: int  # the labels of classes that have very few
 
     @property
     def worst(self) -> float:

@@ -23,7 +23,7 @@ CAP_APART, CAP_SAME = 2.7, 2.0
 MOST_OVERLAP = 0.9
 # Where a strategy picks the same rows in many draws, the hidden variance grows by these multiples:
 # of the folds' spread, or with one fold, of a guess. See tests/benchmarks/chosen_calibration.py.
-GAIN_CHOSEN, GAIN_CHOSEN_ONCE = 0.5, 1.0
+GAIN_CHOSEN, GAIN_CHOSEN_ONCE = 1.0, 0.6
 ONE_FOLD_FREEDOM = 30  # its variance comes mostly from a formula
 
 

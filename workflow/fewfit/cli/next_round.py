@@ -50,13 +50,7 @@ def next_round(options: Namespace) -> None:
         with threadpool_limits(1):  # so that the same labels give the same rows and scores
             rounds = progress_of(pool, options.metric, options.seed, folder)
             asked = known | (pool.rounds.asked_in > 0)
-            batch = next_batch(
-                lambda rows: (table.x[rows], table.task),
-                table.y,
-                asked,
-                options.count,
-                options.seed,
-            )
+            batch = next_batch(pool.encoded, table.y, asked, options.count, options.seed)
         findings = _findings(pool) if rounds else None
     file = Path(str(spec.path)).name
     if not pool.rounds.last:
@@ -114,12 +108,14 @@ def _standing(
         return {}
     said = {"Labels so far": [_tally(pool.table)]}
     if table is None:
-        unasked = (pool.table.y < 0).any()
-        return said | {"How good it is": [words.TOO_FEW if unasked else words.ALL_LABELLED]}
+        why = words.TOO_FEW
+        if pool.positive and not pool.has_classes(pool.table.y >= 0):
+            why += f" One of them must be {quoted(pool.positive)}, the positive class."
+        return said | {"How good it is": [why if (pool.table.y < 0).any() else words.ALL_LABELLED]}
     now = rounds[max(rounds)]
     if now.labels < (pool.table.y >= 0).sum():
         return said | {"How good it is": [words.ALL_LABELLED]}
-    score = [words.score_sentence(now, "FewFit's"), MEANINGS[now.metric]]
+    score = [*words.score_sentences(now, "FewFit's"), MEANINGS[now.metric]]
     said["How good it is"] = [*score, *finding_lines(table)]
     if any(each["voids"] for each in table.findings):
         return said | {TO_DO: ["Deal with the warning before you trust the score."]}

@@ -5,19 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from fewfit.arrays import Bools, Ints
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns.roles import class_named
 from fewfit.datasets.from_sheet import typed_table
 from fewfit.datasets.rounds.merge import Rounds, with_rounds
 from fewfit.datasets.sheets.sheet import Sheet
-from fewfit.datasets.table import Table
+from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
 from fewfit.schema import Schema
 from fewfit.specs import DatasetSpec
 
 SAMPLE = 4_000  # unlabelled rows that stand for all of them
 # Chosen rows hold the classes about evenly, so they say little of which is the rarer.
 CHOSEN_WEIGHT = 0.1
+OWN_WEIGHT = 10  # of all the table's own labels together, which may have been picked by class
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,23 @@ class Pool:
         # Twenty labelled rows could not show what a column holds, so all the rows do.
         table = typed_table(sheet, replace(spec, target=target), unlabelled_too=True)
         kept = np.isin(sheet.row_numbers, table.row_numbers)  # type: ignore[arg-type]
+        if not kept.all():
+            rounds.notes.extend(note for note in table.notes if "with no time in" in note)
         rounds = rounds._replace(asked_in=rounds.asked_in[kept], at_random=rounds.at_random[kept])
         return cls(sheet.keep(kept), table, rounds, spec.positive)
 
+    def encoded(self, rows: Ints) -> tuple[Floats, Schema]:
+        return self.table.x[rows], self.table.task
+
     def labelled_by(self, round_number: int) -> Bools:
         return (self.table.y >= 0) & (self.rounds.asked_in <= round_number)
+
+    def has_classes(self, known: Bools) -> bool:
+        """Whether these rows hold two classes, and the positive one if that was named."""
+        classes = tuple(self.table.schema.classes[y] for y in np.unique(self.table.y[known]))
+        return len(classes) > 1 and (
+            not self.positive or class_named(self.positive, classes) in classes
+        )
 
     def labelled(self, known: Bools) -> Table:
         """The table of these rows, with a sample of the others."""
@@ -45,7 +58,9 @@ class Pool:
         rows = np.flatnonzero(known)
         y, classes = used_classes(whole.y[rows], whole.schema.classes, [])
         wanted = self.positive and class_named(self.positive, classes)
+        asked = self.rounds.asked_in[rows] > 0
         weights = np.where(self.rounds.at_random[rows], 1, CHOSEN_WEIGHT)
+        weights[~asked] = min(1, OWN_WEIGHT / max(1, (~asked).sum()))
         others = self._shuffled[~known[self._shuffled]]
         assert whole.row_numbers is not None
         return replace(
@@ -59,6 +74,7 @@ class Pool:
             row_numbers=whole.row_numbers[rows],
             others=whole.x[others[:SAMPLE]] if len(others) else None,
             all_rows=len(known),
+            picked=np.select([~asked, self.rounds.at_random[rows]], [OWN, RANDOM], CHOSEN),
         )
 
     @cached_property

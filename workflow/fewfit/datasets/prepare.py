@@ -31,7 +31,10 @@ def prepare(spec: DatasetSpec, downloads: list[Path]) -> Table:
         if spec.labels is None:
             return checked(typed_table(sheet, spec), sheet, spec.copies)
         pool = Pool.of(sheet, spec)
-        return checked(pool.labelled(pool.table.y >= 0), pool.sheet, spec.copies)
+        table = pool.labelled(pool.table.y >= 0)
+        if not pool.rounds.asked_in[pool.table.y >= 0].any():  # so none of them was chosen
+            table = replace(table, others=None)
+        return checked(table, pool.sheet, spec.copies)
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from fewfit.arrays import Floats, Ints
 from fewfit.files import atomic
 from fewfit.schema import Column, Schema
 
+OWN, CHOSEN, RANDOM = range(3)  # a label was in the table, or a round asked for it
+
 
 @dataclass(frozen=True)
 class Task(Schema):
@@ -50,9 +52,10 @@ class Table:
     # What the score assumes and these rows do not bear out: see checks/finding.py.
     findings: list[dict[str, Any]] = field(default_factory=list)
     # Where `fewfit next` chose the rows: a random sample of those that it left, encoded as `x`,
-    # and how many rows the file has in all.
+    # how many rows the file has in all, and how each of these was picked.
     others: Floats | None = None
     all_rows: int | None = None
+    picked: Ints | None = None
 
     @cached_property
     def task(self) -> Task:
@@ -73,7 +76,9 @@ class Table:
             "findings": self.findings,
             "all_rows": self.all_rows,
         }
-        arrays = {key: getattr(self, key) for key in ("x", "y", "groups", "times", "others")}
+        arrays = {
+            key: getattr(self, key) for key in ("x", "y", "groups", "times", "others", "picked")
+        }
         present: dict[str, Any] = {key: rows for key, rows in arrays.items() if rows is not None}
         with atomic(path) as temporary, temporary.open("wb") as file:
             np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **present)

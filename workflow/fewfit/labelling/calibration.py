@@ -1,7 +1,8 @@
 """How likely each class really is, given a row's scores: a Bayesian logistic regression.
 
-Rows were chosen by their scores and never by their own labels, so this relation is the same for
-chosen rows as for all. The posterior is Laplace's approximation.
+A round's rows were chosen by their scores and never by their own labels, so this relation is the
+same for them as for all rows. Labels that were picked by their class have shifted log odds, but
+the same weights (Prentice and Pyke 1979). The posterior is Laplace's approximation.
 """
 
 from typing import NamedTuple
@@ -9,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from fewfit.arrays import Floats, Ints
+from fewfit.arrays import Bools, Floats, Ints
 
-STEPS = 30
-SHIFT_SPREAD = 1.0  # of each class's log odds, beforehand
+STEPS = 50
+# Of each class's log odds, beforehand. Labels that were picked by class skew the model's too.
+SHIFT_SPREAD, SKEWED_SPREAD = 1.0, 3.0
 
 
 class Calibration(NamedTuple):
@@ -23,10 +25,8 @@ class Calibration(NamedTuple):
 
     def draws(self, count: int, rng: np.random.Generator) -> Floats:
         """In mirrored pairs, which steadies their mean."""
-        half = (
-            rng.standard_normal((count // 2, len(self.mode)))
-            @ np.linalg.cholesky(self.covariance).T
-        )
+        root = np.linalg.cholesky(self.covariance)
+        half = rng.standard_normal((count // 2, len(self.mode))) @ root.T
         return self.mode + np.concatenate([half, -half])
 
 
@@ -37,29 +37,45 @@ def chances(features: Floats, parameters: Floats) -> Floats:
 
 
 def calibrate(
-    features: Floats, y: Ints, expected: Floats, spread: Floats, row_weight: float
+    features: Floats,
+    y: Ints,
+    sources: list[Bools],
+    expected: Floats,
+    spread: Floats,
+    row_weight: float,
 ) -> Calibration:
-    """`expected` and `spread` give each feature's weight its normal prior."""
-    n_classes = features.shape[1]
-    prior = np.concatenate([expected, np.zeros(n_classes)])
-    precision = np.concatenate([spread, np.full(n_classes, SHIFT_SPREAD)]) ** -2.0
-    mode, truth = prior.copy(), np.eye(n_classes)[y]
+    """`expected` and `spread` give each feature's weight its normal prior.
+
+    Each of the `sources` of rows has shifts of its own, and those of the first are returned.
+    """
+    _, n_classes, n_features = features.shape
+    shifts = np.full(len(sources) * n_classes, SKEWED_SPREAD if sources[1:] else SHIFT_SPREAD)
+    prior = np.concatenate([expected, 0 * shifts])
+    precision = np.concatenate([spread, shifts]) ** -2.0
+    mode = prior.copy()
     for _ in range(STEPS):
-        fitted = chances(features, mode)
-        misses = truth - fitted
-        slope = np.concatenate([np.einsum("rc,rcf->f", misses, features), misses.sum(axis=0)])
-        curve = row_weight * _information(features, fitted) + np.diag(precision)
-        step = np.linalg.solve(curve, row_weight * slope - precision * (mode - prior))
+        slope, curve = -precision * (mode - prior), np.diag(precision)
+        for number, rows in enumerate(sources):
+            own = np.r_[:n_features, n_features + number * n_classes + np.arange(n_classes)]
+            gradient, information = _derivatives(features[rows], y[rows], mode[own])
+            slope[own] += row_weight * gradient
+            curve[np.ix_(own, own)] += row_weight * information
+        step = np.linalg.solve(curve, slope)
         mode += step / max(1, 2 * np.abs(step).max())
         if np.abs(step).max() < 1e-6:
             break
-    return Calibration(mode, np.linalg.inv(curve))
+    kept = slice(n_features + n_classes)
+    return Calibration(mode[kept], np.linalg.inv(curve)[kept, kept])
 
 
-def _information(features: Floats, fitted: Floats) -> Floats:
+def _derivatives(features: Floats, y: Ints, parameters: Floats) -> tuple[Floats, Floats]:
+    """The log likelihood's gradient, and its Fisher information."""
+    fitted = chances(features, parameters)
+    misses = np.eye(fitted.shape[1])[y] - fitted
+    gradient = np.concatenate([np.einsum("rc,rcf->f", misses, features), misses.sum(axis=0)])
     centred = features - np.einsum("rc,rcf->rf", fitted, features)[:, None]
     weighted = centred * fitted[:, :, None]
     mixed = weighted.sum(axis=0)
     among_weights = np.einsum("rcf,rcg->fg", weighted, centred)
     among_shifts = np.diag(fitted.sum(axis=0)) - fitted.T @ fitted
-    return np.block([[among_weights, mixed.T], [mixed, among_shifts]])
+    return gradient, np.block([[among_weights, mixed.T], [mixed, among_shifts]])

@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.analysis.chosen_forecast import Progress
-from fewfit.arrays import Floats, Ints
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.learner import Algorithm, Learner
-from fewfit.datasets.table import Table
+from fewfit.datasets.checks.finding import association
+from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
 from fewfit.labelling.calibration import calibrate, chances
 from fewfit.labelling.held_out import Scored, scored
 from fewfit.metrics.compute import measure
@@ -27,9 +28,11 @@ LEVELS = 250  # of the scores that a saved model keeps
 # For the weights of FewFit's log probability, of its probability, and of another classifier's.
 EXPECTED, SPREAD = np.array([1.0, 0, 0]), np.array([0.5, 1, 1])
 LEAST_PROBABILITY = 1e-3
+FEWEST_OWN = 5  # fewer labels in the table cannot skew the model much
+SCARCE = 3  # a class with no more labels than this is barely known without any one of them
 # Held-out scores depend on each other, and no curve of three weights is quite true. The posterior
 # knows of neither, so its spread is widened. tests/benchmarks/estimates.py checks the coverage.
-WIDENING, Z = 1.3, 1.96
+WIDENING, Z = 1.2, 1.96
 
 
 class WholeTable(NamedTuple):
@@ -85,9 +88,8 @@ class Estimator:
         features = [np.log(np.maximum(chooser, LEAST_PROBABILITY)), chooser]
         stacked = np.stack(features + [own.steady] * (own is not self._chooser), axis=2)
         used = stacked.shape[2]
-        fit = calibrate(
-            stacked[:known], table.y, EXPECTED[:used], SPREAD[:used], 1 / rows_per_case(table)
-        )
+        priors, weight = (EXPECTED[:used], SPREAD[:used]), 1 / rows_per_case(table)
+        fit = calibrate(stacked[:known], table.y, _sources(table), *priors, weight)
 
         unknown = min(len(stacked) - known, max(MOST_CELLS // n_classes, 1_000))
         in_proportion = min(round(known * unknown / (table.all_rows - known)), 10 * MOST_CELLS)
@@ -114,7 +116,26 @@ class Estimator:
             chance=metric.chance_for(shares.tolist(), table.positive),
             rows=table.all_rows or len(table.y),
             rarer=_second_largest(table),
+            asked=int((_picked(table) != OWN).sum()),
+            scarce=int((np.bincount(table.y)[table.y] <= SCARCE).sum()),
         )
+
+
+def _picked(table: Table) -> Ints:
+    return np.full(len(table.y), CHOSEN) if table.picked is None else table.picked
+
+
+def _sources(table: Table) -> list[Bools]:
+    """All the labels as one, unless the table's own look as if they were picked by class.
+
+    The model then learns where the rows came from, and only random ones show the classes' shares.
+    """
+    own, chosen, drawn = (_picked(table) == kind for kind in (OWN, CHOSEN, RANDOM))
+    if own.sum() >= FEWEST_OWN and not own.all():
+        unlike = association(own[~chosen], table.y[~chosen])[1] < 0.05
+        if unlike or len(np.unique(table.y[own])) == 1:
+            return [drawn, chosen, own]
+    return [np.ones(len(table.y), dtype=bool)]
 
 
 def _second_largest(table: Table) -> int:

@@ -37,12 +37,12 @@ def progress_of(pool: Pool, metric: str, seed: int, folder: Path) -> dict[int, P
 def _tables(pool: Pool) -> Iterator[tuple[int, Table]]:
     for number in np.unique(pool.rounds.asked_in[pool.table.y >= 0]).tolist():
         known = pool.labelled_by(number)
-        if len(np.unique(pool.table.y[known])) > 1 and can_estimate(table := pool.labelled(known)):
+        if pool.has_classes(known) and can_estimate(table := pool.labelled(known)):
             yield number, table
 
 
 def _digest(table: Table, settings: str) -> str:
     digest = hashlib.sha256(f"{settings} {table.task} {table.all_rows}".encode())
-    for part in table.x, table.y, table.others, table.groups:
+    for part in table.x, table.y, table.others, table.groups, table.picked:
         digest.update(b"" if part is None else part.tobytes())
     return digest.hexdigest()

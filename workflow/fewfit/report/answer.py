@@ -9,7 +9,7 @@ from fewfit.report.progress import (
     FEWEST_OF_A_CLASS,
     FEWEST_ROWS,
     gain_sentences,
-    score_sentence,
+    score_sentences,
     target_sentence,
 )
 from fewfit.report.results import Results
@@ -33,7 +33,7 @@ RANDOM_SAMPLE = (
 )
 LIKE_THE_TABLE = (
     "The score is for the rows of this table. On rows from another time or place it may differ a "
-    "lot, and so it may if you knew the classes of the rows that you labelled outside the rounds."
+    "lot."
 )
 
 
@@ -112,7 +112,7 @@ def _on_whole_table(results: Results, dataset: str, whole: Progress) -> tuple[li
     """The score and the outlook, where the labelled rows were chosen for being hard."""
     scale, target = results.scale, results.study.target_score
     score = [
-        score_sentence(whole, "its"),
+        *score_sentences(whole, "its"),
         f"{_meaning(results, dataset, whole.mean)} Guessing scores {scale.score(whole.chance)}, "
         f"and a perfect classifier {scale.perfect}.",
         "That allows for how the labelled rows were chosen.",

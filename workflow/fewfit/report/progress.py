@@ -1,21 +1,39 @@
 """A labelling job in plain sentences, for `fewfit next` and for the answer of a study."""
 
 from fewfit.analysis.chosen_forecast import FAST_STEP, MOST_DOUBLINGS, SLOW_STEP, Progress
-from fewfit.report.wording import count, roughly, scale_of
+from fewfit.report.wording import count, counted, roughly, scale_of
 
 # Below either, a score's own 95% interval is wider than the usual gaps between classifiers.
 FEWEST_ROWS, FEWEST_OF_A_CLASS = 50, 10
 ALL_LABELLED = "Every row has a label, so none is left to predict. For new rows, see fewfit run."
+FEWEST_ASKED = 20  # to show whether the table's own labels are like its other rows
+FEWEST_TO_GIVE_UP = 100
+SPARSE = 0.1  # the share of the labels in scarce classes, from which the estimate suffers
 STOP = "You can stop"
 TOO_FEW = "There is no score yet: that takes two classes with at least two labels each."
 
 
-def score_sentence(now: Progress, whose: str) -> str:
+def score_sentences(now: Progress, whose: str) -> list[str]:
     scale = scale_of(now.metric)
-    return (
+    said = [
         f"On all {count(now.rows)} rows, {whose} {scale.label} is about {scale.score(now.mean)}: "
         f"probably between {scale.score(now.low)} and {scale.score(now.high)} (a 95% interval)."
-    )
+    ]
+    if not now.asked:
+        said.append(
+            "That takes the table's own labels for a random sample. If they were picked by hand, "
+            "it may be far off until a round is filled in."
+        )
+    if _is_sparse(now):
+        said.append(
+            "Many of the classes have only a few labels yet. That makes this estimate too gloomy, "
+            "perhaps by more than its interval."
+        )
+    return said
+
+
+def _is_sparse(now: Progress) -> bool:
+    return now.scarce >= max(FEWEST_OF_A_CLASS, SPARSE * now.labels)
 
 
 def gain_sentences(now: Progress, next_round: int = 0) -> list[str]:
@@ -26,10 +44,12 @@ def gain_sentences(now: Progress, next_round: int = 0) -> list[str]:
         gain = now.gain(labels)
         return "no change" if scale.is_nil(gain) else f"about {scale.gain(gain, scale.points)}"
 
+    if _is_sparse(now):
+        return ["More than can be forecast, while so many classes have so few labels."]
     said = []
     if 0 < next_round < now.labels or (next_round and 2 * now.labels > now.rows):
         said.append(
-            f"With {count(next_round)} more labels, expect {expected(now.labels + next_round)}."
+            f"With {counted(next_round, 'more label')}, expect {expected(now.labels + next_round)}."
         )
     if (twice := 2 * now.labels) <= now.rows:
         slow, fast = (scale.gain(now.gain(twice, step)) for step in (SLOW_STEP, FAST_STEP))
@@ -45,7 +65,7 @@ def gain_sentences(now: Progress, next_round: int = 0) -> list[str]:
 
 def is_reached(now: Progress, target: float) -> bool:
     enough = now.labels >= FEWEST_ROWS and now.rarer >= FEWEST_OF_A_CLASS
-    return enough and now.is_better(now.worst, target)
+    return enough and now.asked >= FEWEST_ASKED and now.is_better(now.worst, target)
 
 
 def target_sentence(now: Progress, target: float) -> str:
@@ -56,14 +76,14 @@ def target_sentence(now: Progress, target: float) -> str:
     if now.is_better(now.worst, target):
         return (
             f"Go on: {yours} looks reached, but that takes {FEWEST_ROWS} labels to trust, with "
-            f"{FEWEST_OF_A_CLASS} in each of two classes."
+            f"{FEWEST_OF_A_CLASS} in each of two classes and {FEWEST_ASKED} from rounds."
         )
     if now.is_better(now.mean, target):
         return f"Go on: {yours} may be reached, but more labels must narrow the interval to tell."
-    if needed := now.labels_for(target):
+    if not _is_sparse(now) and (needed := now.labels_for(target)):
         more = roughly(needed - now.labels)
         return f"Go on: {yours} should take about {more} more labels, and then some to confirm it."
-    if now.is_better(now.best, target) or now.labels < FEWEST_ROWS:
+    if now.is_better(now.best, target) or now.labels < FEWEST_TO_GIVE_UP or _is_sparse(now):
         return f"Go on: it is too early to tell whether {yours} can be reached."
     most = count(min(now.rows, now.labels << MOST_DOUBLINGS))
     return (

@@ -4,6 +4,8 @@ A row is covered as far as it is like an asked row. Each pick raises the weighte
 most (Bae, Noh and Sutherland 2024; with weights, Bae, Oliveira and Sutherland 2025).
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
@@ -20,35 +22,52 @@ FEW = 16  # up to this many rows in all, the picks of a batch are improved by sw
 SWEEPS = 2
 
 
+class Cover(NamedTuple):
+    """Each part has an entry for each of the compared candidates."""
+
+    likeness: Floats  # to each of the others
+    covered: Floats  # its greatest likeness to an asked row
+    weights: Floats  # how much it matters that it is covered
+    merit: Floats  # what its own gain is multiplied by
+
+    def gains(self, covered: Floats) -> Floats:
+        return np.maximum(self.likeness - covered, 0) @ self.weights
+
+
 def coverage(question: Question, count: int) -> Ints:
     rows = question.considered(count)
-    return _covering(question, rows, np.ones(len(rows)), count)
+    return _covering(question, rows, np.ones(len(rows)), 0, count)
 
 
 def weighted_coverage(question: Question, count: int) -> Ints:
+    """Of two rows that cover as much, the more pronounced one teaches a few-row model more."""
     rows = question.considered(count)
+    if not len(question.labelled):
+        return _covering(question, rows, np.ones(len(rows)), 0.5, count)
     probabilities = question.probabilities(rows)
-    if probabilities is not None:
-        doubt = closeness(probabilities)
-    elif len(question.labelled):  # of one class, so another is likeliest to be far from them
-        labelled = question.labelled[:FEW]
-        points = as_points(question.x, np.concatenate([labelled, rows]), question.schema)
-        doubt = np.sqrt(squared_distances(*np.split(points, [len(labelled)]))).mean(axis=0) ** 4
-    else:
-        doubt = np.ones(len(rows))
-    return _covering(question, rows, doubt + 1e-6, count)
+    doubt = _strangeness(question, rows) if probabilities is None else closeness(probabilities)
+    return _covering(question, rows, doubt**2 + 1e-6, 1, count)
 
 
-def _covering(question: Question, rows: Ints, weights: Floats, count: int) -> Ints:
+def _strangeness(question: Question, rows: Ints) -> Floats:
+    """While one class is known, another is likeliest far from its rows, and from the centre."""
+    known = question.labelled[:FEW]
+    points, pronounced = as_points(question.x, np.concatenate([known, rows]), question.schema)
+    distances = np.sqrt(squared_distances(*np.split(points, [len(known)]))).mean(axis=0)
+    return distances**2 * pronounced[len(known) :]
+
+
+def _covering(question: Question, rows: Ints, weights: Floats, power: float, count: int) -> Ints:
     order, sampled = _by_priority(weights, question.seed)
-    rows, asked = rows[order], question.asked[:MOST_ASKED]
-    points = as_points(question.x, np.concatenate([rows[: len(sampled)], asked]), question.schema)
+    rows, asked, size = rows[order], question.asked[:MOST_ASKED], len(sampled)
+    points, pronounced = as_points(question.x, np.append(rows[:size], asked), question.schema)
     # Rows that are further apart than the average pair are not alike at all.
-    likeness = np.maximum(1 - squared_distances(points, points[: len(sampled)]), 0)
-    likeness, covered = likeness[: len(sampled)], likeness[len(sampled) :].max(axis=0, initial=0)
-    picks = _greedy(likeness, covered, sampled, min(count, MOST_COVERING))
+    likeness = np.maximum(1 - squared_distances(points, points[:size]), 0)
+    covered = likeness[size:].max(axis=0, initial=0)
+    cover = Cover(likeness[:size], covered, sampled, pronounced[:size] ** power)
+    picks = _greedy(cover, min(count, MOST_COVERING))
     if len(asked) + count <= FEW:
-        _swap(picks, likeness, covered, sampled)
+        _swap(picks, cover)
     return np.concatenate([rows[picks], np.delete(rows, picks)[: count - len(picks)]])
 
 
@@ -63,26 +82,23 @@ def _by_priority(weights: Floats, seed: int) -> tuple[Ints, Floats]:
     return order, np.maximum(weights[order[:MOST_COMPARED]], least).astype(np.float32)
 
 
-def _greedy(likeness: Floats, covered: Floats, weights: Floats, count: int) -> list[int]:
-    covered, gains, picks = covered.copy(), _gains(likeness, covered, weights), []
+def _greedy(cover: Cover, count: int) -> list[int]:
+    likeness, covered = cover.likeness, cover.covered.copy()
+    gains, picks = cover.gains(covered), []
     for _ in range(count):
-        picks.append(pick := int(gains.argmax()))
+        picks.append(pick := int((gains * cover.merit).argmax()))
         # Only the rows that this pick covers better change what the others would gain.
         raised = np.flatnonzero(likeness[pick] > covered)
         before, after = covered[raised, None], likeness[pick, raised, None]
-        gains -= weights[raised] @ (np.clip(likeness[raised], before, after) - before)
+        gains -= cover.weights[raised] @ (np.clip(likeness[raised], before, after) - before)
         covered[raised], gains[pick] = after[:, 0], -np.inf
     return picks
 
 
-def _swap(picks: list[int], likeness: Floats, covered: Floats, weights: Floats) -> None:
+def _swap(picks: list[int], cover: Cover) -> None:
     """A greedy first pick lies in the middle, where two picks would each do better on a side."""
     for place in SWEEPS * [*range(len(picks))]:
         others = picks[:place] + picks[place + 1 :]
-        gains = _gains(likeness, np.vstack([covered, likeness[others]]).max(axis=0), weights)
+        gains = cover.gains(np.vstack([cover.covered, cover.likeness[others]]).max(axis=0))
         gains[others] = -np.inf
-        picks[place] = int(gains.argmax())
-
-
-def _gains(likeness: Floats, covered: Floats, weights: Floats) -> Floats:
-    return np.maximum(likeness - covered, 0) @ weights
+        picks[place] = int((gains * cover.merit).argmax())

@@ -2,7 +2,6 @@
 
 import inspect
 import sys
-from copy import copy
 from typing import Any
 
 import numpy as np
@@ -43,6 +42,7 @@ class External:
 
     def __call__(self, question: Question, count: int) -> Ints:
         self._rows = self._rows or _Rows(question)
+        self._rows.question = question
         dense = self._rows.dense.copy()
         y = np.where(question.y == UNLABELLED, np.nan, question.y)
         given = {"X": dense, "y": y, "candidates": question.candidates.copy(), "batch_size": count}
@@ -87,9 +87,12 @@ class _Rows:
     """The pool as a matrix of numbers, and the way back to the cells that a learner takes."""
 
     def __init__(self, question: Question) -> None:
-        self._x = question.x
+        self.question, self._x = question, question.x
         self.dense = learn_preprocessing(question.x, question.schema).apply(question.x)
         self._places = {row.tobytes(): place for place, row in enumerate(self.dense)}
+
+    def __deepcopy__(self, memo: Any) -> "_Rows":
+        return self  # strategies copy their classifier freely, and the pool is large
 
     def cells(self, dense: Floats) -> Floats:
         dense = np.asarray(dense, dtype=np.float64)
@@ -104,18 +107,13 @@ class _Rows:
 class Base(ClassifierMixin, BaseEstimator):
     """The classifier that will learn from the rows. It passes over those whose label is NaN."""
 
-    def __init__(self, rows: _Rows, question: Question) -> None:
+    def __init__(self, rows: _Rows) -> None:
         self.rows = rows
-        self.question = question
 
-    def __deepcopy__(self, memo: Any) -> "Base":
-        return copy(self)  # the pool is large, and nothing changes it
-
-    def __sklearn_clone__(self) -> "Base":
-        return Base(self.rows, self.question)
-
-    def fit(self, X: Floats, y: Floats) -> "Base":
-        question, known = self.question, ~np.isnan(np.asarray(y, dtype=np.float64))
+    def fit(self, X: Floats, y: Floats, sample_weight: Any = None) -> "Base":
+        if sample_weight is not None and np.ptp(sample_weight):
+            raise ValueError("clf takes no weights")
+        question, known = self.rows.question, ~np.isnan(np.asarray(y, dtype=np.float64))
         labels = np.asarray(y)[known].astype(np.int64)
         self.classes_, self.fitted_ = np.arange(question.schema.n_classes), None
         try:
@@ -138,7 +136,7 @@ class Base(ClassifierMixin, BaseEstimator):
 
 
 def _classifier(rows: _Rows, question: Question) -> Any:
-    base = Base(rows, question)
+    base = Base(rows)
     if "skactiveml" not in sys.modules:
         return base
     from skactiveml.classifier import SklearnClassifier  # its strategies accept no other

@@ -9,7 +9,14 @@ import pyarrow as pa
 from fewfit.arrays import Bools, Ints
 from fewfit.datasets.columns.missing import without_missing
 from fewfit.datasets.columns.roles import read_labels
-from fewfit.datasets.rounds.names import PICKED, ROW, other_tables, round_files, round_number
+from fewfit.datasets.rounds.names import (
+    PICKED,
+    ROW,
+    other_tables,
+    round_files,
+    round_name,
+    round_number,
+)
 from fewfit.datasets.rounds.read import Answer, read_round
 from fewfit.datasets.rounds.spellings import spelt_alike
 from fewfit.datasets.sheets.cells import MISSING
@@ -39,6 +46,11 @@ def with_rounds(sheet: Sheet, spec: DatasetSpec) -> tuple[Sheet, str, Rounds]:
         notes.append(
             f"Not read as labels, since the name lacks round-001 or the like: {listed(others)}."
         )
+    numbers = set(map(round_number, files))
+    if gone := [
+        round_name(number) for number in range(1, max(numbers, default=0)) if number not in numbers
+    ]:
+        notes.append(f"The folder lacks {listed(gone)}, so no label from there is used.")
     answers = [each for file in files for each in read_round(file, sheet, target, notes)]
 
     codes, classes = _own_labels(sheet, target, spec.missing, is_nominal)
@@ -65,7 +77,7 @@ def with_rounds(sheet: Sheet, spec: DatasetSpec) -> tuple[Sheet, str, Rounds]:
     return (
         sheet,
         target,
-        Rounds(asked_in, at_random, max(map(round_number, files), default=0), notes),
+        Rounds(asked_in, at_random, max(numbers, default=0), notes),
     )
 
 

@@ -1,6 +1,7 @@
 """Reading the rounds, and making sure that each answer is about the row that it names."""
 
 import re
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +14,11 @@ from fewfit.datasets.formats.detect import about, read_sheet
 from fewfit.datasets.rounds.agreement import agree
 from fewfit.datasets.rounds.names import PICKED, RANDOM, ROW, names_in_round, round_number
 from fewfit.datasets.sheets.inert import inert
-from fewfit.datasets.sheets.quoting import quoted, rows_named
+from fewfit.datasets.sheets.quoting import listed, quoted, rows_named
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError
+
+TELLING = 5  # lines that differ from the commonest
 
 
 class Answer(NamedTuple):
@@ -32,7 +35,10 @@ class Answer(NamedTuple):
 def read_round(file: Path, table: Sheet, target: str, notes: list[str]) -> list[Answer]:
     with about(f"{file.parent.name}/{file.name}"):
         sheet = read_sheet(file, [ROW, PICKED, inert(target)])
-        notes += [f"{file.name}: {note}" for note in sheet.notes]
+        # A round takes no options, so the advice on how else to read it does not apply.
+        only = f"Only the sheet {quoted(sheet.title)} is read. Put all its labels there."
+        for note in sheet.notes:
+            notes.append(f"{file.name}: {only if sheet.title and note == sheet.advice else note}")
         rows = _row_numbers(sheet)
         places = _places(rows, table)
         _check_cells(sheet, table, target, rows, places)
@@ -52,7 +58,8 @@ def read_round(file: Path, table: Sheet, target: str, notes: list[str]) -> list[
 
 def _column(sheet: Sheet, name: str) -> str | None:
     exact = [each for each in (name, inert(name)) if each in sheet.columns]
-    return next(iter(exact or sheet.alike(name)), None)
+    alike = exact[:1] or sheet.alike(name)
+    return alike[0] if len(alike) == 1 else None
 
 
 def _texts(sheet: Sheet, column: str) -> list[str]:
@@ -84,18 +91,27 @@ _PUT_BACK = (
 )
 
 
-def _check_cells(sheet: Sheet, table: Sheet, target: str, rows: Ints, places: Ints) -> None:
+def _saved_cells(sheet: Sheet, table: Sheet, target: str) -> dict[str, pa.ChunkedArray]:
+    """The round's copy of each of the table's columns that it has."""
     headings = names_in_round(table.columns, target)
-    spelt = {
-        name: {heading, inert(heading)} & sheet.columns.keys() for name, heading in headings.items()
-    }
-    saved = {name: sheet.columns[found.pop()] for name, found in spelt.items() if found}
-    if not saved:
+    taken = {_column(sheet, name) for name in (ROW, PICKED, target)}
+    found = {name: _column(sheet, heading) for name, heading in headings.items()}
+    saved = {name: sheet.columns[own] for name, own in found.items() if own and own not in taken}
+    # Cells that are the same on nearly every line would fit any order of the rows.
+    lines = Counter(zip(*(column.to_pylist() for column in saved.values()), strict=True))
+    telling = lines.total() - max(lines.values(), default=0)
+    if not saved or (len(saved) < len(headings) and telling < min(TELLING, lines.total() // 4)):
+        lacking = listed([name for name in headings if name not in saved], 3)
         raise InputError(
-            "it has none of the table's other columns, so nothing shows that its labels belong "
-            "to these rows. Keep the rows' own cells in a round, and give each table a folder of "
-            "its own."
+            f"it lacks the table's {lacking}, so nothing shows that its labels belong to these "
+            "rows. Keep the rows' own cells and headings in a round, and give each table a folder "
+            "of its own."
         )
+    return saved
+
+
+def _check_cells(sheet: Sheet, table: Sheet, target: str, rows: Ints, places: Ints) -> None:
+    saved = _saved_cells(sheet, table, target)
     original = {name: table.columns[name].take(places) for name in saved}
     differs = np.array([~agree(saved[name], original[name]) for name in saved])
     if not (changed := differs.any(axis=0)).any():
@@ -112,7 +128,10 @@ def _check_cells(sheet: Sheet, table: Sheet, target: str, rows: Ints, places: In
             f"{said} Those cells are now in row {moved}: the table's rows have moved, or only "
             f"some of the round's columns were sorted. {_PUT_BACK}"
         )
-    raise InputError(f"{said} {_PUT_BACK} If you corrected a cell, correct it in both files.")
+    raise InputError(
+        f"{said} {_PUT_BACK} If you corrected a cell, correct it in both files. If a spreadsheet "
+        f"rewrote {quoted(name)}, delete that column from the round."
+    )
 
 
 def _text(column: pa.ChunkedArray, place: int) -> str:

@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fewfit.arrays import Bools, Ints
 from fewfit.datasets.rounds.names import CHOSEN, PICKED, RANDOM, ROW, names_in_round
@@ -16,10 +17,7 @@ from fewfit.files import create
 
 def write_round(path: Path, table: Sheet, target: str, places: Ints, at_random: Bools) -> None:
     headings = names_in_round(table.columns, target)
-    columns = [
-        table.columns[name].take(places).cast(pa.string()).fill_null("").to_pylist()
-        for name in headings
-    ]
+    columns = [_texts(table.columns[name].take(places)) for name in headings]
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow([ROW, PICKED, *map(inert, [target, *headings.values()])])
@@ -31,3 +29,10 @@ def write_round(path: Path, table: Sheet, target: str, places: Ints, at_random: 
         create(path, content.encode("utf-8" if content.isascii() else "utf-8-sig"))
     except FileExistsError:
         raise InputError(f"{path} is already there, and stays as it is. Run again.") from None
+
+
+def _texts(column: pa.ChunkedArray) -> list[str]:
+    texts = column.cast(pa.string()).fill_null("")
+    if pa.types.is_temporal(column.type):  # with .000, Excel would hide the date and the hour
+        texts = pc.replace_substring_regex(texts, r"\.0+$", "")
+    return texts.to_pylist()
