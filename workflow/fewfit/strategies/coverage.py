@@ -20,6 +20,9 @@ MOST_COVERING = 256  # picks of one batch; any more are drawn by their weight
 
 FEW = 16  # up to this many rows in all, the picks of a batch are improved by swaps
 SWEEPS = 2
+# Gains within about this share of each other are told apart by chance. Otherwise every draw of a
+# study would start with the same rows, and one misleading row would decide its result.
+LUCK = 0.1
 
 
 class Cover(NamedTuple):
@@ -64,7 +67,8 @@ def _covering(question: Question, rows: Ints, weights: Floats, power: float, cou
     # Rows that are further apart than the average pair are not alike at all.
     likeness = np.maximum(1 - squared_distances(points, points[:size]), 0)
     covered = likeness[size:].max(axis=0, initial=0)
-    cover = Cover(likeness[:size], covered, sampled, pronounced[:size] ** power)
+    luck = np.random.default_rng([question.seed, 1]).lognormal(0, LUCK, size)
+    cover = Cover(likeness[:size], covered, sampled, luck * pronounced[:size] ** power)
     picks = _greedy(cover, min(count, MOST_COVERING))
     if len(asked) + count <= FEW:
         _swap(picks, cover)
