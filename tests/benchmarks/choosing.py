@@ -1,6 +1,6 @@
 """What choosing the rows gains in ALC up to 256 labels, beside random draws and scikit-activeml.
 
-Usage: python tests/benchmarks/choosing.py --mirror FOLDER [--peers] [--folds 10] [--repeats 2]
+Usage: python tests/benchmarks/choosing.py --mirror FOLDER [--peers] [--folds 10] [--repeats 3]
 
 With --peers each table is cut to 2,000 rows, since TypiClust clusters its pool for every batch.
 """
@@ -75,7 +75,7 @@ def main():
     parser.add_argument("--mirror", required=True)
     parser.add_argument("--peers", action="store_true")
     parser.add_argument("--folds", type=int, default=10)
-    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     protocol = Protocol(folds=options.folds, repeats=options.repeats, max_size=256, max_test=1000)
     classifiers = ["active", *PEERS] if options.peers else ["FewFit", "FewFit-Active"]

@@ -87,7 +87,8 @@ def test_blanks_are_kept_and_not_asked_for_again(job):
 
 def test_no_class_then_one_and_a_third_in_round_three(job):
     job.save(job.next("--count", 6).assign(state="well"))
-    job.save(job.next("--count", 30))
+    second = job.save(job.next("--count", 30))
+    assert (second["picked"] == "random").sum() == 14  # every other one, from the tenth row asked
     assert "There is no score yet" in job.said
     third = job.next("--count", 6)
     third.loc[:2, "state"] = "cured"

@@ -29,4 +29,4 @@ def next_batch(
     rows = np.concatenate([free, rng.permutation(np.flatnonzero(asked))])
     x, schema = encode(rows)
     question = Question(x, y[rows], np.arange(len(free)), schema, CHOOSER, int(rng.integers(2**31)))
-    return Batch(rows[mixed(question, count)], random_places(int(asked.sum()), count))
+    return Batch(rows[mixed(question, count)], random_places(question, count))
