@@ -6,6 +6,7 @@ import pytest
 
 from fewfit.analysis.grid import Design, Grid
 from fewfit.analysis.savings import savings_table
+from fewfit.analysis.uncertainty import band, difference_errors
 from fewfit.specs import ClassifierSpec
 from labelling_job import Job, patients
 from project import Project, fewfit
@@ -32,6 +33,21 @@ def test_savings_are_read_sideways_off_the_curves():
     table = savings_table([grid], specs)
     assert set(table["classifier"]) == {"early"} and set(table["baseline"]) == {"plain"}
     assert table["labels"].tolist() == [8, 8, 16, pd.NA]
+
+
+@pytest.mark.parametrize("folds", [1, 5])
+def test_draws_that_overlap_widen_only_their_own_band_and_tests(folds):
+    values = np.random.default_rng(0).normal(0.7, 0.05, (1, 2, folds, 3)).repeat(4, axis=0)
+    values[0] = values[0, :, ::-1, ::-1]
+    counts, sizes = np.full((folds, 2), 50), np.array([4, 40])
+    shares = {"as random": [0.01, 0.1], "alike": [0.5, 0.5]}
+    chosen = {name: {"within": each, "across": each} for name, each in shares.items()}
+    design = Design("kfold", np.array([250, 250]), 1, 4 * counts, counts, chosen_draws=chosen)
+    grid = Grid("d", "auc", ["rival", "plain", *shares], sizes, values, design)
+    gaps = difference_errors(grid, np.arange(1, 4), np.zeros(3, int))
+    for plain, as_random, alike in band(grid).error[1:], gaps:
+        np.testing.assert_allclose(as_random, plain)
+        assert (alike > 1.05 * plain).all()
 
 
 @pytest.mark.slow

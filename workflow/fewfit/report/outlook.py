@@ -163,6 +163,7 @@ def switch_sentence(results: Results, dataset: str, by_size: list[Choice]) -> st
             said += f" That is over all sizes; at {count(last.size)}, the choice is {last.name}."
         return said
     varies = "The front runner differs from size to size"
-    if row["status"] in ("gain", "no clear gain"):
+    chooses = results.about(dataset).get("chosen_draws", {}).keys() & {c.name for c in by_size}
+    if row["status"] in ("gain", "no clear gain") and not chooses:
         return f"{varies}, but switching classifier as the labels grow brings no clear gain."
     return f"{varies}. This study cannot measure whether switching between them would pay."

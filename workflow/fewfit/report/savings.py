@@ -39,9 +39,9 @@ def saving_sentences(results: Results, dataset: str | None) -> list[str]:
         fewer = int((rows["labels"] < size).sum())
         return [f"{said} That is the median: it needs fewer on {fewer} of {len(rows)} data sets."]
     low, high = (_median(rows[end]) for end in ("labels_low", "labels_high"))
-    spread = f"{count(low or labels)} {f'to {count(high)}' if high else 'or more'}"
-    luck = "" if high and high < size else ", so a saving is not certain"
-    return [f"{said} Allowing for luck, it needs {spread}{luck}."]
+    if low and high and (high < size or low > size):
+        return [f"{said} Allowing for luck, it needs {count(low)} to {count(high)}."]
+    return [f"{said} But the two curves are so close there that this could be luck."]
 
 
 def savings_grid(results: Results, dataset: str | None) -> Grid | None:
