@@ -14,7 +14,7 @@ from fewfit.datasets.formats.detect import about, read_sheet
 from fewfit.datasets.rounds.agreement import agree
 from fewfit.datasets.rounds.names import PICKED, RANDOM, ROW, names_in_round, round_number
 from fewfit.datasets.sheets.inert import inert
-from fewfit.datasets.sheets.quoting import listed, quoted, rows_named
+from fewfit.datasets.sheets.quoting import listed, printable, quoted, rows_named
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError
 
@@ -118,7 +118,7 @@ def _check_cells(sheet: Sheet, table: Sheet, target: str, rows: Ints, places: In
         return
     line = int(changed.argmax())
     name = [*saved][differs[:, line].argmax()]
-    here, there = (quoted(_text(cells[name], line)) for cells in (saved, original))
+    here, there = (quoted(printable(_text(cells[name], line))) for cells in (saved, original))
     said = (
         f"its cells differ from the table's in {rows_named(rows[changed].tolist())}. In row "
         f"{rows[line]}, {quoted(name)} is {here} here and {there} in the table."
