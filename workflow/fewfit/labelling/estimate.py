@@ -32,7 +32,7 @@ FEWEST_OWN = 5  # fewer labels in the table cannot skew the model much
 SCARCE = 3  # a class with no more labels than this is barely known without any one of them
 # Held-out scores depend on each other, and no curve of three weights is quite true. The posterior
 # knows of neither, so its spread is widened. tests/benchmarks/estimates.py checks the coverage.
-WIDENING, Z = 1.2, 1.96
+WIDENING, Z = 1.4, 1.96
 
 
 class WholeTable(NamedTuple):
