@@ -187,7 +187,6 @@ def test_an_own_strategy_gets_the_base_classifier(own):
     ("body", "said"),
     [
         ("return candidates[:1]", "returned 1 rows, where 2"),
-        ("return [candidates[0]] * batch_size", "returned a row twice"),
         ("return range(batch_size)", "returned 0, which is no candidate"),
         ("return candidates[:batch_size] / 1", "other than whole numbers"),
         ("pass", "other than whole numbers"),
@@ -212,6 +211,12 @@ def test_a_faulty_strategy_is_named(own, body, said):
 def test_a_faulty_query_is_refused(keys, said):
     with pytest.raises(InputError, match=said):
         spec_of(**keys)
+
+
+def test_a_row_that_is_named_twice_counts_once(own):
+    body = "return [candidates[0]] * batch_size"
+    spec = own(f"class Mine:\n    def query(self, candidates, batch_size):\n        {body}\n")
+    assert list(build_strategy(spec, 0)(question(TABLE, 20), 3)) == [20, 21, 22]
 
 
 def test_the_strategies_of_scikit_activeml():

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,14 @@ class External:
                 )
 
     def __call__(self, question: Question, count: int) -> Ints:
+        """TypiClust names a row twice where a cluster runs out, so it is asked for the rest."""
+        batch: list[int] = []
+        while len(batch) < count:
+            rest = replace(question, candidates=np.setdiff1d(question.candidates, batch))
+            batch += dict.fromkeys(self._answer(rest, count - len(batch)).tolist())
+        return np.array(batch)
+
+    def _answer(self, question: Question, count: int) -> Ints:
         self._rows = self._rows or _Rows(question)
         self._rows.question = question
         dense = self._rows.dense.copy()
@@ -77,8 +86,6 @@ def _fault(batch: np.ndarray, candidates: Ints, count: int) -> str:
         return "returned something other than whole numbers"
     if len(batch) != count:
         return f"returned {len(batch):,} rows, where {count:,} were asked for"
-    if len(np.unique(batch)) < count:
-        return "returned a row twice"
     strays = batch[~np.isin(batch, candidates)]
     return f"returned {strays[0]}, which is no candidate" if len(strays) else ""
 
