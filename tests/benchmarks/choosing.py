@@ -20,6 +20,7 @@ from findings import tables
 
 from fewfit.analysis.alc import alc
 from fewfit.api import score_table
+from fewfit.errors import InputError
 from fewfit.metrics.definitions import METRICS
 from fewfit.protocol.resampling import TooManyFolds
 from fewfit.specs import Protocol
@@ -64,6 +65,9 @@ def gains(classifiers, protocol, most_rows, entry):
         scores = score_table(table, classifiers, protocol)
     except TooManyFolds as error:
         scores = score_table(table, classifiers, replace(protocol, folds=error.works))
+    except InputError as error:  # TypiClust fails once every distinct row has a label
+        print(f"Left out {name}: {error}", flush=True)
+        return {"group": group, "dataset": name}
     curves = scores.pivot_table("auc", "classifier", "size", sort=False)
     areas = 100 * alc(curves.columns.to_numpy(), curves.to_numpy(), 0.5, METRICS["auc"])
     areas = pd.Series(areas, curves.index)
@@ -80,8 +84,9 @@ def main():
     protocol = Protocol(folds=options.folds, repeats=options.repeats, max_size=256, max_test=1000)
     classifiers = ["active", *PEERS] if options.peers else ["FewFit", "FewFit-Active"]
     work = partial(gains, classifiers, protocol, 2_000 if options.peers else sys.maxsize)
+    named = [e for e in named_tables(options.mirror) if not (options.peers and e[0] == "small")]
     with ProcessPoolExecutor() as workers:
-        found = pd.DataFrame(workers.map(work, named_tables(options.mirror)))
+        found = pd.DataFrame(workers.map(work, named))
     by_group = found.drop(columns="dataset").groupby("group", sort=False)
     print(found.round(1).to_string(index=False))
     print(by_group.agg(["mean", "sem", "min"]).T.round(2))
