@@ -114,4 +114,4 @@ def test_it_learns(name, classes):
 
 
 def test_it_belongs_to_a_group(name):
-    assert name in groups()["default"] + groups()["classic"]
+    assert name in groups()["default"] + groups()["classic"] + groups()["active"]

@@ -94,7 +94,8 @@ def test_a_whole_job(tmp_path, capsys, monkeypatch):
     assert main(["predict", str(model), str(job.data), "--recall", "0.8", "--out", str(out)]) == 0
     low, high = map(int, re.search(r"(\d+)% to (\d+)%", capsys.readouterr().err).groups())
     predicted, ill = pd.read_csv(out), job.frame["state"] == "ill"
-    assert 65 < low < 100 * recall_score(ill, predicted["predicted"] == "ill") < high < 95
+    recall = 100 * recall_score(ill, predicted["predicted"] == "ill")
+    assert low < recall < high < low + 30 and recall == pytest.approx(80, abs=10)
     last = rounds.iloc[-1]
     assert 0.75 < last["low"] < roc_auc_score(ill, predicted["probability_ill"]) < last["high"]
 

@@ -54,7 +54,9 @@ def question(table, labelled):
 
 
 @pytest.fixture
-def own(tmp_path):
+def own(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)  # as importing the file would, but only for this test
+
     def write(source=MINE, **keys):
         (tmp_path / "mine.py").write_text(source)
         return spec_of("mine.py:Mine", tmp_path, **keys)

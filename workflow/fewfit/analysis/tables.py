@@ -28,6 +28,7 @@ def make_tables(scores: pd.DataFrame, record: Record) -> dict[str, pd.DataFrame]
     """Each table by the name of its file."""
     metrics = record["study"]["metrics"]
     every = list(grids(scores, record))
+    specs = [*map(ClassifierSpec.from_dict, record["study"].get("classifiers", []))]
     traits = qualities.qualities_table(scores, metrics[0])
     refused = traits.groupby(["dataset", "classifier"], sort=False, observed=True)["refused"].mean()
     curves = _stack(map(curve_table, every))
@@ -48,9 +49,7 @@ def make_tables(scores: pd.DataFrame, record: Record) -> dict[str, pd.DataFrame]
         "qualities": traits,
         "friedman": friedman_table(areas),
         "findings": _findings_table(record),
-        "savings": savings_table(
-            every, [*map(ClassifierSpec.from_dict, record["study"]["classifiers"])]
-        ),
+        "savings": savings_table(every, specs),
     }
 
 
