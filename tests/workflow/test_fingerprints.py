@@ -1,6 +1,8 @@
 """What a user's estimator depends on. test_reruns.py follows such changes through a whole run."""
 
 import ast
+import sys
+from pathlib import Path
 
 import pytest
 import sklearn
@@ -18,7 +20,11 @@ def key(estimator, start):
 
 
 @pytest.fixture
-def own_code(tmp_path):
+def own_code(tmp_path, monkeypatch):
+    # Importing a user's file puts its folder on the path, and other tests have a mine.py too.
+    monkeypatch.setattr(
+        sys, "path", [each for each in sys.path if not Path(each, "mine.py").exists()]
+    )
     files = {
         "models/mine.py": "import sklearn.svm, sibling\ndef f():\n    from tools import deep",
         "models/sibling.py": "import mine",
