@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from fewfit.analysis.grid import Design, Grid
 from fewfit.analysis.savings import savings_table
@@ -85,7 +86,12 @@ def test_the_answer_of_a_study_allows_for_chosen_rows(tmp_path, capsys):
     said = " ".join(fewfit("run", "table.csv", *flags.split(), cwd=tmp_path).stdout.split())
     estimate = pd.read_csv(tmp_path / "results/tables/estimates.csv").iloc[0]
     assert estimate["mean"] == pd.read_csv(job.labels / "progress.csv")["mean"].iloc[-1]
-    assert estimate["mean"] > pd.read_csv(tmp_path / "results/tables/curves.csv")["mean"].max()
+    curve = pd.read_csv(tmp_path / "results/tables/curves.csv")["mean"]
+    assert estimate["mean"] > curve.iloc[-1]  # which is measured on the hard rows
+    assert job.command("fit", "--out", tmp_path / "model.fewfit") == 0
+    fewfit("predict", "model.fewfit", "table.csv", cwd=tmp_path)
+    chances = pd.read_csv(tmp_path / "table-predictions.csv")["probability_ill"]
+    assert estimate["low"] < roc_auc_score(job.frame["state"] == "ill", chances) < estimate["high"]
     assert f"On all 1,000 rows, its AUC is about {estimate['mean']:.1%}" in said
     assert "You can stop" in said and "random sample" not in said
 

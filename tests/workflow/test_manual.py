@@ -12,7 +12,7 @@ from fewfit.cli import main
 from fewfit.locations import PACKAGE
 from fewfit.study import keys, registry
 from project import environment, finish
-from support import ROOT
+from support import ROOT, needs_shared, paper_table
 from tutorials import BLOCK, DOCS, follow
 
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
@@ -23,7 +23,9 @@ def quoted_in(page):
 
 
 @pytest.mark.slow
+@needs_shared
 def test_the_first_tutorial_and_then_the_python_guide(tmp_path):
+    paper_table("tictactoe")  # into the cache, where the guide finds it without a network
     folder = follow("first-model.md", tmp_path)
     assert len(pd.read_csv(folder / "new-customers-predictions.csv")) == 8
 
