@@ -11,6 +11,7 @@ configfile: workflow.current_basedir.join("config.yaml").get_path_or_uri(secret_
 include: "workflow/rules/common.smk"
 include: "workflow/rules/download.smk"
 include: "workflow/rules/prepare.smk"
+include: "workflow/rules/embed.smk"
 include: "workflow/rules/split.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/tables.smk"

@@ -8,12 +8,14 @@ dependencies:
   - pip:
       - annotated-types==0.8.0
       - filelock==4.7.0
+      - huggingface-hub==2.8.0
       - jinja2==3.1.6
       - liac-arff==2.5.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
+      - onnxruntime==1.32.0
       - pandas==3.1.2
       - platformdirs==4.16.0
       - plotly==7.3.0
@@ -25,5 +27,7 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - threadpoolctl==3.8.0
+      - tokenizers==1.0.1
+      - tqdm==4.70.2
       - unlzw3==0.2.3
       - urllib3==2.8.1

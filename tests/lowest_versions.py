@@ -1,7 +1,7 @@
 """Print each dependency of pyproject.toml, pinned to its lower bound, for `make test-lowest`.
 
-The `cluster` extra is left out, since Slurm's plugin would raise numpy and hide its bound. That
-extra's bounds are the pinned versions, on which `make test-slow` runs its clusters.
+The extras are left out, since Slurm's plugin would raise numpy and hide its bound. Their bounds
+are the pinned versions, on which the other tests run.
 """
 
 import tomllib

@@ -180,7 +180,8 @@ def test_a_name_is_derived_from_the_file(file, name):
 
 def test_the_conda_environment_has_the_pinned_version_of_every_dependency():
     pins = (ROOT / "envs/requirements.txt").read_text().splitlines()
-    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    in_jobs = {re.match(r"[\w-]+", name)[0] for name in needed} - {"snakemake", "tqdm"}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    needed = project["dependencies"] + project["optional-dependencies"]["text"]
+    in_jobs = {re.match(r"[\w-]+", name)[0] for name in needed} - {"snakemake"}
     listed = yaml.safe_load((ROOT / "envs/fewfit.yaml").read_text())["dependencies"][-1]["pip"]
     assert listed == [pin for pin in pins if pin.partition("==")[0] in in_jobs]

@@ -15,15 +15,18 @@ from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.build import build, from_estimator
 from fewfit.classifiers.learner import Learner
 from fewfit.datasets.checks.check import checked
+from fewfit.datasets.checks.finding import SAMPLE
 from fewfit.datasets.from_frame import (
     as_text,
     encode_frame,
     frame_schema,
     order_notes,
     partly_labelled,
+    prose_columns,
     table_from_frame,
 )
 from fewfit.datasets.table import Table
+from fewfit.datasets.text_columns import embedded, with_model, within_limit
 from fewfit.errors import InputError
 from fewfit.labelling.choose import next_batch
 from fewfit.protocol.description import describe
@@ -55,20 +58,24 @@ def learning_curves(
     metrics: str | Iterable[str] = "auc",
     positive: Any = None,
     groups: Any = None,
+    text: Any = None,
+    text_model: str | Path | None = None,
     **protocol: Any,
 ) -> pd.DataFrame:
     """The rows that a run on this table would write to curves.csv.
 
     `classifiers` holds names, groups, definitions as in a configuration, scikit-learn estimators
-    and `(name, estimator)` pairs. Rows with equal `groups` stay on one side of every split. Other
-    keywords are the keys of `protocol`, such as `repeats=3`.
+    and `(name, estimator)` pairs. Rows with equal `groups` stay on one side of every split. `text`
+    names the columns to read as text, and `text_model` a sentence model for them. Other keywords
+    are the keys of `protocol`, such as `repeats=3`.
     """
     from fewfit.analysis.curves import learning_curves as curves_of
 
     validate(ProtocolKeys, protocol)
     listed = metrics if isinstance(metrics, str) else list(metrics)
     study = parse_study({"protocol": protocol, "metrics": listed}, Path.cwd())
-    table = _with_roles(table_from_frame(frame, labels), labels, positive, groups)
+    table = _with_roles(table_from_frame(frame, labels, text), labels, positive, groups)
+    table = embedded(within_limit(table), text_model)
     voiding = [
         f"{each['seen']} {each['effect']}" for each in checked(table).findings if each["voids"]
     ]
@@ -85,11 +92,20 @@ def learning_curves(
     return curves_of(scores, {"study": stored, "datasets": {DATASET: about}})
 
 
-def next_rows(frame: Any, labels: Any = None, count: int = 20, *, seed: int = 0) -> Ints:
+def next_rows(
+    frame: Any,
+    labels: Any = None,
+    count: int = 20,
+    *,
+    seed: int = 0,
+    text: Any = None,
+    text_model: str | Path | None = None,
+) -> Ints:
     """The positions of the rows to label next, chosen as `fewfit next` does, for `frame.iloc`.
 
     `labels` has an entry for each row: None, NaN or "" where it has no label. If fewer than
-    `count` rows lack one, all of those are given.
+    `count` rows lack one, all of those are given. `text` names the text columns; by default they
+    are those that look like it.
     """
     for name, value, least in ("count", count, 1), ("seed", seed, 0):
         if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
@@ -97,14 +113,17 @@ def next_rows(frame: Any, labels: Any = None, count: int = 20, *, seed: int = 0)
     for note in order_notes(frame, labels, "labels"):
         warnings.warn(note, stacklevel=2)
     frame, y, classes = partly_labelled(frame, labels)
+    if text is None:
+        sample = frame.iloc[:: 1 + len(frame) // SAMPLE].select_dtypes(exclude="category")
+        text = prose_columns(frame_schema(sample), len(sample))
 
     def encode(rows: Ints) -> tuple[Floats, Schema]:
         part = frame.iloc[rows]
-        columns = frame_schema(part)
-        return encode_frame(part, columns), Schema(columns, classes)
+        columns = frame_schema(part, text)
+        return encode_frame(part, columns), with_model(Schema(columns, classes), text_model)
 
     with threadpool_limits(1):
-        return next_batch(encode, y, y >= 0, int(count), int(seed)).rows
+        return next_batch(encode, y, y >= 0, int(count), int(seed), np.size(text) > 0).rows
 
 
 def score_table(table: Table, classifiers: Any, protocol: Protocol) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """fewfit's classifiers as scikit-learn estimators.
 
 An algorithm's class takes the `Options` of its module as keyword parameters, and `random_state`.
+All take `text`, which names the columns to read as text, and `text_model`, a sentence model.
 """
 
 from collections.abc import Callable
@@ -35,6 +36,8 @@ __all__ = [
     "from_spec",
 ]
 
+_SHARED = ("random_state", "text", "text_model")  # the parameters that are no algorithm's options
+
 
 class _BuiltIn(Presented):
     _algorithm: ClassVar[str]
@@ -51,7 +54,8 @@ class _BuiltIn(Presented):
 
     def _learner(self) -> Learner:
         params = self.get_params(deep=False)
-        del params["random_state"]
+        for name in _SHARED:
+            del params[name]
         for name, value in params.items():
             if isinstance(value, np.generic):  # as in a grid made with numpy
                 params[name] = value.item()
@@ -68,7 +72,7 @@ def _algorithm(name: str) -> Callable[[_Class], _Class]:
     def decorate(cls: _Class) -> _Class:
         options = algorithm_module(name).Options()
         defaults = {option.name: getattr(options, option.name) for option in fields(options)}
-        defaults["random_state"] = None
+        defaults |= dict.fromkeys(_SHARED)
         cls.__annotations__ = dict.fromkeys(defaults, Any)
         for parameter, default in defaults.items():
             setattr(cls, parameter, default)
@@ -138,10 +142,20 @@ class VFI(_BuiltIn):
 class Preprocessed(Wrapping):
     """A scikit-learn estimator as a study runs it: behind the default preprocessing, and seeded."""
 
-    def __init__(self, estimator: Any, *, preprocess: bool = True, random_state: Any = None):
+    def __init__(
+        self,
+        estimator: Any,
+        *,
+        preprocess: bool = True,
+        random_state: Any = None,
+        text: Any = None,
+        text_model: Any = None,
+    ):
         self.estimator = estimator
         self.preprocess = preprocess
         self.random_state = random_state
+        self.text = text
+        self.text_model = text_model
 
     def _learner(self) -> Learner:
         return from_estimator(self.estimator, self.preprocess)
@@ -157,9 +171,18 @@ class Preprocessed(Wrapping):
 class Configured(Wrapping):
     """Any classifier of a study's configuration: tuned, switching, or wrapped for many classes."""
 
-    def __init__(self, spec: ClassifierSpec, *, random_state: Any = None):
+    def __init__(
+        self,
+        spec: ClassifierSpec,
+        *,
+        random_state: Any = None,
+        text: Any = None,
+        text_model: Any = None,
+    ):
         self.spec = spec
         self.random_state = random_state
+        self.text = text
+        self.text_model = text_model
 
     def _learner(self) -> Learner:
         return build(self.spec)

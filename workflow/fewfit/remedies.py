@@ -13,7 +13,7 @@ from typing import Literal
 
 Style = Literal["flags", "keys"]
 
-_LISTS = ("drop", "nominal", "numeric", "missing")
+LISTS = ("drop", "nominal", "numeric", "text", "missing")  # the options that take several
 _TEXT = r'"(?:[^"\\]|\\.)*"'
 _OPTION = re.compile(rf"`([a-z_]+): ({_TEXT}|\[{_TEXT}(?:, {_TEXT})*\])`")
 
@@ -21,7 +21,7 @@ _OPTION = re.compile(rf"`([a-z_]+): ({_TEXT}|\[{_TEXT}(?:, {_TEXT})*\])`")
 def option(key: str, *values: object) -> str:
     """As it is stored, which is also valid YAML."""
     texts = [str(value) for value in values]
-    return f"`{key}: {json.dumps(texts if key in _LISTS else texts[0], ensure_ascii=False)}`"
+    return f"`{key}: {json.dumps(texts if key in LISTS else texts[0], ensure_ascii=False)}`"
 
 
 def worded(text: str, style: Style) -> str:

@@ -1,17 +1,20 @@
 """What is known of a table before any row is seen, as in an ARFF header."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from fewfit.arrays import Ints
+from fewfit.text.texts import Texts
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
-    values: tuple[str, ...] | None = None  # None for a numeric column
+    values: tuple[str, ...] | None = None  # of a nominal column
+    texts: Texts | None = None  # of a text column. A numeric one has neither
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,18 @@ class Schema:
 
     @cached_property
     def n_values(self) -> Ints:
-        """How many values each nominal column has, and 0 for a numeric one."""
+        """How many values each nominal column has, and 0 for any other."""
         return np.array([len(column.values or ()) for column in self.columns], dtype=np.int64)
+
+    @cached_property
+    def texts(self) -> dict[int, Texts]:
+        """Of each text column, by its place."""
+        return texts_of(self.columns)
 
     @property
     def n_classes(self) -> int:
         return len(self.classes)
+
+
+def texts_of(columns: Iterable[Column]) -> dict[int, Texts]:
+    return {place: column.texts for place, column in enumerate(columns) if column.texts}

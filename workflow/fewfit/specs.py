@@ -38,6 +38,8 @@ class DatasetSpec:
     encoding: str | None = None
     copies: Literal["together", "apart"] | None = None
     labels: str | None = None  # the folder of the rounds that `fewfit next` wrote
+    text: list[str] = field(default_factory=list)
+    text_model: str | None = None  # a name on Hugging Face, or the absolute path of a folder
 
 
 @dataclass(frozen=True)

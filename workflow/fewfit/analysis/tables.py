@@ -59,6 +59,7 @@ def _datasets_table(record: Record) -> pd.DataFrame:
             "dataset": name,
             **{key: about[key] for key in ("rows", "numeric", "nominal", "majority")},
             "classes": len(about["classes"]),
+            "text": about.get("text", 0),
         }
         for name, about in record["datasets"].items()
     )

@@ -19,9 +19,24 @@ from sklearn.utils.validation import (
 )
 
 from fewfit.arrays import Floats, Ints
-from fewfit.classifiers.learner import Fitted, Learner, Prediction, takes_values, with_values
-from fewfit.datasets.from_frame import as_text, encode_frame, frame_schema, new_values, order_notes
+from fewfit.classifiers.learner import (
+    Fitted,
+    Learner,
+    Prediction,
+    for_texts_of,
+    takes_values,
+    with_values,
+)
+from fewfit.datasets.from_frame import (
+    as_text,
+    encode_frame,
+    frame_schema,
+    new_values,
+    order_notes,
+    prose_notes,
+)
 from fewfit.datasets.table import Task
+from fewfit.datasets.text_columns import cut_notes, with_model, with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.schema import Column, Schema
 
@@ -34,6 +49,9 @@ class Presented(ClassifierMixin, BaseEstimator):
     """Takes a DataFrame as it is: category and string columns are nominal, and NaN is missing."""
 
     random_state: Any
+    # Stated here too, for an estimator that was pickled without them.
+    text: Any = None  # the name of a column to read as text, or several
+    text_model: Any = None
 
     def _learner(self) -> Learner:
         raise NotImplementedError
@@ -54,14 +72,17 @@ class Presented(ClassifierMixin, BaseEstimator):
         self.classes_, self._order = np.unique(in_order, return_index=True)
         # Names are left out, and a lone class gets a rival: algorithms expect two or more.
         classes = tuple(str(place) for place in range(max(2, len(in_order))))
-        self.schema_ = Schema(frame_schema(rows), classes)
-        x = encode_frame(_renamed(rows, self.schema_.columns), self.schema_.columns)
+        schema = with_model(Schema(frame_schema(rows, self.text), classes), self.text_model)
+        x = encode_frame(_renamed(rows, schema.columns), schema.columns)
+        for note in self._prose_notes(schema, len(x)) + cut_notes(schema):
+            warnings.warn(note, stacklevel=2)
+        self.schema_ = with_texts(schema, lambda texts: texts.like([]))  # it keeps no one's words
         # As in scikit-learn, a threshold is about the last of `classes_`, or the one that it names.
         names = tuple(map(as_text, in_order)) if len(in_order) > 1 else classes
-        task = Task(self.schema_.columns, names, int(self._order[-1]))
+        task = Task(schema.columns, names, int(self._order[-1]))
         self.model_: Fitted | None = None
         try:
-            self.model_ = learner.fit(x, labels, task, self._seed())
+            self.model_ = for_texts_of(learner.fit(x, labels, task, self._seed()), self.schema_)
         except Refusal as refusal:
             self._warn(refusal)
         return self
@@ -97,6 +118,10 @@ class Presented(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = True
         tags.input_tags.string = True
         return tags
+
+    def _prose_notes(self, schema: Schema, rows: int) -> list[str]:
+        is_raw = not getattr(getattr(self, "spec", self), "preprocess", True)
+        return [] if is_raw else prose_notes(schema.columns, rows)
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral) and 0 <= int(self.random_state) < 2**31:

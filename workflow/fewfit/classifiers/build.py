@@ -9,6 +9,7 @@ from typing import Any
 
 from fewfit.classifiers.learner import Algorithm, Learner, algorithm_module
 from fewfit.classifiers.multiclass import Multiclass
+from fewfit.classifiers.text.reading import ReadingText
 from fewfit.errors import InputError
 from fewfit.specs import ClassifierSpec
 
@@ -37,7 +38,8 @@ def build(spec: ClassifierSpec) -> Learner:
 def from_algorithm(name: str, params: dict[str, Any]) -> Learner:
     learner = Algorithm(name, params)
     two_class = getattr(algorithm_module(name), "TWO_CLASS", False)
-    return Multiclass(learner, "one-vs-rest") if two_class else learner
+    inner: Learner = Multiclass(learner, "one-vs-rest") if two_class else learner
+    return ReadingText(inner, weighs=name == "blend")
 
 
 def from_estimator(estimator: Any, preprocess: bool = True) -> Learner:
@@ -48,7 +50,8 @@ def from_estimator(estimator: Any, preprocess: bool = True) -> Learner:
     from fewfit.classifiers.adapters.estimator import External
 
     learner = External(estimator, preprocess)
-    return Multiclass(learner, "one-vs-rest") if learner.two_class else learner
+    inner: Learner = Multiclass(learner, "one-vs-rest") if learner.two_class else learner
+    return ReadingText(inner) if preprocess else inner
 
 
 def complexity_unit(spec: ClassifierSpec) -> str:

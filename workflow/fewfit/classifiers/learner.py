@@ -42,6 +42,7 @@ class Fitted(Protocol):
         """This model, for rows in which the columns at these places have further values.
 
         Those follow the schema's values. Raise `Refusal` if they can only be taken as missing.
+        A text column's texts take the place of the schema's, and every model takes those.
         """
         ...
 
@@ -69,6 +70,12 @@ def with_values(fitted: Fitted, x: Floats, new: dict[int, NewValues]) -> tuple[F
     for place, values in new.items():
         x[:, place] = values.codes
     return fitted.widened({place: values.column for place, values in new.items()}), x
+
+
+def for_texts_of(fitted: Fitted, schema: Schema) -> Fitted:
+    """The model for rows whose texts are this schema's. It lets go of those that it had."""
+    columns = {place: schema.columns[place] for place in schema.texts}
+    return fitted.widened(columns) if columns else fitted
 
 
 @cache

@@ -43,5 +43,16 @@ RECORDS = {
 }
 
 
+# Those of a model that reads text, and their classes under TEXT_HOME.
+TEXT_HOME = "fewfit.classifiers.text"
+TEXT_RECORDS = {
+    "text.Linear": "views.Linear",
+    "text.Summarised": "summarised.Summarised",
+    "text.View": "views.View",
+    "text.Vocabulary": "views.Vocabulary",
+    "text.Weighed": "weighed.Weighed",
+}
+
+
 def module_of(algorithm: str) -> str:
     return f"{HOME}.{ALGORITHMS[algorithm]}"

@@ -1,13 +1,22 @@
 """Read the table of `fewfit run DATA`, say how it was read, and suit the protocol to it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile
 
-from fewfit.cli.output import finding_lines, for_the_terminal, reading_lines, some
+from fewfit.cli.output import (
+    finding_lines,
+    for_the_terminal,
+    found_text_notes,
+    found_texts,
+    reading_lines,
+    some,
+)
 from fewfit.datasets.checks.copies import with_copies_together
 from fewfit.datasets.rounds.names import files_of
 from fewfit.datasets.table import Table
+from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError
 from fewfit.files import sha256
 from fewfit.fingerprints.identity import checksum
@@ -45,16 +54,23 @@ def suit_protocol(study: Study, table: Table, chosen: set[str]) -> Study:
 
 
 def read(study: Study) -> Table:
-    try:
-        return Table.load(_place(study))
-    except (FileNotFoundError, BadZipFile, EOFError):
-        from fewfit.datasets.prepare import prepare
+    # An estimator that takes the raw frame gets only those texts that its user named.
+    find_text = all(part.preprocess for spec in study.classifiers for part in spec.parts)
+    with suppress(FileNotFoundError, BadZipFile, EOFError):
+        table = Table.load(_place(study))
+        prose = sum("prose" in reading for reading in table.readings)
+        if not find_text or prose == len(found_texts(table)):
+            return table
+    from fewfit.datasets.prepare import prepare
 
-        return prepare(study.datasets[0], [])
+    return prepare(study.datasets[0], [], find_text)
 
 
-def mend_copies(study: Study, table: Table) -> tuple[Study, Table]:
+def with_what_was_found(study: Study, table: Table) -> tuple[Study, Table]:
+    """The study with the table's copies kept together, and with its text columns named."""
     spec, table = with_copies_together(study.datasets[0], table)
+    spec = replace(spec, text=sorted({*spec.text, *found_texts(table)}))
+    with_model(table.schema, spec.text_model)  # whatever it lacks is said before any job starts
     return replace(study, datasets=[spec]), table
 
 
@@ -67,7 +83,7 @@ def keep(study: Study, table: Table) -> None:
 
 
 def _place(study: Study) -> str:
-    return Plan(study, Path.cwd()).data(study.datasets[0].name)
+    return Plan(study, Path.cwd()).prepared(study.datasets[0].name)
 
 
 def _describe(file: str, table: Table) -> None:
@@ -78,7 +94,7 @@ def _describe(file: str, table: Table) -> None:
     )
     lines = [f'{file}: {rows}; "{table.target}" has {len(classes)} classes: {about}.']
     lines += reading_lines(table)
-    lines += [f"  Note: {note}" for note in table.notes]
+    lines += [f"  Note: {note}" for note in found_text_notes(table) + table.notes]
     lines += [f"  {said}" for said in finding_lines(table)]
     for line in lines:
         print(for_the_terminal(line))

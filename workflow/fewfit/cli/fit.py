@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from fewfit.analysis.one_study import require_one_study
 from fewfit.analysis.store import Record, read_record, read_table
-from fewfit.cli.flags import COLUMN_FLAGS, dataset_from_flags
-from fewfit.cli.output import claim_output, finding_lines, keep_earlier, tell
+from fewfit.cli.flags import COLUMN_FLAGS, as_flag, dataset_from_flags
+from fewfit.cli.output import claim_output, finding_lines, found_text_notes, keep_earlier, tell
 from fewfit.datasets.checks.copies import with_copies_together
 from fewfit.datasets.download import fetch
 from fewfit.datasets.prepare import prepare
 from fewfit.datasets.rounds.names import files_of
+from fewfit.datasets.text_columns import embedded
 from fewfit.errors import InputError, did_you_mean
 from fewfit.files import atomic, sha256
 from fewfit.fingerprints.user_code import code_behind
@@ -23,6 +24,7 @@ from fewfit.remedies import Style
 from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 from fewfit.study.own_code import allow_imports_from
 from fewfit.study.registry import classifier_names, classifier_spec
+from fewfit.text.sentence_model import SentenceModel
 
 
 class _Choice(NamedTuple):
@@ -49,13 +51,13 @@ def fit(arguments: Namespace) -> None:
     if own_code:
         allow_imports_from(Path.cwd())
 
-    table = prepare(
-        dataset, [fetch(file, mirror) for file in (dataset.entry or {}).get("files", [])]
-    )
+    downloads = [fetch(file, mirror) for file in (dataset.entry or {}).get("files", [])]
+    table = prepare(dataset, downloads, find_text=bool(arguments.target))
+    table = embedded(table, _text_model(arguments, dataset))
     if arguments.target:
         table = with_copies_together(dataset, table)[1]
     table = replace(table, findings=[f for f in table.findings if f["kind"] != "chosen rows"])
-    tell(*table.notes, style=style)
+    tell(*found_text_notes(table), *table.notes, style=style)
     model = train_model(classifier, table, seed)
     claim_output(out, inputs, is_model, arguments)  # training may have taken long
     with atomic(out) as temporary:
@@ -70,6 +72,14 @@ def fit(arguments: Namespace) -> None:
         f"Use it with: fewfit predict {shlex.quote(str(out))} DATA" + " --trust" * bool(estimators),
         style=style,
     )
+
+
+def _text_model(arguments: Namespace, dataset: DatasetSpec) -> SentenceModel | str | None:
+    """A study's model is taken at the revision that the study ran with."""
+    if arguments.target or not dataset.text_model:
+        return dataset.text_model
+    about = read_record(Path(arguments.data))["datasets"][dataset.name]
+    return SentenceModel.from_dict(about["text_model"])
 
 
 def _study_files(arguments: Namespace) -> list[Path]:
@@ -93,7 +103,9 @@ def _from_study(arguments: Namespace) -> _Choice:
         raise InputError(f"{results}: say which column to predict, with --target COLUMN.")
     for flag in COLUMN_FLAGS:
         if getattr(arguments, flag):
-            raise InputError(f"--{flag} goes with --target: a study has its own column rules.")
+            raise InputError(
+                f"{as_flag(flag)} goes with --target: a study has its own column rules."
+            )
     tell(*require_one_study(results))
     record = read_record(results)
     study = Study.from_dict(record["study"])

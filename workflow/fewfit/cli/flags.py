@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from fewfit.errors import InputError
+from fewfit.remedies import LISTS
 from fewfit.specs import DatasetSpec
 from fewfit.study.names import name_from_file
+from fewfit.text.place import anchored
 
 COLUMN_FLAGS = (
     "target",
@@ -22,12 +24,18 @@ COLUMN_FLAGS = (
     "encoding",
     "copies",
     "labels",
+    "text",
+    "text_model",
 )
 
 
 def comma_list(text: str) -> list[str]:
     """`a,b` as two names. A name that holds a comma goes in double quotes, as in a CSV file."""
     return [name for name in next(csv.reader([text], skipinitialspace=True), []) if name]
+
+
+def as_flag(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
 
 
 def add_column_flags(parser: argparse.ArgumentParser) -> None:
@@ -39,8 +47,12 @@ def add_column_flags(parser: argparse.ArgumentParser) -> None:
         ("--drop", "columns to leave out"),
         ("--nominal", "columns to read as categories"),
         ("--numeric", "columns to read as numbers"),
+        ("--text", "columns to read as text, beside those that look like it"),
     ):
         flags.add_argument(flag, metavar="A,B", type=comma_list, action="extend", help=purpose)
+    flags.add_argument(
+        "--text-model", metavar="NAME", help="a sentence model on Hugging Face, or its folder"
+    )
     flags.add_argument("--group", metavar="COLUMN", help="keep rows with the same value together")
     flags.add_argument("--time", metavar="COLUMN", help="test on later rows, train on earlier ones")
     flags.add_argument(
@@ -71,9 +83,9 @@ def dataset_from_flags(options: argparse.Namespace) -> DatasetSpec:
     if options.target is None:
         raise InputError(f"{path.name}: say which column to predict, with --target COLUMN.")
     given = {flag: getattr(options, flag) for flag in COLUMN_FLAGS}
-    given |= {
-        flag: sorted(set(given[flag] or [])) for flag in ("drop", "nominal", "numeric", "missing")
-    }
+    given |= {flag: sorted(set(given[flag] or [])) for flag in LISTS}
+    if options.text_model is not None:
+        given["text_model"] = anchored(options.text_model, Path.cwd())
     if options.labels is not None:
         given["labels"] = str(Path(options.labels).expanduser().absolute())
     return DatasetSpec(name_from_file(path), path=str(path), **given)

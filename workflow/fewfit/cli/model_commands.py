@@ -44,6 +44,9 @@ def add_commands(subparsers: Any) -> None:
     )
     predict.add_argument("--force", action="store_true", help=_FORCE)
     add_file_flags(predict)
+    predict.add_argument(
+        "--text-model", metavar="FOLDER", help="where the model's sentence model is now"
+    )
     cut = predict.add_mutually_exclusive_group()
     cut.add_argument(
         "--threshold",

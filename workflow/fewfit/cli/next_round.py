@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.cli.flags import COLUMN_FLAGS, dataset_from_flags
-from fewfit.cli.output import finding_lines, for_the_terminal, reading_lines, tell
+from fewfit.cli.output import finding_lines, for_the_terminal, found_text_notes, reading_lines, tell
 from fewfit.datasets.checks.check import checked
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.prepare import opened
@@ -20,6 +20,7 @@ from fewfit.datasets.rounds import names
 from fewfit.datasets.rounds.write import write_round
 from fewfit.datasets.sheets.quoting import counted, quoted
 from fewfit.datasets.table import Table
+from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError
 from fewfit.files import atomic
 from fewfit.labelling.choose import next_batch
@@ -45,23 +46,27 @@ def next_round(options: Namespace) -> None:
     check_target(options.target_score, options.metric, "--target-score")
     _claim(folder, spec)
     with opened(spec) as sheet:
-        pool = Pool.of(sheet, spec)
+        pool = Pool.of(sheet, spec, find_text=True)
+        schema = with_model(pool.table.schema, spec.text_model)
+        pool = replace(pool, table=replace(pool.table, schema=schema))
         table, known = pool.table, pool.table.y >= 0
         with threadpool_limits(1):  # so that the same labels give the same rows and scores
             rounds = progress_of(pool, options.metric, options.seed, folder)
             asked = known | (pool.rounds.asked_in > 0)
-            batch = next_batch(pool.encoded, table.y, asked, options.count, options.seed)
+            count, has_text = options.count, bool(schema.texts)
+            batch = next_batch(pool.encoded, table.y, asked, count, options.seed, has_text)
         findings = _findings(pool) if rounds else None
     file = Path(str(spec.path)).name
     if not pool.rounds.last:
         tell(f"{file}: {len(known):,} rows.", *reading_lines(table))
     # How the table was read is said once, and what the rounds lack is said until it is mended.
-    tell(*(f"Note: {note}" for note in (pool.rounds.notes if pool.rounds.last else table.notes)))
+    once = [*found_text_notes(table), *table.notes, *batch.notes]
+    tell(*(f"Note: {note}" for note in (pool.rounds.notes if pool.rounds.last else once)))
 
     said = _standing(pool, rounds, findings, len(batch.rows), options.target_score)
     if len(batch.rows):
         path = folder / names.round_name(pool.rounds.last + 1)
-        write_round(path, pool.sheet, table.target, *batch)
+        write_round(path, pool.sheet, table.target, batch.rows, batch.at_random)
         is_done = any(each.startswith(words.STOP) for each in said.get(TO_DO, []))
         step = (
             f"Wrote {counted(len(batch.rows), 'row')} to {path}. "

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fewfit.datasets.sheets.quoting import printable
+from fewfit.datasets.sheets.quoting import listed, printable
 from fewfit.files import atomic
 from fewfit.ownership import claim, place_to_keep
-from fewfit.remedies import Style, worded
+from fewfit.remedies import Style, option, worded
 
 if TYPE_CHECKING:
     from fewfit.datasets.table import Table
@@ -42,6 +42,21 @@ def reading_lines(table: "Table") -> list[str]:
     for reading in table.readings:
         by_kind[reading["kind"]].append(reading["name"])
     return [f"  {kind}: {some(names)}" for kind, names in by_kind.items()]
+
+
+def found_texts(table: "Table") -> list[str]:
+    """The columns that were read as text because they look like it."""
+    used = {table.schema.columns[place].name for place in table.schema.texts}
+    return [each["name"] for each in table.readings if each.get("prose") and each["name"] in used]
+
+
+def found_text_notes(table: "Table") -> list[str]:
+    if not (names := found_texts(table)):
+        return []
+    return [
+        f"Read {listed(names)} as text, by words and characters. To leave a column out, add "
+        f"{option('drop', names[0])}; to use each text as a value, {option('nominal', names[0])}."
+    ]
 
 
 def some(names: Sequence[str]) -> str:

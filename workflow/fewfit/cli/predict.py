@@ -37,7 +37,7 @@ def predict(arguments: Namespace) -> None:
 
     if arguments.trust:
         allow_imports_from(Path.cwd())
-    model = load(arguments.model, arguments.trust)
+    model = load(arguments.model, arguments.trust, arguments.text_model)
     threshold = _threshold(model, arguments)
     rows = model.read(data, sheet=arguments.sheet, encoding=arguments.encoding)
     tell(*rows.notes)

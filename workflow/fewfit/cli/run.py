@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fewfit.cli import drafts
-from fewfit.cli.flags import COLUMN_FLAGS, add_column_flags, comma_list, dataset_from_flags
+from fewfit.cli.flags import COLUMN_FLAGS, add_column_flags, as_flag, comma_list, dataset_from_flags
 from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.files import cache_folder
@@ -33,7 +33,7 @@ PROTOCOL_FLAGS = {
     "draws": ("HOW", "random (default) or stratified"),
     "seed": ("N", "default: 0"),
 }
-_PATHS = ("path", "labels", "estimator", "query")  # the keys that can name a file
+_PATHS = ("path", "labels", "text_model", "estimator", "query")  # the keys that can name a file
 _DRY_RUN = re.compile(r"--dry[\w-]*|-[a-zA-Z]*n[a-zA-Z]*")
 
 
@@ -53,7 +53,7 @@ def add_commands(subparsers: Any) -> None:
     add_column_flags(parser)
     protocol = parser.add_argument_group("protocol")
     for key, (metavar, purpose) in PROTOCOL_FLAGS.items():
-        protocol.add_argument(f"--{key.replace('_', '-')}", metavar=metavar, help=purpose)
+        protocol.add_argument(as_flag(key), metavar=metavar, help=purpose)
     parser.set_defaults(func=run)
 
 
@@ -87,9 +87,9 @@ def run(options: argparse.Namespace) -> None:
     if options.data is not None:
         from fewfit.cli import first_look
 
-        study, table = first_look.mend_copies(study, first_look.read(study))
-        if study.datasets[0].copies:
-            config["datasets"][0]["copies"] = study.datasets[0].copies
+        study, table = first_look.with_what_was_found(study, first_look.read(study))
+        found = {"copies": study.datasets[0].copies, "text": study.datasets[0].text}
+        config["datasets"][0] |= {key: value for key, value in found.items() if value}
         study = first_look.suit_protocol(study, table, set(config["protocol"]))
     variables = {} if dry_run else lock.handed_on(results)
     if table and not dry_run:
@@ -115,7 +115,9 @@ def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
             {key: value for key, value in spec.items() if value not in (None, [])}
         ]
     elif stray := [flag for flag in COLUMN_FLAGS if flag in flags]:
-        raise InputError(f"--{stray[0]} goes with a DATA file. In a study, set it in `datasets`.")
+        raise InputError(
+            f"{as_flag(stray[0])} goes with a DATA file. In a study, set it in `datasets`."
+        )
     return config
 
 

@@ -4,20 +4,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api import types
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns.dtypes import is_quantity, quantities
+from fewfit.datasets.columns.identifiers import FEWEST_ROWS
+from fewfit.datasets.columns.text import is_prose
 from fewfit.datasets.table import NewValues, Table, Takes
 from fewfit.errors import InputError, did_you_mean
 from fewfit.schema import Column, Schema
+from fewfit.text.texts import Texts
 
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")  # as `infer_dtype` names them
 TRUTHS = {"0": "False", "1": "True"}
 
 
-def table_from_frame(frame: Any, labels: Any) -> Table:
+def table_from_frame(frame: Any, labels: Any, text: Any = None) -> Table:
     """Rows and labels are paired by position. Rows with no label are left out, with a note."""
     notes = order_notes(frame, labels, "labels")
     frame, labels = _paired(frame, labels)
@@ -26,7 +30,8 @@ def table_from_frame(frame: Any, labels: Any) -> Table:
         notes.append(f"Rows left out because they have no label: {(codes < 0).sum():,}.")
         frame, codes = frame[codes >= 0], codes[codes >= 0]
     y, classes = used_classes(codes, declared, notes)
-    columns = frame_schema(frame)
+    columns = frame_schema(frame, text)
+    notes += prose_notes(columns, len(frame))
     return Table(
         encode_frame(frame, columns),
         y,
@@ -79,22 +84,65 @@ def frame_from_table(table: Table) -> tuple[pd.DataFrame, pd.Series]:
         column.name: x if column.values is None else named(x, column.values)
         for column, x in zip(table.schema.columns, table.x.T, strict=True)
     }
+    for place, texts in table.schema.texts.items():
+        cells[table.schema.columns[place].name] = texts.cells(table.x[:, place])
     return pd.DataFrame(cells), pd.Series(named(table.y, table.schema.classes), name=table.target)
 
 
-def frame_schema(frame: Any) -> tuple[Column, ...]:
-    """Category, string, object and bool columns are nominal; numbers and dates are numeric."""
-    if _is_numeric_array(frame):
+def frame_schema(frame: Any, text: Any = None) -> tuple[Column, ...]:
+    """Category, string, object and bool columns are nominal; numbers and dates are numeric.
+
+    `text` names the text columns: one name, or several. An array's are x0, x1 and so on.
+    """
+    if _is_numeric_array(frame) and text is None:
         return tuple(Column(f"x{place}") for place in range(frame.shape[1]))
+    frame = _as_frame(frame)
+    named = _text_names(text, [str(name) for name in frame.columns])
     return tuple(
-        Column(str(name), None if is_quantity(cells) else value_codes(cells)[1])
-        for name, cells in _as_frame(frame).items()
+        Column(str(name), texts=Texts(_strings(cells)))
+        if str(name) in named
+        else Column(str(name), None if is_quantity(cells) else value_codes(cells)[1])
+        for name, cells in frame.items()
     )
+
+
+def prose_columns(columns: tuple[Column, ...], rows: int) -> list[str]:
+    """The nominal columns that look like text."""
+    return [
+        column.name
+        for column in columns
+        if len(column.values or ()) >= FEWEST_ROWS
+        and is_prose(column.name, pa.array(map(_valid, column.values or ()), pa.string()), rows)
+    ]
+
+
+def prose_notes(columns: tuple[Column, ...], rows: int) -> list[str]:
+    return [
+        f'Column "{name}" looks like free text, but each text is taken as a category. To learn '
+        f"from its words, pass text={name!r}."
+        for name in prose_columns(columns, rows)
+    ]
+
+
+def _valid(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _text_names(text: Any, known: list[str]) -> set[str]:
+    names = [] if text is None else list(map(str, text if types.is_list_like(text) else [text]))
+    for name in names:
+        if name not in known:
+            raise InputError(f'text: there is no column named "{name}".{did_you_mean(name, known)}')
+    return set(names)
+
+
+def _strings(cells: pd.Series) -> tuple[str, ...]:
+    return tuple(value for value in value_codes(cells.astype(object))[1] if value.strip())
 
 
 def encode_frame(frame: Any, columns: tuple[Column, ...]) -> Floats:
     """The rows as `Table.x` holds them. A nominal value that the schema lacks becomes missing."""
-    if _is_numeric_array(frame) and all(column.values is None for column in columns):
+    if _is_numeric_array(frame) and all(each.values is None and not each.texts for each in columns):
         _check_width(frame.shape[1], columns)
         x = np.array(frame, dtype=np.float64, order="C")
     else:
@@ -111,16 +159,20 @@ def encode_frame(frame: Any, columns: tuple[Column, ...]) -> Floats:
 def new_values(
     frame: Any, columns: tuple[Column, ...], x: Floats, takes: Takes
 ) -> dict[int, NewValues]:
-    """By place, the columns whose values `encode_frame` left out of `x`, if a model takes them."""
+    """By place, the texts and the values that `encode_frame` left out, if a model takes them."""
     found = {}
     doubtful = [
         place
         for place, column in enumerate(columns)
-        if column.values is not None and np.isnan(x[:, place]).any()
+        if column.texts or (column.values is not None and np.isnan(x[:, place]).any())
     ]
     matched = _match(frame, columns) if doubtful else []
     for place in doubtful:
         column, cells = columns[place], matched[place]
+        if column.texts:
+            own = Column(column.name, texts=column.texts.like(_strings(cells)))
+            found[place] = NewValues(own, _encode(cells, own))
+            continue
         codes, values = value_codes(cells)
         unseen = np.unique(codes[(codes >= 0) & np.isnan(x[:, place])])
         wider = Column(column.name, (*(column.values or ()), *(values[code] for code in unseen)))
@@ -148,6 +200,8 @@ def as_text(value: Any) -> str:
 
 
 def _encode(cells: pd.Series, column: Column) -> Floats:
+    if column.texts:
+        return _encode(cells, Column(column.name, column.texts.strings))
     if column.values is None:
         try:
             return quantities(cells)

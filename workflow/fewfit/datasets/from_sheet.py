@@ -19,6 +19,7 @@ from fewfit.datasets.columns.infer import (
 from fewfit.datasets.columns.missing import without_missing
 from fewfit.datasets.columns.nominals import note_merged
 from fewfit.datasets.columns.ranges import note_tiny
+from fewfit.datasets.columns.text import holds_prose, text_column
 from fewfit.datasets.sheets.quoting import abridged, listed, quoted
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
@@ -29,6 +30,7 @@ from fewfit.specs import DatasetSpec
 
 # A column has one option, except that these say how to read a target, a group or a time.
 COMPATIBLE = {("target", "nominal"), ("group", "nominal"), ("time", "numeric"), ("group", "time")}
+COMPATIBLE.add(("group", "text"))  # equal texts stay together, and are still learnt from
 ROLE_DETAILS = {
     "drop": ("dropped", "left out, as asked"),
     "group": ("group", "not a feature: rows that share a value stay on one side of a split"),
@@ -41,14 +43,16 @@ def typed_table(
     spec: DatasetSpec,
     usual: dict[str, str] | None = None,
     unlabelled_too: bool = False,
+    find_text: bool = False,
 ) -> Table:
     """`usual` gives each column's kind, "numeric" or "nominal", for a catalogue entry.
 
-    With `unlabelled_too`, a row without a label stays with -1, and no class is needed.
+    With `unlabelled_too`, a row without a label stays with -1, and no class is needed. With
+    `find_text`, a column of prose is read as text even if `spec` does not name it.
     """
     spec = _with_exact_names(sheet, spec)
     assert spec.target is not None
-    options = (usual or {}) | _options(spec)
+    options = (usual or {}) | _options(spec) | dict.fromkeys(spec.text, "text")
     notes = list(sheet.notes)
     sheet = without_missing(sheet, spec.missing, notes)
     habits = Habits(sheet)
@@ -77,7 +81,7 @@ def typed_table(
     features = [
         left_out(name, "target", f"{len(classes):,} classes: {listed(classes)}")
         if name == spec.target
-        else _feature(sheet, name, options.get(name), habits, column_notes)
+        else _feature(sheet, name, options.get(name), habits, column_notes, find_text)
         for name in sheet.columns
     ]
     used = [feature for feature in features if feature.x is not None]
@@ -86,7 +90,8 @@ def typed_table(
     x = np.empty((len(y), len(used)))
     for place, feature in enumerate(used):
         x[:, place] = feature.x
-    schema = Schema(tuple(Column(each.reading["name"], each.values) for each in used), classes)
+    columns = (Column(each.reading["name"], each.values, each.texts) for each in used)
+    schema = Schema(tuple(columns), classes)
     shared = {"also_missing": list(spec.missing)} if spec.missing else {}
     readings = [feature.reading | shared for feature in features]
     notes += abridged(column_notes)
@@ -97,19 +102,30 @@ def typed_table(
 
 
 def _feature(
-    sheet: Sheet, name: str, given: str | None, habits: Habits, notes: list[str]
+    sheet: Sheet, name: str, given: str | None, habits: Habits, notes: list[str], find_text: bool
 ) -> Feature:
     if given in ROLE_DETAILS:
         feature = left_out(name, *ROLE_DETAILS[given])
         if given == "drop":
             feature.reading["names_rows"] = names_rows(sheet.cells(name))
         return feature
+    if given == "text":
+        return text_column(sheet, name)
     cells = sheet.cells(name)
     if given == "numeric":
         return numeric_column(cells, habits, notes)
     if given == "nominal":
         return nominal_column(cells, notes)
-    return infer_column(cells, habits, notes)
+    said: list[str] = []
+    feature = infer_column(cells, habits, said)
+    if feature.reading["kind"] in ("nominal", "id", "text") and holds_prose(cells):
+        if find_text:
+            feature, said = text_column(sheet, name), []
+        elif feature.reading["kind"] != "text":
+            said.append(f"To learn from the words of {quoted(name)}, add {option('text', name)}.")
+        feature.reading["prose"] = True
+    notes += said
+    return feature
 
 
 def _check_labelled(name: str, codes: Ints, missing: list[str]) -> None:
@@ -131,6 +147,7 @@ def _with_exact_names(sheet: Sheet, spec: DatasetSpec) -> DatasetSpec:
         drop=[sheet.find(name) for name in spec.drop],
         nominal=[sheet.find(name) for name in spec.nominal],
         numeric=[sheet.find(name) for name in spec.numeric],
+        text=[sheet.find(name) for name in spec.text],
     )
 
 
@@ -143,6 +160,7 @@ def _options(spec: DatasetSpec) -> dict[str, str]:
         "drop": spec.drop,
         "nominal": spec.nominal,
         "numeric": spec.numeric,
+        "text": spec.text,
     }
     options: dict[str, str] = {}
     for key, names in named.items():

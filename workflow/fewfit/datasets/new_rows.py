@@ -17,6 +17,7 @@ from fewfit.datasets.columns.nominals import among, read_nominal
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.columns.quantities import as_numbers
 from fewfit.datasets.columns.ranges import note_far
+from fewfit.datasets.columns.text import read_texts
 from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.sheets.cells import Cells
 from fewfit.datasets.sheets.quoting import abridged, counted, listed, quoted
@@ -24,6 +25,7 @@ from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import NewValues, Takes
 from fewfit.errors import InputError, did_you_mean
 from fewfit.schema import Column, Schema
+from fewfit.text.texts import Texts
 
 FEW_VALUES = 20  # a column with no more values than this is expected to show them again
 FEW_ROWS = 5
@@ -35,7 +37,7 @@ class NewRows:
     row_numbers: Ints  # the line of a text file, the row of a workbook or of a Parquet file
     ids: dict[str, list[str]]  # the text of the id and group columns that the file has
     notes: list[str]
-    # By place, the columns whose new values the model takes. In `x` those are missing.
+    # By place, the text columns, and those whose new values the model takes. `x` lacks them.
     new_values: dict[int, NewValues] = field(default_factory=dict)
 
 
@@ -68,7 +70,11 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
     x = np.empty((len(sheet.row_numbers), len(schema.columns)))
     for place, column in enumerate(schema.columns):
         cells, rule = features.cells(found[column.name]), rules.get(column.name, {})
-        if column.values is None:
+        if column.texts:
+            strings, codes = read_texts(features, cells.name)
+            texts = Texts(strings, column.texts.model, passing=True)
+            x[:, place], new_values[place] = np.nan, NewValues(replace(column, texts=texts), codes)
+        elif column.values is None:
             x[:, place] = _quantities(cells, rule, habits, notes)
             note_far(cells, x[:, place], rule, notes)
         else:

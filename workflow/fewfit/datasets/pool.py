@@ -12,6 +12,7 @@ from fewfit.datasets.from_sheet import typed_table
 from fewfit.datasets.rounds.merge import Rounds, with_rounds
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
+from fewfit.datasets.text_columns import narrowed
 from fewfit.schema import Schema
 from fewfit.specs import DatasetSpec
 
@@ -29,10 +30,11 @@ class Pool:
     positive: str | None
 
     @classmethod
-    def of(cls, sheet: Sheet, spec: DatasetSpec) -> "Pool":
+    def of(cls, sheet: Sheet, spec: DatasetSpec, find_text: bool = False) -> "Pool":
         sheet, target, rounds = with_rounds(sheet, spec)
         # Twenty labelled rows could not show what a column holds, so all the rows do.
-        table = typed_table(sheet, replace(spec, target=target), unlabelled_too=True)
+        named = replace(spec, target=target)
+        table = typed_table(sheet, named, unlabelled_too=True, find_text=find_text)
         kept = np.isin(sheet.row_numbers, table.row_numbers)  # type: ignore[arg-type]
         if not kept.all():
             rounds.notes.extend(note for note in table.notes if "with no time in" in note)
@@ -40,7 +42,7 @@ class Pool:
         return cls(sheet.keep(kept), table, rounds, spec.positive)
 
     def encoded(self, rows: Ints) -> tuple[Floats, Schema]:
-        return self.table.x[rows], self.table.task
+        return narrowed(self.table.x[rows], self.table.task)
 
     def labelled_by(self, round_number: int) -> Bools:
         return (self.table.y >= 0) & (self.rounds.asked_in <= round_number)
@@ -61,18 +63,19 @@ class Pool:
         asked = self.rounds.asked_in[rows] > 0
         weights = np.where(self.rounds.at_random[rows], 1, CHOSEN_WEIGHT)
         weights[~asked] = min(1, OWN_WEIGHT / max(1, (~asked).sum()))
-        others = self._shuffled[~known[self._shuffled]]
+        others = self._shuffled[~known[self._shuffled]][:SAMPLE]
+        x, schema = narrowed(whole.x[np.append(rows, others)], whole.schema)
         assert whole.row_numbers is not None
         return replace(
             whole,
-            x=whole.x[rows],
+            x=x[: len(rows)],
             y=y,
-            schema=Schema(whole.schema.columns, classes),
+            schema=Schema(schema.columns, classes),
             positive=positive_class(y, classes, wanted, weights),
             groups=None if whole.groups is None else whole.groups[rows],
             times=None if whole.times is None else whole.times[rows],
             row_numbers=whole.row_numbers[rows],
-            others=whole.x[others[:SAMPLE]] if len(others) else None,
+            others=x[len(rows) :] if len(others) else None,
             all_rows=len(known),
             picked=np.select([~asked, self.rounds.at_random[rows]], [OWN, RANDOM], CHOSEN),
         )

@@ -13,12 +13,16 @@ from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.names import round_files
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
+from fewfit.datasets.text_columns import within_limit
 from fewfit.errors import InputError
 from fewfit.specs import DatasetSpec
 
 
-def prepare(spec: DatasetSpec, downloads: list[Path]) -> Table:
-    """Read the user's file, or an entry of the catalogue from its `downloads`, in its order."""
+def prepare(spec: DatasetSpec, downloads: list[Path], find_text: bool = False) -> Table:
+    """Read the user's file, or an entry of the catalogue from its `downloads`, in its order.
+
+    Its texts have no sentence model yet, so this needs no network.
+    """
     if spec.entry is not None:
         with about(spec.name):
             table = checked(read_entry(spec, spec.entry, downloads))
@@ -29,12 +33,13 @@ def prepare(spec: DatasetSpec, downloads: list[Path]) -> Table:
         raise InputError(f"{spec.labels} holds no round of labels. `fewfit next` writes them.")
     with opened(spec) as sheet:
         if spec.labels is None:
-            return checked(typed_table(sheet, spec), sheet, spec.copies)
-        pool = Pool.of(sheet, spec)
+            table = within_limit(typed_table(sheet, spec, find_text=find_text))
+            return checked(table, sheet, spec.copies)
+        pool = Pool.of(sheet, spec, find_text)
         table = pool.labelled(pool.table.y >= 0)
         if not pool.rounds.asked_in[pool.table.y >= 0].any():  # so none of them was chosen
             table = replace(table, others=None)
-        return checked(table, pool.sheet, spec.copies)
+        return checked(within_limit(table), pool.sheet, spec.copies)
 
 
 @contextmanager

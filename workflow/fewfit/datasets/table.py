@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +12,8 @@ import numpy as np
 from fewfit.arrays import Floats, Ints
 from fewfit.files import atomic
 from fewfit.schema import Column, Schema
+from fewfit.text.sentence_model import SentenceModel
+from fewfit.text.texts import Texts
 
 OWN, CHOSEN, RANDOM = range(3)  # a label was in the table, or a round asked for it
 
@@ -24,9 +26,9 @@ class Task(Schema):
 
 
 class NewValues(NamedTuple):
-    """A nominal column of new rows, with the values that the schema lacks."""
+    """A nominal column of new rows, with the values that the schema lacks; or a text column."""
 
-    column: Column  # the schema's values, and then the new ones
+    column: Column  # the schema's values, and then the new ones; or only the new rows' texts
     codes: Floats  # each row's place among them; NaN is missing
 
 
@@ -36,7 +38,7 @@ Takes = Callable[[int, Column], bool]
 
 @dataclass(frozen=True)
 class Table:
-    x: Floats  # C-ordered; a nominal value is its position in the schema, and NaN is missing
+    x: Floats  # C-ordered; a value or a text is its position in the schema; NaN is missing
     y: Ints  # positions in schema.classes, each of which has a row
     schema: Schema
     target: str = "class"
@@ -68,7 +70,7 @@ class Table:
 
     def save(self, path: str | Path) -> None:
         header = {
-            "schema": asdict(self.schema),
+            "schema": schema_as_dict(self.schema),
             "target": self.target,
             "positive": self.positive,
             "notes": self.notes,
@@ -80,6 +82,8 @@ class Table:
             key: getattr(self, key) for key in ("x", "y", "groups", "times", "others", "picked")
         }
         present: dict[str, Any] = {key: rows for key, rows in arrays.items() if rows is not None}
+        for place, texts in self.schema.texts.items():
+            present |= {f"text{place}_{key}": made for key, made in texts.arrays().items()}
         with atomic(path) as temporary, temporary.open("wb") as file:
             np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **present)
 
@@ -88,12 +92,29 @@ class Table:
         with np.load(path) as stored:
             parts = dict(stored)
         header = json.loads(parts.pop("header").tobytes())
-        return cls(**header | parts | {"schema": schema_from_dict(header["schema"])})
+        schema = schema_from_dict(header["schema"])
+        for place, texts in schema.texts.items():
+            texts.restore(partial(_popped, parts, f"text{place}_"))
+        return cls(**header | parts | {"schema": schema})
+
+
+def _popped(parts: dict[str, Any], prefix: str, key: str) -> Any:
+    return parts.pop(prefix + key)
+
+
+def schema_as_dict(schema: Schema) -> dict[str, Any]:
+    columns: list[dict[str, Any]] = [{"name": c.name, "values": c.values} for c in schema.columns]
+    for place, texts in schema.texts.items():
+        columns[place] |= {"texts": texts.strings, "model": texts.model and asdict(texts.model)}
+    return {"columns": columns, "classes": schema.classes}
 
 
 def schema_from_dict(stored: dict[str, Any]) -> Schema:
-    columns = (
-        Column(column["name"], None if column["values"] is None else tuple(column["values"]))
-        for column in stored["columns"]
-    )
-    return Schema(tuple(columns), tuple(stored["classes"]))
+    return Schema(tuple(map(_column, stored["columns"])), tuple(stored["classes"]))
+
+
+def _column(stored: dict[str, Any]) -> Column:
+    if "texts" in stored:
+        model = stored["model"] and SentenceModel.from_dict(stored["model"])
+        return Column(stored["name"], texts=Texts(tuple(stored["texts"]), model))
+    return Column(stored["name"], None if stored["values"] is None else tuple(stored["values"]))

@@ -8,6 +8,12 @@ from fewfit.strategies.names import home_of
 
 _CLASSIFIERS = "fewfit.classifiers"
 _ADAPTERS = "fewfit.classifiers.adapters"
+# What classifiers and strategies load for a table with text.
+TEXT_MODULES = [
+    f"{_CLASSIFIERS}.text.summarised",
+    f"{_CLASSIFIERS}.text.weighed",
+    "fewfit.strategies.text_points",
+]
 
 
 def modules_of(spec: ClassifierSpec) -> list[str]:

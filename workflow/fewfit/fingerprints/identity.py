@@ -12,11 +12,16 @@ from typing import Any
 
 from fewfit.datasets.rounds.names import files_of
 from fewfit.files import sha256
-from fewfit.fingerprints.classifier_modules import modules_of, modules_of_every_classifier
+from fewfit.fingerprints.classifier_modules import (
+    TEXT_MODULES,
+    modules_of,
+    modules_of_every_classifier,
+)
 from fewfit.fingerprints.user_code import code_behind, version_of
 from fewfit.locations import PACKAGE, RESOURCES
 from fewfit.sources import file_of, module_digests
 from fewfit.specs import ClassifierSpec, DatasetSpec, Protocol, to_json
+from fewfit.text.sentence_model import SentenceModel
 
 checksum = cache(sha256)
 
@@ -38,7 +43,9 @@ class Fingerprint:
 
 
 def of_dataset(spec: DatasetSpec) -> Fingerprint:
-    code = module_digests(["fewfit.datasets.prepare"])
+    """Of its table as it is read, which no sentence model has a part in."""
+    # Only a table with text loads these, but then they count for every classifier.
+    code = module_digests(["fewfit.datasets.prepare", *TEXT_MODULES * bool(spec.text)])
     files = _paths(code)
     if spec.path:
         own = {file: checksum(file) for file in files_of(spec)}
@@ -50,8 +57,16 @@ def of_dataset(spec: DatasetSpec) -> Fingerprint:
     if entry and "files" in entry:  # where a file comes from changes nothing in it
         entry["files"] = [file | {"url": None, "urls": None} for file in entry["files"]]
     settings = asdict(spec) | {"name": None, "path": None, "labels": None, "entry": entry}
-    aspects = {"file": content, "settings": settings, "reading code": code}
+    aspects = {"file": content, "settings": settings | {"text_model": None}, "reading code": code}
+    if spec.text:
+        aspects["library version"] = version_of("sklearn")
     return Fingerprint({name: digest(value) for name, value in aspects.items()}, files)
+
+
+def of_embedded(table: Fingerprint, model: SentenceModel) -> Fingerprint:
+    code = module_digests(["fewfit.text.encoder"])
+    aspects = {"sentence model": digest([model.identity, code])}
+    return Fingerprint(table.aspects | aspects, table.files | _paths(code))
 
 
 def of_protocol(protocol: Protocol) -> Fingerprint:

@@ -2,11 +2,13 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from fewfit.errors import InputError
 from fewfit.files import atomic, write_text
+from fewfit.jobs.terminal import TERMINAL
 from fewfit.specs import DatasetSpec, Protocol
 
 
@@ -22,6 +24,21 @@ def prepare(dataset: dict[str, Any], downloads: list[str], output: str) -> None:
     from fewfit.datasets.prepare import prepare
 
     prepare(DatasetSpec(**dataset), list(map(Path, downloads))).save(output)
+
+
+def embed(table: str, model: dict[str, Any], pin: str, threads: int, output: str) -> None:
+    from fewfit.datasets.table import Table
+    from fewfit.datasets.text_columns import cut_notes, with_model
+    from fewfit.text.sentence_model import SentenceModel
+    from fewfit.text.vectors import embed
+
+    plain, found = Table.load(table), SentenceModel.from_dict(model)
+    schema = with_model(plain.schema, found)
+    with open(TERMINAL, "w", closefd=False) as terminal:
+        for texts in schema.texts.values():
+            texts.knowing(embedded=embed(found, texts.strings, threads=threads, terminal=terminal))
+    found.save(pin)
+    replace(plain, schema=schema, notes=plain.notes + cut_notes(schema)).save(output)
 
 
 def split(place: str, data: str, protocol: dict[str, Any], output: str) -> None:

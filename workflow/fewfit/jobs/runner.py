@@ -13,12 +13,14 @@ from fewfit.errors import InputError, describe
 from fewfit.files import sha256
 from fewfit.jobs.memory import keep_freed_memory
 from fewfit.jobs.suspect import blame, blamed
+from fewfit.jobs.terminal import TERMINAL
 from fewfit.remedies import worded
 from fewfit.study.own_code import allow_imports_from
 
 MODULES = {
     "download": "data",
     "prepare": "data",
+    "embed": "data",
     "split": "data",
     "list_batches": "data",
     "train": "train",
@@ -37,7 +39,6 @@ DEATHS = {
     signal.SIGKILL: "was killed, as happens when memory runs out",
     signal.SIGTERM: "was stopped",
 }
-_TERMINAL = os.dup(2)
 
 
 def main(stage: str, log: str) -> NoReturn:
@@ -119,7 +120,7 @@ def _complain(message: str) -> None:
         sys.stdout.flush()
         os.write(2, line)
     except OSError:  # the log is on the disk that is full
-        os.write(_TERMINAL, line)
+        os.write(TERMINAL, line)
 
 
 def _exit(status: int) -> NoReturn:

@@ -6,27 +6,37 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
+from fewfit.datasets.text_columns import cut_notes
 from fewfit.labelling.estimate import CHOOSER
 from fewfit.schema import Schema
 from fewfit.strategies.mixed import mixed, random_places
 from fewfit.strategies.question import Question, most_considered
 
+MOST_TEXTS = 5_000  # to choose from, since each must be cut into terms and may be embedded
+
 
 class Batch(NamedTuple):
     rows: Ints
     at_random: Bools
+    notes: list[str]
 
 
 def next_batch(
-    encode: Callable[[Ints], tuple[Floats, Schema]], y: Ints, asked: Bools, count: int, seed: int
+    encode: Callable[[Ints], tuple[Floats, Schema]],
+    y: Ints,
+    asked: Bools,
+    count: int,
+    seed: int,
+    has_text: bool = False,
 ) -> Batch:
     """Up to `count` rows that were not asked for. Of a large table, only a sample is encoded."""
     rng = np.random.default_rng([seed, int(asked.sum())])
-    free = rng.permutation(np.flatnonzero(~asked))[: most_considered(count)]
+    most = max(MOST_TEXTS, 4 * count) if has_text else most_considered(count)
+    free = rng.permutation(np.flatnonzero(~asked))[:most]
     count = min(count, len(free))
     if not count:
-        return Batch(free, np.zeros(0, dtype=bool))
+        return Batch(free, np.zeros(0, dtype=bool), [])
     rows = np.concatenate([free, rng.permutation(np.flatnonzero(asked))])
     x, schema = encode(rows)
     question = Question(x, y[rows], np.arange(len(free)), schema, CHOOSER, int(rng.integers(2**31)))
-    return Batch(rows[mixed(question, count)], random_places(question, count))
+    return Batch(rows[mixed(question, count)], random_places(question, count), cut_notes(schema))

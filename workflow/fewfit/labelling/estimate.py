@@ -13,7 +13,9 @@ import numpy as np
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.arrays import Bools, Floats, Ints
-from fewfit.classifiers.learner import Algorithm, Learner
+from fewfit.classifiers.build import from_algorithm
+from fewfit.classifiers.learner import Learner
+from fewfit.classifiers.text.reading import ReadingText
 from fewfit.datasets.checks.finding import association
 from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
 from fewfit.labelling.calibration import calibrate, chances
@@ -22,7 +24,7 @@ from fewfit.metrics.compute import measure
 from fewfit.metrics.definitions import METRICS
 from fewfit.protocol.description import rows_per_case
 
-CHOOSER = Algorithm("blend", {})  # FewFit, by whose doubts `fewfit next` chooses
+CHOOSER = from_algorithm("blend", {})  # FewFit, by whose doubts `fewfit next` chooses
 DRAWS, MOST_CELLS = 100, 40_000  # sets of labels; and rows times classes in each
 LEVELS = 250  # of the scores that a saved model keeps
 # For the weights of FewFit's log probability, of its probability, and of another classifier's.
@@ -100,7 +102,7 @@ class Estimator:
             yield np.concatenate([labelled, others]), np.concatenate(odds)
 
     def _scored(self, learner: Learner) -> Scored:
-        is_chooser = isinstance(learner, Algorithm) and learner.name == CHOOSER.name
+        is_chooser = isinstance(learner, ReadingText) and learner.weighs
         return self._chooser if is_chooser else scored(learner, self._table, self._seed)
 
     @cached_property

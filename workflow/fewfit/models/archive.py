@@ -14,7 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from fewfit.datasets.table import schema_from_dict
+from fewfit.classifiers.learner import for_texts_of
+from fewfit.datasets.table import schema_as_dict, schema_from_dict
+from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError, cause_of
 from fewfit.files import atomic
 from fewfit.models.model import Model
@@ -44,7 +46,7 @@ def save(model: Model, path: str | Path) -> None:
         "checksum": "sha256",
         "versions": _versions(),
         "spec": asdict(model.spec),
-        "schema": asdict(model.schema),
+        "schema": schema_as_dict(model.schema),
         **{name: getattr(model, name) for name in _PLAIN},
         **packed,
     }
@@ -55,13 +57,16 @@ def save(model: Model, path: str | Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), content)  # undated: equal models, equal files
 
 
-def load(path: str | Path, trust: bool = False) -> Model:
-    """Open a model. Without `trust`, no code from the file is run."""
+def load(path: str | Path, trust: bool = False, text_model: str | None = None) -> Model:
+    """Open a model. Without `trust`, no code from the file is run.
+
+    `text_model` says where its sentence model is now.
+    """
     try:
         with _opened(path) as archive:
             header = _read_header(archive)
             _verify(header, archive)
-            return _restore(header, archive, trust)
+            return _restore(header, archive, trust, text_model)
     except NeedsTrust:
         raise InputError(
             f"{path}: this model holds a pickled scikit-learn estimator, and opening it runs code "
@@ -137,7 +142,9 @@ def _checksum(names: Iterable[str], read: Callable[[str], bytes]) -> bytes:
     return hashlib.sha256(json.dumps(digests, sort_keys=True).encode()).hexdigest().encode()
 
 
-def _restore(header: dict[str, Any], archive: zipfile.ZipFile, trust: bool) -> Model:
+def _restore(
+    header: dict[str, Any], archive: zipfile.ZipFile, trust: bool, text_model: str | None
+) -> Model:
     spec = ClassifierSpec.from_dict(header["spec"])
     absent = _import_estimators(spec) if trust else None
     try:
@@ -151,13 +158,22 @@ def _restore(header: dict[str, Any], archive: zipfile.ZipFile, trust: bool) -> M
         cause = absent or f"{error}."
         raise InputError(f"it needs code that is not here: {cause}{_made_with(header)}") from None
     plain = {name: header[name] for name in _PLAIN}
-    model = Model(spec=spec, schema=schema_from_dict(header["schema"]), **plain, **packed)
+    schema = schema_from_dict(header["schema"])
+    sentence_model = next((texts.model for texts in schema.texts.values()), None)
+    if text_model is not None:
+        if sentence_model is None:
+            raise InputError("this model uses no sentence model. Leave out --text-model.")
+        schema = with_model(schema, sentence_model.moved_to(text_model))
+    packed["fitted"] = for_texts_of(packed["fitted"], schema)
+    model = Model(spec=spec, schema=schema, **plain, **packed)
 
     if header["format"] == 1:
         from fewfit.models.format_1 import check_arrays
 
         check_arrays(model)
-    if not np.allclose(model.probabilities(model.probe.x), model.probe.probabilities, atol=1e-6):
+    # A text's numbers are summed in single precision, in an order that the processor decides.
+    slack = 1e-3 if schema.texts else 1e-6
+    if not np.allclose(model.probabilities(model.probe.x), model.probe.probabilities, atol=slack):
         raise InputError(
             f"it no longer predicts as it did when it was saved.{_made_with(header)} Fit it again."
         )

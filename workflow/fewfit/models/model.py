@@ -1,17 +1,20 @@
 """A classifier trained on a whole table, with what it takes to use it on another."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from tqdm import tqdm
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.build import build
-from fewfit.classifiers.learner import Fitted, Learner, takes_values, with_values
+from fewfit.classifiers.learner import Fitted, Learner, for_texts_of, takes_values, with_values
 from fewfit.datasets.new_rows import NewRows, read_like
 from fewfit.datasets.table import NewValues, Table
+from fewfit.datasets.text_columns import narrowed, with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.labelling.estimate import Estimator, WholeTable, can_estimate
 from fewfit.protocol.resampling import Folds, TooManyFolds, resample
@@ -20,7 +23,19 @@ from fewfit.specs import ClassifierSpec, Protocol
 
 MOST_ROWS_FOR_FOLDS = 10_000  # beyond this, one held-out fifth has rows enough for a threshold
 _ROWS_AT_ONCE = 20_000
+_TEXTS_AT_ONCE = 2_000
 _PROBE_ROWS = 8
+# In place of the table's own, which a model must not give away.
+_PROBE_TEXTS = (
+    "Thank you, it was all as it should be!",
+    "¿Por qué no ha llegado todavía?",
+    "Это не то, что я хотел",
+    "我的问题还没有解决",
+    "لم يصل الطلب بعد",
+    "यह बहुत अच्छा है",
+    "12 x 0.5 😀",
+    "a",
+)
 
 
 class HeldOut(NamedTuple):
@@ -83,17 +98,20 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
         len(table.y), size=(_PROBE_ROWS, table.x.shape[1])
     )
     made_up = np.ascontiguousarray(np.take_along_axis(table.x, donors, axis=0))
+    made_up[:, [*table.schema.texts]] = np.arange(_PROBE_ROWS)[:, None]
+    schema = with_texts(table.schema, lambda texts: texts.like(_PROBE_TEXTS))
+    fitted = for_texts_of(fitted, schema)
     held_out, scored = _held_out(learner, table, seed)
     was_chosen = table.others is not None and table.schema.n_classes == 2 and can_estimate(table)
     return Model(
         spec=spec,
         fitted=fitted,
-        schema=table.schema,
+        schema=schema,
         target=table.target,
         positive=table.positive,
         readings=table.readings,
         rows=len(table.y),
-        probe=Probe(made_up, _answers(spec, fitted, made_up, {}, table.schema).probabilities),
+        probe=Probe(made_up, _answers(spec, fitted, made_up, {}, schema).probabilities),
         held_out=held_out,
         held_out_groups=None if table.groups is None else table.groups[scored],
         whole_table=Estimator(table, seed).whole_table(learner) if was_chosen else None,
@@ -106,14 +124,25 @@ def _answers(
     result = Answers(np.empty(len(x), np.int64), np.empty((len(x), schema.n_classes)))
     try:
         fitted, x = with_values(fitted, x, new)
-        for start in range(0, len(x), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            prediction = fitted.predict(np.ascontiguousarray(x[rows]))
+        columns = (new[at].column if at in new else own for at, own in enumerate(schema.columns))
+        schema = replace(schema, columns=tuple(columns))
+        for rows in _parts(len(x), schema):
+            part, own_texts = narrowed(x[rows], schema)
+            prediction = for_texts_of(fitted, own_texts).predict(np.ascontiguousarray(part))
             result.probabilities[rows] = prediction.probabilities
             result.predicted[rows] = prediction.votes.argmax(axis=1)
     except Refusal as refusal:
         raise InputError(f"{spec.name} cannot score these rows: {refusal}") from None
     return result
+
+
+def _parts(count: int, schema: Schema) -> Iterator[slice]:
+    """Texts are cut and embedded part by part, so that the memory does not grow with them."""
+    step = _TEXTS_AT_ONCE if schema.texts else _ROWS_AT_ONCE
+    with tqdm(total=count, unit=" rows", delay=2, leave=False, disable=None) as bar:
+        for start in range(0, count, step):
+            yield slice(start, start + step)
+            bar.update(min(step, count - start))
 
 
 def _held_out(learner: Learner, table: Table, seed: int) -> tuple[HeldOut, Ints]:

@@ -1,6 +1,6 @@
 """A fitted classifier as JSON with arrays beside it, and back.
 
-Unpacking makes arrays, numbers, tuples, the named tuples of `names.RECORDS` and the plain records
+Unpacking makes arrays, numbers, tuples, the records that `names.py` lists and the plain ones
 listed here, and nothing else. A scikit-learn estimator has no such form, and is pickled.
 """
 
@@ -16,7 +16,7 @@ import numpy as np
 
 from fewfit.classifiers.learner import FittedAlgorithm
 from fewfit.classifiers.multiclass import OneSeen, OneVsOne, OneVsRest, Share
-from fewfit.classifiers.names import HOME, RECORDS
+from fewfit.classifiers.names import HOME, RECORDS, TEXT_HOME, TEXT_RECORDS
 from fewfit.labelling.estimate import WholeTable
 from fewfit.models.model import HeldOut, Probe
 
@@ -24,7 +24,9 @@ _PLAIN_RECORDS = {
     kind.__name__: kind
     for kind in (FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share, HeldOut, Probe, WholeTable)
 }
-_STORED_NAMES = {f"{HOME}.{place}": name for name, place in RECORDS.items()}
+_PLACES = {name: f"{HOME}.{place}" for name, place in RECORDS.items()}
+_PLACES |= {name: f"{TEXT_HOME}.{place}" for name, place in TEXT_RECORDS.items()}
+_STORED_NAMES = {place: name for name, place in _PLACES.items()}
 
 
 class NeedsTrust(Exception):
@@ -43,6 +45,10 @@ def pack(value: Any, members: dict[str, bytes]) -> Any:
         return value
     if kind is tuple:
         return [pack(each, members) for each in value]
+    if (
+        kind is dict
+    ):  # its texts, which are the schema's and are handed to it again when it is opened
+        return {"texts": None}
     if kind.__name__ == "FittedExternal":
         return {"pickle": _add(members, "pickle", pickle.dumps(value))}
     plain = kind in _PLAIN_RECORDS.values()
@@ -58,6 +64,8 @@ def unpack(form: Any, read: Callable[[str], bytes], trust: bool) -> Any:
         return tuple(unpack(each, read, trust) for each in form)
     if not isinstance(form, dict):
         return form
+    if "texts" in form:
+        return {}
     if "array" in form:
         return _array(read(form["array"]))
     if "scalar" in form:
@@ -87,4 +95,4 @@ def _array(content: bytes) -> np.ndarray:
 
 
 def _record_type(name: str) -> Any:
-    return _PLAIN_RECORDS.get(name) or resolve_name(f"{HOME}.{RECORDS[name]}")
+    return _PLAIN_RECORDS.get(name) or resolve_name(_PLACES[name])

@@ -38,9 +38,9 @@ def _mark(plan: Plan) -> Path:
 
 def damaged(plan: Plan) -> list[Path]:
     """Cached files that were cut short."""
-    archives = []
+    archives: list[Path] = []
     for dataset in plan.datasets:
-        archives += [Path(plan.data(dataset)), Path(plan.splits(dataset))]
+        archives += map(Path, dict.fromkeys(_stages(plan, dataset).values()))
         for classifier in plan.classifiers:
             archives += Path(plan.score_folder(dataset, classifier)).glob("*.npz")
     found = [path for path in archives if path.exists() and not _is_whole(path)]
@@ -85,7 +85,7 @@ def remove_superseded(plan: Plan) -> None:
     for tree in "cache", "logs":
         _keep_only(plan.path(f"{tree}/staged"), Path(plan.staged()).name)
         for dataset in plan.datasets:
-            for stage, kept in ("data", plan.data(dataset)), ("splits", plan.splits(dataset)):
+            for stage, kept in _stages(plan, dataset).items():
                 _keep_only(plan.path(f"{tree}/{stage}/{dataset}"), Path(kept).stem)
             for classifier in plan.classifiers:
                 folder = plan.path(f"{tree}/scores/{dataset}/{classifier}")
@@ -97,6 +97,12 @@ def remove_superseded(plan: Plan) -> None:
     for pattern in *patterns, LEFT_OVER, f"{EARLIER}/{LEFT_OVER}":
         for path in list(plan.results.glob(pattern)):
             remove(path)
+
+
+def _stages(plan: Plan, dataset: str) -> dict[str, str]:
+    """A data set's cached files, by their folders."""
+    tables = {"data": plan.prepared(dataset), "embedded": plan.data(dataset)}
+    return tables | {"splits": plan.splits(dataset)}
 
 
 def _is_whole(archive: Path) -> bool:

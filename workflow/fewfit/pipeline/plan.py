@@ -15,6 +15,7 @@ from fewfit.fingerprints.user_code import distribution_of, version_of
 from fewfit.protocol.batches import batch_names
 from fewfit.publishing.contents import DRAFTS
 from fewfit.specs import ClassifierSpec, Study, to_json
+from fewfit.text.sentence_model import SentenceModel, find_model, recorded_model
 
 # Beside the staged results: what the terminal shows, and the files that went out without the rest.
 CLOSING, PUBLISHED_IN_PART = "closing.txt", "published-in-part"
@@ -35,7 +36,16 @@ class Plan:
         self.datasets = {spec.name: spec for spec in study.datasets}
         self.classifiers = {spec.name: spec for spec in study.classifiers}
         self.of_protocol = identity.of_protocol(study.protocol)
-        self.of_dataset = {spec.name: identity.of_dataset(spec) for spec in study.datasets}
+        self.of_table = {spec.name: identity.of_dataset(spec) for spec in study.datasets}
+        self.text_models = {
+            spec.name: self._text_model(spec.text_model)
+            for spec in study.datasets
+            if spec.text_model
+        }
+        self.of_dataset = self.of_table | {
+            name: identity.of_embedded(self.of_table[name], model)
+            for name, model in self.text_models.items()
+        }
         self.of_classifier = {
             spec.name: identity.of_classifier(spec, start) for spec in study.classifiers
         }
@@ -96,8 +106,14 @@ class Plan:
             parts.append(self.of_classifier[classifier])
         return digest([part.key for part in parts])
 
+    def prepared(self, dataset: str) -> str:
+        return self.path(f"cache/data/{dataset}/{self.of_table[dataset].key}.npz")
+
     def data(self, dataset: str) -> str:
-        return self.path(f"cache/data/{dataset}/{self.of_dataset[dataset].key}.npz")
+        """The table to learn from: as it was read, and with any sentence model's vectors."""
+        if dataset not in self.text_models:
+            return self.prepared(dataset)
+        return self.path(f"cache/embedded/{dataset}/{self.of_dataset[dataset].key}.npz")
 
     def splits(self, dataset: str) -> str:
         return self.path(f"cache/splits/{dataset}/{self.key(dataset)}.npz")
@@ -155,10 +171,22 @@ class Plan:
 
     def prepare_task(self, wildcards: Any, input: Any, output: Any) -> str:
         return self._task(
-            self.of_dataset[wildcards.dataset],
-            current=output[0] == self.data(wildcards.dataset),
+            self.of_table[wildcards.dataset],
+            current=output[0] == self.prepared(wildcards.dataset),
             dataset=self.datasets[wildcards.dataset],
             downloads=list(input),
+            output=output[0],
+        )
+
+    def embed_task(self, wildcards: Any, input: Any, output: Any, threads: int) -> str:
+        spec = self.datasets[wildcards.dataset]
+        return self._task(
+            self.of_dataset[spec.name],
+            current=output[0] == self.data(spec.name),
+            table=input.table,
+            model=self.text_models[spec.name],
+            pin=self._pin(str(spec.text_model)),
+            threads=threads,
             output=output[0],
         )
 
@@ -233,6 +261,14 @@ class Plan:
             config=self.saved_config,
             output=output[0],
         )
+
+    def _text_model(self, given: str) -> SentenceModel:
+        """A study stays at the revision that it first embedded with, so nodes need no network."""
+        pinned = None if Path(given).is_absolute() else recorded_model(self._pin(given))
+        return pinned or find_model(given)
+
+    def _pin(self, text_model: str) -> str:
+        return self.path(f"cache/text-models/{digest(text_model)}.json")
 
     def _checksums(self, dataset: str) -> dict[str, str]:
         spec = self.datasets[dataset]

@@ -1,5 +1,6 @@
 """What the analysis needs to know of a data set, beside its scores."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,15 @@ from fewfit.protocol.splits import Splits
 def describe(table: Table, splits: Splits) -> dict[str, Any]:
     classes = table.schema.n_classes
     counts = np.bincount(table.y, minlength=classes)
-    numeric = sum(column.values is None for column in table.schema.columns)
+    nominal = sum(column.values is not None for column in table.schema.columns)
+    texts = list(table.schema.texts.values())
     return {
         "rows": len(table.y),
         "all_rows": None if table.others is None else table.all_rows,  # if `next` chose the rows
-        "numeric": numeric,
-        "nominal": len(table.schema.columns) - numeric,
+        "numeric": len(table.schema.columns) - nominal - len(texts),
+        "nominal": nominal,
+        "text": len(texts),
+        "text_model": asdict(texts[0].model) if texts and texts[0].model else None,
         "majority": float(counts.max() / counts.sum()),
         "target": table.target,
         "classes": list(table.schema.classes),

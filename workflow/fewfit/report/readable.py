@@ -60,12 +60,14 @@ def classifiers_grid(results: Results) -> Grid:
 
 def datasets_grid(results: Results) -> Grid:
     table = results.table("datasets")
+    has_text = "text" in table and table["text"].any()
     fields = [
         words("Data set", table["dataset"]),
         words("Title", map(results.title, table["dataset"])),
         numbers("Rows", table["rows"], count),
         numbers("Numeric columns", table["numeric"], count),
         numbers("Nominal columns", table["nominal"], count),
+        *([numbers("Text columns", table["text"], count)] if has_text else []),
         numbers("Classes", table["classes"], count),
         numbers("Majority (%)", 100 * table["majority"], fixed),
     ]

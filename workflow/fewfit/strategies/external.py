@@ -13,6 +13,7 @@ from fewfit.classifiers.adapters.estimator import repeatably
 from fewfit.classifiers.adapters.importing import cause_in, import_reference
 from fewfit.classifiers.adapters.preprocessing import learn_preprocessing
 from fewfit.errors import InputError, Refusal
+from fewfit.schema import Column, Schema
 from fewfit.specs import ClassifierSpec
 from fewfit.strategies.question import UNLABELLED, Question
 
@@ -95,7 +96,8 @@ class _Rows:
 
     def __init__(self, question: Question) -> None:
         self.question, self._x = question, question.x
-        self.dense = learn_preprocessing(question.x, question.schema).apply(question.x)
+        x, schema = _with_texts_as_numbers(question.x, question.schema)
+        self.dense = learn_preprocessing(x, schema).apply(x)
         self._places = {row.tobytes(): place for place, row in enumerate(self.dense)}
 
     def __deepcopy__(self, memo: Any) -> "_Rows":
@@ -109,6 +111,18 @@ class _Rows:
             return self._x[[self._places[row.tobytes()] for row in dense]]
         except KeyError:
             raise ValueError("clf takes only rows of X, unchanged") from None
+
+
+def _with_texts_as_numbers(x: Floats, schema: Schema) -> tuple[Floats, Schema]:
+    if not schema.texts:
+        return x, schema
+    from fewfit.strategies.text_points import text_points
+
+    parts = [np.delete(x, [*schema.texts], axis=1)]
+    parts += [text_points(texts, x[:, place], len(x)) for place, texts in schema.texts.items()]
+    x, others = np.hstack(parts), [column for column in schema.columns if not column.texts]
+    added = [Column("text")] * (x.shape[1] - len(others))
+    return np.ascontiguousarray(x), Schema((*others, *added), schema.classes)
 
 
 class Base(ClassifierMixin, BaseEstimator):

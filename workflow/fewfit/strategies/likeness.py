@@ -12,6 +12,7 @@ MOST_VALUES = 50  # of a nominal column; rarer ones all look alike
 RANK_SHARE, RANK_SPREAD, FARTHEST = 0.25, 0.29, 4
 # These are the sizes of a nominal value, and of a number's being missing.
 VALUE_SIZE, GAP_SIZE = 0.5, 0.3
+TEXT_SIZE = 0.7  # a text then counts for about six numbers
 # Central rows are near everything, and so would be picked first, though they lie between the
 # classes. Moving each row this far towards a sphere favours rows that are typical of a direction.
 TOWARDS_SPHERE = 0.75
@@ -27,7 +28,14 @@ def as_points(x: Floats, rows: np.ndarray, schema: Schema) -> tuple[Floats, Floa
     parts = [
         (_values if is_nominal else _numbers)(cells[:, place], sample).astype(np.float32)
         for place, is_nominal in enumerate(schema.n_values > 0)
+        if place not in schema.texts
     ]
+    if schema.texts:
+        from fewfit.strategies.text_points import text_points
+
+        parts += [
+            TEXT_SIZE * text_points(t, cells[:, at], sample) for at, t in schema.texts.items()
+        ]
     points = np.hstack(parts)
     points -= points[:sample].mean(axis=0)
     lengths = np.maximum(np.linalg.norm(points, axis=1), 1e-6)

@@ -11,10 +11,12 @@ from fewfit.datasets import catalogue
 from fewfit.datasets.mirror import LOGIN_VARIABLE, split_login
 from fewfit.errors import InputError, did_you_mean
 from fewfit.metrics.definitions import METRICS
+from fewfit.remedies import LISTS
 from fewfit.specs import DatasetSpec, Protocol, Study
 from fewfit.study.keys import DatasetKeys, StudyKeys, validate
 from fewfit.study.names import distinct, place_of
 from fewfit.study.registry import resolve_classifiers
+from fewfit.text.place import anchored
 
 # Each is a ratio of counts over the whole test fold, and biased on a fold of two rows.
 NEED_WHOLE_FOLDS = ("precision", "f1", "average_precision")
@@ -133,10 +135,14 @@ def _own_dataset(keys: DatasetKeys, start: Path, place: str) -> DatasetSpec:
         raise InputError(f"{place}.path: there is no file {path}.")
     # The order in which columns are listed changes nothing, so it must not cause a rerun.
     values = keys.model_dump()
-    values |= {key: sorted(set(values[key])) for key in ("drop", "nominal", "numeric", "missing")}
+    values |= {key: sorted(set(values[key])) for key in LISTS}
     labels = keys.labels and start / Path(keys.labels).expanduser()
     if labels and not labels.is_dir():
         raise InputError(f"{place}.labels: there is no folder {labels}.")
+    try:
+        values["text_model"] = keys.text_model and anchored(keys.text_model, start)
+    except InputError as error:
+        raise InputError(f"{place}.text_model: {error}") from None
     return replace(DatasetSpec(**values), path=str(path), labels=str(labels) if labels else None)
 
 

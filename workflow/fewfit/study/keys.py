@@ -148,6 +148,8 @@ class DatasetKeys(Keys):
     encoding: Text | None = None
     copies: Literal["together", "apart"] | None = None
     labels: Text | None = None
+    text: Listed[Text] = []
+    text_model: Maybe[Text] = None
 
 
 class ClassifierKeys(Keys):

@@ -66,10 +66,12 @@ class FittedExternal:
 
         assert isinstance(self.inputs, RawFrame)
         wider = replace(self, inputs=self.inputs.widened(columns))
+        if all(column.texts for column in columns.values()):
+            return wider
         # Only a trial can tell: XGBoost refuses a new category, and so may any step of a Pipeline.
         trial = self.sample.copy()
         for place, column in columns.items():
-            trial[0, place] = len(column.values or ()) - 1
+            trial[0, place] = len(column.values) - 1 if column.values else np.nan
         wider.predict(trial)
         return wider
 
@@ -113,7 +115,7 @@ class External:
             if chooses:
                 number_pos_labels(estimator, [schema.classes[label] for label in seen])
             estimator.fit(rows, labels)
-        sample = None if self._preprocess else _made_up_row(x)
+        sample = None if self._preprocess else _made_up_row(x, schema)
         return FittedExternal(estimator, inputs, seen, schema.n_classes, seed, chooses, sample)
 
     def _raw_frame(self, schema: Schema) -> Inputs:
@@ -124,10 +126,12 @@ class External:
         return self._frame
 
 
-def _made_up_row(x: Floats) -> Floats:
+def _made_up_row(x: Floats, schema: Schema) -> Floats:
     """Each cell comes from the next row, so that a saved model gives no one's record away."""
     places = np.arange(x.shape[1])
-    return x[places % len(x), places][None]
+    row = x[places % len(x), places]
+    row[[*schema.texts]] = np.nan
+    return row[None]
 
 
 def _prepare_parts(estimator: Any) -> list[Any]:

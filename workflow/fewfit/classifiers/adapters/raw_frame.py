@@ -1,10 +1,10 @@
-"""What an estimator sees with `preprocess: false`: a DataFrame of numbers and categories."""
+"""What an estimator sees with `preprocess: false`: a DataFrame of numbers, categories and texts."""
 
 import numpy as np
 import pandas as pd
 
 from fewfit.arrays import Floats
-from fewfit.schema import Column
+from fewfit.schema import Column, texts_of
 
 
 class RawFrame:
@@ -20,6 +20,8 @@ class RawFrame:
             column.name: values if kind is None else _categories(values, kind)
             for column, kind, values in zip(self.columns, self._types, x.T, strict=True)
         }
+        for place, texts in texts_of(self.columns).items():
+            cells[self.columns[place].name] = pd.array(texts.cells(x[:, place]), dtype=object)
         return pd.DataFrame(cells)
 
     def widened(self, columns: dict[int, Column]) -> "RawFrame":

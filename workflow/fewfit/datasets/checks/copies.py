@@ -19,6 +19,7 @@ NOTICED, VOIDING, VOIDING_IN_ALL = 0.05, 0.25, 0.1
 FEWEST_OF_A_CLASS = 10
 MOST_STAMPS = 2
 TIMES_CHANCE = 3
+LONG_TEXT = 30  # characters; two people seldom write so many alike
 SAME_LABEL = 0.85  # rows that are equal by chance often differ in their labels
 
 
@@ -29,7 +30,7 @@ def find_copies(table: Table) -> tuple[Ints, Finding | None]:
         return pattern, found
     # A copy may have been given a record number or a time of its own.
     stamps = _stamps(table)
-    if 0 < len(stamps) <= min(MOST_STAMPS, table.x.shape[1] - 2):
+    if 0 < len(stamps) <= min(MOST_STAMPS, table.x.shape[1] - (1 if table.schema.texts else 2)):
         rest = np.delete(table.x, stamps, axis=1)
         but = listed([table.schema.columns[place].name for place in stamps])
         without = _patterns(rest)
@@ -45,7 +46,8 @@ def _stamps(table: Table) -> list[int]:
     return [
         place
         for place, column in enumerate(table.schema.columns)
-        if column.values is None and (column.name in dates or not (start[:, place] % 1).any())
+        if column.values is None and not column.texts
+        if column.name in dates or not (start[:, place] % 1).any()
         if len(pd.unique(start[:, place])) >= 0.95 * len(start)
     ]
 
@@ -64,7 +66,7 @@ def _finding(table: Table, x: Floats, pattern: Ints, compared: str) -> Finding |
         return None
     rows = np.bincount(table.y)
     share = (np.bincount(table.y[copies], minlength=len(rows)) / rows.clip(FEWEST_OF_A_CLASS)).max()
-    if share < NOTICED or _chance_explains(x, pattern):
+    if share < NOTICED or (_chance_explains(x, pattern) and not _have_long_texts(table, copies)):
         return None
     places = np.arange(1, len(first) + 1) if table.row_numbers is None else table.row_numbers
     return Finding(
@@ -76,6 +78,31 @@ def _finding(table: Table, x: Floats, pattern: Ints, compared: str) -> Finding |
         effect="A classifier is then tested on rows that it has learnt, which can raise its score.",
         remedy=f"To test only on unseen rows, add {option('copies', 'together')}.",
     )
+
+
+def _have_long_texts(table: Table, rows: Ints) -> bool:
+    cells = (texts.cells(table.x[rows, place]) for place, texts in table.schema.texts.items())
+    return any(np.median([len(text) for text in some]) >= LONG_TEXT for some in cells)
+
+
+def find_repeated_texts(table: Table) -> Finding | None:
+    """Short texts, such as "thanks", come again in new rows too. So this voids no score."""
+    for place in table.schema.texts:
+        rows = np.flatnonzero(~np.isnan(table.x[:, place]))
+        cases = rows if table.groups is None else table.groups[rows]
+        pairs = pd.DataFrame({"text": table.x[rows, place], "case": cases}).drop_duplicates()
+        repeats, name = int(pairs["text"].duplicated().sum()), table.schema.columns[place].name
+        if repeats >= max(FEWEST, VOIDING_IN_ALL * len(table.y)):
+            return Finding(
+                kind="repeated texts",
+                voids=False,
+                seen=f"{repeats:,} of the {len(table.y):,} rows repeat an earlier row's text in "
+                f"{listed([name])}.",
+                effect="The score holds for new rows whose texts repeat as often.",
+                remedy=f"To test only on unseen texts, add {option('group', name)} and "
+                f"{option('text', name)}.",
+            )
+    return None
 
 
 def with_copies_together(spec: DatasetSpec, table: Table) -> tuple[DatasetSpec, Table]:

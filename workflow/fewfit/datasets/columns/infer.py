@@ -19,6 +19,7 @@ from fewfit.datasets.sheets.cells import Cells, fills
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 from fewfit.errors import InputError
 from fewfit.remedies import option
+from fewfit.text.texts import Texts
 
 MANY_VALUES = 1_000  # past this, the rarer values of a column are pooled
 KEPT_VALUES = 200
@@ -30,6 +31,7 @@ class Feature:
     reading: Reading
     x: Floats | None = None  # None for a column that is left out
     values: tuple[str, ...] | None = None
+    texts: Texts | None = None
 
 
 def left_out(name: str, kind: str, detail: str) -> Feature:
@@ -146,8 +148,9 @@ def _words(cells: Cells, notes: list[str], exact: bool = False) -> Feature:
         return left_out(name, "empty", "left out: no values")
     elif identifiers.is_free_text(nominal.values, rows):
         notes.append(
-            f"Left out column {quoted(name)}: it looks like free text. To use each text as a "
-            f"value, add {option('nominal', name)}."
+            f"Left out column {quoted(name)}: it looks like free text. To learn from its words, "
+            f"add {option('text', name)}. To use each text as a value, add "
+            f"{option('nominal', name)}."
         )
         return left_out(name, "text", f"left out: free text, {distinct:,} different")
     if rows and identifiers.texts_are_ids(name, distinct, rows):

@@ -1,0 +1,1 @@
+"""Learning from text columns. See docs/method/text.md."""
