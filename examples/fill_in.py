@@ -1,4 +1,4 @@
-"""Stand in for the person who labels: fill in a tutorial's rounds from the simulation.
+"""Stand in for the person who labels: fill in the rounds of an example from its simulation.
 
 Usage: python fill_in.py FOLDER
 """
@@ -6,12 +6,21 @@ Usage: python fill_in.py FOLDER
 import sys
 from pathlib import Path
 
+import make_customers
+import make_messages
 import pandas as pd
-from make_customers import UNLABELLED, customers
+
+# Each example's target, and its answers by the column that names a row.
+ANSWERS = {
+    "left": make_customers.customers(make_customers.UNLABELLED).set_index("customer"),
+    "topic": make_messages.messages(make_messages.UNLABELLED).set_index("ticket"),
+}
 
 if __name__ == "__main__":
-    left = customers(UNLABELLED).set_index("customer")["left"]
     for file in Path(sys.argv[1]).glob("round-*.csv"):
         rows = pd.read_csv(file)
-        if rows["left"].isna().all():
-            rows.assign(left=rows["customer"].map(left)).to_csv(file, index=False)
+        for target in ANSWERS.keys() & set(rows.columns):
+            if rows[target].isna().all():
+                truth = ANSWERS[target][target]
+                rows[target] = rows[truth.index.name].map(truth)
+                rows.to_csv(file, index=False)

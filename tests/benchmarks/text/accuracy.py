@@ -98,7 +98,7 @@ def compare(entry):
 def cost_of_useless_text(telco, texts):
     """In AUC points at each size, with no sentence model and with one."""
     frame, fewfit = read(telco), from_algorithm("blend", {})
-    noise = frame.assign(remark=np.random.default_rng(0).permutation(texts)[: len(frame)])
+    noise = frame.assign(remark=np.random.default_rng(0).choice(texts, len(frame)))
     with TemporaryDirectory() as scratch:
         before = auc_by_size(fewfit, as_table(frame, None, "Churn", scratch))
         after = {

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from fewfit.arrays import Floats
-from fewfit.classifiers.text.views import Linear, dense, learn_views
+from fewfit.classifiers.text.views import Linear, centred_similarities, learn_views
 from fewfit.text.texts import Texts
 
 SAMPLE = 1_000  # the rows that set the directions
@@ -24,9 +24,7 @@ def text_points(texts: Texts, codes: Floats, sample: int) -> np.ndarray:
 def _axes(texts: Texts, codes: bytes) -> Linear:
     """Principal components of the sentence vectors, or without a model of the terms."""
     view, rows = learn_views({0: texts}, np.frombuffer(codes)[:, None], 0, DIRECTIONS)[-1]
-    kernel = dense(rows @ rows.T)
-    kernel -= kernel.mean(axis=0)
-    kernel -= kernel.mean(axis=1, keepdims=True)
+    kernel = centred_similarities(rows)
     count = len(kernel)
     spreads, pulls = eigh(kernel, subset_by_index=[max(count - DIRECTIONS, 0), count - 1])
     weights = rows.T @ (pulls * (spreads > 1e-4) / np.sqrt(np.maximum(spreads, 1e-4)))

@@ -1,15 +1,22 @@
 """Ridge regression of the classes on one view of a text, solved for a weight on each row."""
 
 import numpy as np
-from scipy.linalg import inv
+from scipy.linalg import cholesky
+from scipy.linalg.lapack import strtri
 from scipy.sparse.linalg import LinearOperator, cg
 
 from fewfit.arrays import Floats
-from fewfit.classifiers.text.views import Linear, Matrix, View, dense, squared_lengths
+from fewfit.classifiers.text.views import (
+    Linear,
+    Matrix,
+    View,
+    centred_similarities,
+    squared_lengths,
+)
 
 # Of the mean squared distance from the centre. Vectors lie in fewer dimensions, so need more.
 PENALTY_ON_TERMS, PENALTY_ON_VECTORS = 0.7, 1.5
-_NO_SPREAD = 1e-4
+_NO_SPREAD = 1e-3  # below this, rounding would pass for differences between the texts
 _TOLERANCE, _MOST_STEPS = 3e-3, 100
 
 
@@ -22,12 +29,11 @@ def fit_exactly(view: View, rows: Matrix, members: Floats) -> tuple[Linear, Floa
     targets = members - members.mean(axis=0)
     if spread < _NO_SPREAD:
         return _linear(view, rows, 0 * targets), 0 * targets
-    kernel = dense(rows @ rows.T).astype(np.float64)
-    kernel -= kernel.mean(axis=0)
-    kernel -= kernel.mean(axis=1, keepdims=True)
-    inverse = inv(kernel / spread + penalty * np.eye(count), assume_a="pos", check_finite=False)
-    pulls = inverse @ targets
-    errors = penalty * pulls / (penalty * inverse.diagonal() - 1 / count)[:, None]
+    kernel = centred_similarities(rows) / spread
+    kernel[np.diag_indices(count)] += penalty
+    root = strtri(cholesky(kernel.T))[0]  # the kernel's inverse is root @ root.T
+    pulls = root @ (root.T @ targets.astype(np.float32))
+    errors = penalty * pulls / (penalty * squared_lengths(root) - 1 / count)[:, None]
     return _linear(view, rows, pulls / spread), targets * count / (count - 1) - errors
 
 
@@ -53,10 +59,10 @@ def _penalty(view: View) -> float:
 
 
 def _spread(rows: Matrix) -> float:
-    count, total = rows.shape[0], rows.sum(axis=0, dtype=np.float64)
-    return float((squared_lengths(rows).sum() - total @ total / count) / max(count - 1, 1))
+    count, sums = rows.shape[0], rows.T @ np.ones(rows.shape[0])  # in double precision
+    return float((squared_lengths(rows).sum() - sums @ sums / count) / max(count - 1, 1))
 
 
 def _linear(view: View, rows: Matrix, pulls: Floats) -> Linear:
     weights = rows.T @ (pulls - pulls.mean(axis=0)).astype(np.float32)
-    return Linear(view, weights, -(rows.mean(axis=0) @ weights).astype(np.float64))
+    return Linear(view, weights, -(rows @ weights).mean(axis=0, dtype=np.float64))

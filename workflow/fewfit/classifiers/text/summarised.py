@@ -69,10 +69,11 @@ def fit_summarised(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: i
 def _likeness(view: View, rows: Matrix, members: Floats) -> tuple[Linear, Floats]:
     """The mean similarity to each class's rows, less that to all; and this for the draw's own."""
     shares = members / members.sum(axis=0) - np.float32(1 / len(members))
-    linear = Linear(view, rows.T @ shares, np.zeros(members.shape[1]))
-    own = squared_lengths(rows)
-    to_others = (rows @ rows.sum(axis=0) - own) / max(len(members) - 1, 1)
-    return linear, linear.of(rows) - (1 - OWN_SHARE) * (own - to_others)[:, None] * shares
+    weights = rows.T @ np.column_stack([shares, np.ones(len(shares), np.float32)])
+    sums, own = rows @ weights, squared_lengths(rows)
+    excess = own - (sums[:, -1] - own) / max(len(members) - 1, 1)
+    linear = Linear(view, weights[:, :-1].copy(), np.zeros(members.shape[1]))
+    return linear, sums[:, :-1] - (1 - OWN_SHARE) * excess[:, None] * shares
 
 
 def _beside_others(x: Floats, texts: dict[int, Texts], added: list[Floats]) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.classifiers.text.views import Matrix, dense
+from fewfit.classifiers.text.views import Matrix, similarities
 
 # As without text, each class counts as seen this often beforehand, and the odds are then lowered.
 IMAGINED_ROWS, LOWERED = 1.5, 0.3
@@ -21,7 +21,7 @@ class Unseen(NamedTuple):
 
     def log_odds(self, rows: list[Matrix], by_others: Floats | None, seen: Ints) -> Floats:
         pairs = zip(rows, self.drawn, strict=True)
-        nearest = np.mean([dense(new @ old.T).max(axis=1) for new, old in pairs], axis=0)
+        nearest = np.mean([similarities(new, old).max(axis=1) for new, old in pairs], axis=0)
         excess = -STEEPNESS * (nearest.astype(np.float64) - self.usual)
         if by_others is None:
             return self.prior + excess
@@ -36,6 +36,6 @@ def learn_unseen(
         return None
     odds = IMAGINED_ROWS * (n_classes - n_seen) / (n_rows + IMAGINED_ROWS * n_seen)
     drawn = [rows[:MOST_COMPARED] for rows in drawn]
-    alike = np.array([dense(rows @ rows.T) for rows in drawn])
+    alike = np.array([similarities(rows) for rows in drawn])
     usual = (alike * (1 - np.eye(alike.shape[1]))).max(axis=2).mean()
     return Unseen(float(np.log(odds)) - LOWERED, drawn, float(usual), n_others / (n_others + 6))

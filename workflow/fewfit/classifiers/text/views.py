@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.text import tf_idf
 from fewfit.errors import Refusal
 from fewfit.schema import Column
 from fewfit.text.texts import Texts
@@ -34,9 +35,10 @@ class View(NamedTuple):
         if self.vocabulary is None:
             return own.embedded.vectors[places]
         hashes, strengths = own.terms
-        found = np.searchsorted(hashes, self.vocabulary.hashes)  # none is past the gap's
-        shared = np.flatnonzero(hashes[found] == self.vocabulary.hashes)
-        return _weighted(strengths[places], found[shared], shared, self.vocabulary)
+        known, rarity, unknown = self.vocabulary
+        columns = tf_idf.places_among(hashes, known)
+        parts = tf_idf.weigh(_parts(strengths), places, columns, rarity, unknown)
+        return csr_array(parts, shape=(len(x), len(known)))
 
 
 class Linear(NamedTuple):
@@ -55,18 +57,16 @@ def learn_views(
 ) -> list[tuple[View, Matrix]]:
     """The views of one column, each with the rows of the draw."""
     hashes, strengths = texts[place].terms
-    drawn = strengths[texts[place].places(x[:, place])]
-    holders = np.bincount(drawn.indices, minlength=len(hashes))
-    kept = np.flatnonzero(holders)
+    holders = tf_idf.count_holders(_parts(strengths), texts[place].places(x[:, place]), len(hashes))
+    kept = np.flatnonzero(holders > 0)
     if len(kept) > (most := min(MOST_TERMS, MOST_WEIGHTS // n_classes)):
         kept = np.sort(np.argsort(-holders, kind="stable")[:most])
     unknown = float(np.log(1 + len(x)) + 1)
     rarity = (unknown - np.log1p(holders[kept])).astype(np.float32)
-    vocabulary = Vocabulary(hashes[kept], rarity, unknown)
-    views = [(View(place, vocabulary), _weighted(drawn, kept, np.arange(len(kept)), vocabulary))]
+    views = [View(place, Vocabulary(hashes[kept], rarity, unknown))]
     if texts[place].model:
-        views.append((View(place, None), View(place, None).rows(texts, x)))
-    return views
+        views.append(View(place, None))
+    return [(view, view.rows(texts, x)) for view in views]
 
 
 def other_cells(x: Floats, texts: dict[int, Texts]) -> Floats:
@@ -84,28 +84,25 @@ def squared_lengths(rows: Matrix) -> Floats:
     """1, less what the terms outside the vocabulary take; 0 for the sentence vector of a gap."""
     if isinstance(rows, np.ndarray):
         return np.einsum("rd,rd->r", rows, rows).astype(np.float64)
-    return _row_sums(rows.data**2, rows.indptr)
+    return tf_idf.squared_sums(_parts(rows))
 
 
-def dense(matrix: Matrix) -> Floats:
-    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+def similarities(rows: Matrix, others: Matrix | None = None) -> Floats:
+    """Of each row to each of the others, or to each of its own."""
+    if isinstance(rows, np.ndarray):
+        return rows @ (rows if others is None else others).T
+    if others is None:
+        return tf_idf.products(_parts(rows.tocsc()), rows.shape[0])
+    return (rows @ others.T).toarray()
 
 
-def _weighted(strengths: Matrix, terms: Ints, known_as: Ints, vocabulary: Vocabulary) -> Matrix:
-    """TF-IDF, where these terms of the table have these places in the vocabulary."""
-    width = len(vocabulary.hashes)
-    columns = np.full(strengths.shape[1], width, strengths.indices.dtype)
-    columns[terms] = known_as
-    columns = columns.take(strengths.indices)
-    values = np.append(vocabulary.rarity, np.float32(vocabulary.unknown)).take(columns)
-    values *= strengths.data
-    lengths = np.sqrt(_row_sums(values**2, strengths.indptr)).astype(np.float32)
-    values /= np.repeat(lengths, np.diff(strengths.indptr))
-    rows = csr_array((values, columns, strengths.indptr), shape=(len(lengths), width + 1))
-    return rows[:, :width]
+def centred_similarities(rows: Matrix) -> Floats:
+    """Those of the rows once their mean is taken from each."""
+    kernel = similarities(rows)
+    kernel -= kernel.mean(axis=0, dtype=np.float64)
+    kernel -= kernel.mean(axis=1, dtype=np.float64, keepdims=True)
+    return kernel
 
 
-def _row_sums(values: Floats, starts: Ints) -> Floats:
-    sums, filled = np.zeros(len(starts) - 1), np.flatnonzero(np.diff(starts))
-    sums[filled] = np.add.reduceat(values, starts[filled])
-    return sums
+def _parts(matrix: Matrix) -> tf_idf.Sparse:
+    return matrix.data, matrix.indices, matrix.indptr
