@@ -7,6 +7,7 @@ Every classifier gets the same 100 splits of each size, and all the other column
 
 import argparse
 import sys
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from multiprocessing import get_context
@@ -75,7 +76,7 @@ class Peer:
 
 def auc_by_size(learner, table):
     splits = make_splits(table, PROTOCOL)
-    with threadpool_limits(1):
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         scores = pd.DataFrame(score_splits(learner, table, splits, splits, PROTOCOL))
     return 100 * scores.groupby("size")["auc"].mean()
 

@@ -27,7 +27,7 @@ SCORE_LIMIT = 20.0  # scores approach this smoothly, so that no probability roun
 class Weighed:
     n_classes: int
     seen: Ints
-    base: Floats  # the logarithm of each seen class's share
+    intercepts: Floats
     members: tuple[Linear, ...]  # with their weights in them
     others: Fitted | None  # FewFit on the columns that are not text
     others_weight: float
@@ -36,11 +36,11 @@ class Weighed:
 
     def predict(self, x: Floats) -> Prediction:
         rows = [member.view.rows(self.texts, x) for member in self.members]
-        scores = self.base + sum(m.of(r) for m, r in zip(self.members, rows, strict=True))
+        scores = self.intercepts + sum(m.of(r) for m, r in zip(self.members, rows, strict=True))
         by_others = None
         if self.others:
             by_others = self.others.predict(other_cells(x, self.texts)).probabilities
-            scores += self.others_weight * (np.log(by_others[:, self.seen]) - self.base)
+            scores += self.others_weight * np.log(by_others[:, self.seen])
         scores -= scores.mean(axis=1, keepdims=True)
         probabilities, lacking = np.zeros((len(x), self.n_classes)), np.zeros((len(x), 1))
         if self.unseen:
@@ -83,16 +83,17 @@ def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int)
 
     # The only row of a class says nothing of a member: without it, no one could know the class.
     telling = np.bincount(own[judged])[own[judged]] > 1
-    weights = posterior_weights(
-        priors, np.array(said)[:, telling], np.log(shares), own[judged][telling]
+    weights, base = posterior_weights(
+        priors, np.array(said)[:, telling], shares, own[judged][telling]
     )
+    others_weight = float(weights[-1]) if others else 0.0
     return Weighed(
         schema.n_classes,
         seen,
-        np.log(shares),
+        base - others_weight * np.log(shares),  # the other columns' scores hold the shares too
         tuple(_times(each, weight * scale) for each, weight in zip(members, weights, strict=False)),
         others,
-        float(weights[-1]) if others else 0.0,
+        others_weight,
         learn_unseen(drawn, len(y), len(seen), schema.n_classes, len(plain.columns)),
         schema.texts,
     )
