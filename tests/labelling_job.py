@@ -43,7 +43,9 @@ class Job:
         assert self.command("next", *options) == 0, self.said
         asked = pd.read_csv(self.rounds()[-1], dtype=str, keep_default_na=False)
         assert (asked["state"] == "").all()
-        return asked.assign(state=self.frame["state"].to_numpy()[asked["row"].astype(int) - 2])
+        heights = [1 + "".join(map(str, row)).count("\n") for row in self.frame.to_numpy()]
+        places = np.cumsum(heights).searchsorted(asked["row"].astype(int) - 1)
+        return asked.assign(state=self.frame["state"].to_numpy()[places])
 
     def refusal(self, *options):
         before = self.files()

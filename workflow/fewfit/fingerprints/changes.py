@@ -22,4 +22,4 @@ def changes_since(before: dict[str, Any], now: dict[str, Any]) -> list[str]:
 
 
 def _changed(before: dict[str, str], now: dict[str, str]) -> list[str]:
-    return [aspect for aspect, value in now.items() if before.get(aspect) != value]
+    return [aspect for aspect in now | before if before.get(aspect) != now.get(aspect)]
