@@ -86,7 +86,7 @@ def test_each_algorithm_has_an_importable_class_with_its_options(algorithm):
     kind = type(from_spec(ClassifierSpec("any", algorithm=algorithm)))
     assert kind.__name__ in estimators.__all__
     options = asdict(algorithm_module(algorithm).Options())
-    assert kind().get_params() == options | {"random_state": None}
+    assert kind().get_params() == options | dict.fromkeys(["random_state", "text", "text_model"])
 
 
 def test_a_grid_search_over_a_pipeline_on_strings_and_gaps():

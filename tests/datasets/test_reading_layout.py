@@ -159,16 +159,17 @@ def test_values_that_are_also_names_are_no_header(path):
     assert cells(table, "tea") == ["tea", "milk", "milk", "none"]
 
 
-@pytest.mark.parametrize("between", ["\n", " \n", "5\tshort\n"])
+@pytest.mark.parametrize("between", [" \n", "5\tshort\n"])
 def test_stray_quotes_around_an_odd_line_are_noted(path, between):
     rows = lines([(row, "wide", "pq"[row % 2]) for row in range(6)], "\t")
     table = read(path, f'a\tb\ty\n{rows}7\t"big\tp\n{rows}{between}8\t12"\tq\n')
     assert noted(table, "row 8 to row 16", "stray quote")
 
 
-def test_stray_quotes_in_two_columns_are_noted(path):
-    table = read(path, 'a\ty\nk\tp\n"big\tp\nk\tq\n12"\tq\n')
-    assert noted(table, "row 3 to row 5", "stray quote")
+def test_stray_quotes_cost_no_row_where_each_line_has_as_many_tabs(path):
+    table = read(path, 'a\ty\nk\tp\n"big\tp\n\nk\tq\n12"\tq\n')
+    assert list(table.row_numbers) == [2, 3, 5, 6]
+    assert table.schema.columns[0].values == ("k", '"big', '12"')
 
 
 RATED = [(("Good", "Poor")[row % 2], 20 + row * row % 23, row % 2, 1.5 * row) for row in range(12)]

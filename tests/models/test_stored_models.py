@@ -16,7 +16,7 @@ stored = json.load(open(f"{folder}/predictions.json"))
 COMPARE = """
 for name, expected in stored["probabilities"].items():
     print(name, flush=True)
-    np.testing.assert_allclose(predict(f"{folder}/{name}"), expected, atol=1e-9)
+    np.testing.assert_allclose(predict(f"{folder}/{name}"), expected, atol=stored.get("slack", 1e-9))
 """
 OF_EACH_ALGORITHM = """
 from fewfit.models.archive import load
@@ -39,11 +39,13 @@ def predict(path):
 """
 SETS = {".": (OF_EACH_ALGORITHM, 13), "from-a-file": (FROM_A_FILE, 3), "pickles": (PICKLED, 18)}
 SETS["with-guesses"] = SETS["with-rounds"] = (FROM_A_FILE, 1)
+SETS["with-text"] = (FROM_A_FILE, 3)
 STORED = [(number, name) for number in range(1, FORMAT + 1) for name in (".", "from-a-file")]
 
 
 @pytest.mark.parametrize(
-    ("number", "name"), [*STORED, (1, "pickles"), (2, "with-guesses"), (2, "with-rounds")]
+    ("number", "name"),
+    [*STORED, (1, "pickles"), (2, "with-guesses"), (2, "with-rounds"), (2, "with-text")],
 )
 def test_what_was_stored_predicts_the_same(name, number):
     opening, least = SETS[name]

@@ -31,6 +31,7 @@ from fewfit.models.thresholds import threshold_on_whole_table  # noqa: E402
 from fewfit.specs import ClassifierSpec, DatasetSpec  # noqa: E402
 from fewfit.study.registry import classifier_spec, groups  # noqa: E402
 from support import random_table  # noqa: E402
+from text_tables import messages  # noqa: E402
 
 BUILT_IN = {spec.algorithm: spec for spec in map(classifier_spec, groups()["default"])}
 BUILT_IN["forest"] = classifier_spec("W-RF10")
@@ -117,6 +118,21 @@ def rounds_of_labels(folder):
     }
 
 
+def models_with_text(folder):
+    """FewFit's own way with text, the dense columns, and those behind a pickled estimator."""
+    messages(16).to_csv(folder / "train.csv", index=False)
+    messages(6, seed=1).drop(columns="topic").to_csv(folder / "new.csv", index=False)
+    spec = DatasetSpec("shop", path=str(folder / "train.csv"), target="topic", text=["message"])
+    expected = {}
+    for name in "FewFit", "W-NB-NS", "LDA":
+        save(
+            model := train_model(classifier_spec(name), prepare(spec, []), 0),
+            folder / f"{name}.fewfit",
+        )
+        expected[name] = model.probabilities(model.read(folder / "new.csv").x).tolist()
+    return {"probabilities": expected, "slack": 1e-4}  # it is summed in single precision
+
+
 def orders(rows, seed):
     """A table with an id, decimal commas, a unit, day-first dates, categories and gaps."""
     random = np.random.default_rng(seed)
@@ -176,6 +192,7 @@ def frame_of(table):
 def main():
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
     sets |= {"with-guesses": a_model_with_guesses, "with-rounds": rounds_of_labels}
+    sets["with-text"] = models_with_text
     folders = {HERE / f"format-{FORMAT}" / name: write for name, write in sets.items()}
     # A pickled estimator is no model file, so a new format of those needs no new set of these.
     folders[HERE / "format-1" / "pickles"] = pickled_estimators

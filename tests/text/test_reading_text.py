@@ -73,6 +73,15 @@ def test_texts_arrive_as_written_and_gaps_as_gaps(suffix, tmp_path):
     assert table.readings[0]["detail"].endswith("8 different texts; 3 missing")
 
 
+def test_a_tsv_file_without_quoting_keeps_every_row_and_every_quote(tmp_path):
+    cells = ['"Come in', "she said", 'and sat."', '"Why" is all', 'a "b"', '"', '"never closed']
+    lines = [f"{cell}\t{row % 2}\r\n" for row, cell in enumerate([*cells, '"as ""Excel"" does"'])]
+    (tmp_path / "t.tsv").write_text("said\ttopic\r\n" + "".join(lines), newline="")
+    table = prepare(DatasetSpec("t", str(tmp_path / "t.tsv"), target="topic", text=["said"]), [])
+    assert table.schema.texts[0].cells(table.x[:, 0]) == [*cells, 'as "Excel" does']
+    assert list(table.y) == [0, 1] * 4 and not table.notes
+
+
 def test_a_stored_table_is_not_cut_into_terms_again(tmp_path, monkeypatch):
     table = table_of(messages(40), tmp_path, text=["message"])
     table.save(tmp_path / "t.npz")

@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import fewfit
+from fewfit.datasets.new_rows import read_like
 from fewfit.errors import InputError
 from fewfit.estimators import FewFit, Forest, Preprocessed
 from fewfit.models import model as model_module
@@ -64,6 +65,16 @@ def test_a_prediction_does_not_depend_on_the_rows_beside_it(capsys, monkeypatch)
     estimator = FewFit(text="message", random_state=0).fit(SHOP[COLUMNS], SHOP["topic"])
     theirs = whole[[f"probability_{name}" for name in estimator.classes_]]
     np.testing.assert_allclose(estimator.predict_proba(NEW[COLUMNS]), theirs, atol=1e-5)
+
+
+def test_rows_carry_their_texts_to_a_loaded_model_and_bare_numbers_are_refused(capsys):
+    command(capsys, "fit", "shop.csv", "--target", "topic")
+    written = predictions(capsys, "shop.fewfit", NEW).filter(like="probability_")
+    model = load("shop.fewfit")
+    x = read_like("new.csv", model.readings, model.schema).x
+    np.testing.assert_allclose(model.probabilities(x[[9, 3]]), written.iloc[[9, 3]], atol=1e-6)
+    with pytest.raises(InputError, match="reads text"):
+        model.probabilities(np.array(x))
 
 
 def test_a_cell_of_a_megabyte_and_empty_cells_go_through(capsys):

@@ -86,7 +86,8 @@ def typed_table(
     ]
     used = [feature for feature in features if feature.x is not None]
     if not used:
-        raise InputError(" ".join(["no column is left to learn from.", *column_notes[:3]]))
+        causes = [*sheet.notes[:2], *column_notes[:3]]  # a wrong encoding hides a text's words
+        raise InputError(" ".join(["no column is left to learn from.", *causes]))
     x = np.empty((len(y), len(used)))
     for place, feature in enumerate(used):
         x[:, place] = feature.x

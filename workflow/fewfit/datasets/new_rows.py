@@ -31,13 +31,22 @@ FEW_VALUES = 20  # a column with no more values than this is expected to show th
 FEW_ROWS = 5
 
 
+class WithTexts(np.ndarray):
+    """Cells whose texts go with them, also into a slice: a text's cell is only its place."""
+
+    columns: dict[int, Column]
+
+    def __array_finalize__(self, source: object) -> None:
+        self.columns = getattr(source, "columns", {})
+
+
 @dataclass(frozen=True)
 class NewRows:
     x: Floats  # a row for each row of the file's table, in its order; the schema's columns
     row_numbers: Ints  # the line of a text file, the row of a workbook or of a Parquet file
     ids: dict[str, list[str]]  # the text of the id and group columns that the file has
     notes: list[str]
-    # By place, the text columns, and those whose new values the model takes. `x` lacks them.
+    # By place, the columns whose new values the model takes. In `x` those are missing.
     new_values: dict[int, NewValues] = field(default_factory=dict)
 
 
@@ -66,14 +75,13 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
     features = _features(sheet, used)
     habits = Habits(features, used)
     notes: list[str] = []
-    new_values = {}
+    new_values, texts = {}, {}
     x = np.empty((len(sheet.row_numbers), len(schema.columns)))
     for place, column in enumerate(schema.columns):
         cells, rule = features.cells(found[column.name]), rules.get(column.name, {})
         if column.texts:
-            strings, codes = read_texts(features, cells.name)
-            texts = Texts(strings, column.texts.model, passing=True)
-            x[:, place], new_values[place] = np.nan, NewValues(replace(column, texts=texts), codes)
+            strings, x[:, place] = read_texts(features, cells.name)
+            texts[place] = replace(column, texts=Texts(strings, column.texts.model, passing=True))
         elif column.values is None:
             x[:, place] = _quantities(cells, rule, habits, notes)
             note_far(cells, x[:, place], rule, notes)
@@ -94,6 +102,9 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
         for name, rule in rules.items()
         if (rule["kind"] in ("id", "group") or rule.get("names_rows")) and name in found
     }
+    if texts:
+        x = x.view(WithTexts)
+        x.columns = texts
     return NewRows(x, sheet.row_numbers, ids, sheet.notes + abridged(notes), new_values)
 
 

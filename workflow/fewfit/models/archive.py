@@ -173,7 +173,7 @@ def _restore(
         check_arrays(model)
     # A text's numbers are summed in single precision, in an order that the processor decides.
     slack = 1e-3 if schema.texts else 1e-6
-    if not np.allclose(model.probabilities(model.probe.x), model.probe.probabilities, atol=slack):
+    if not np.allclose(model.on_probe(), model.probe.probabilities, atol=slack):
         raise InputError(
             f"it no longer predicts as it did when it was saved.{_made_with(header)} Fit it again."
         )

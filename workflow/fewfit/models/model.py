@@ -12,7 +12,7 @@ from tqdm import tqdm
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.build import build
 from fewfit.classifiers.learner import Fitted, Learner, for_texts_of, takes_values, with_values
-from fewfit.datasets.new_rows import NewRows, read_like
+from fewfit.datasets.new_rows import NewRows, WithTexts, read_like
 from fewfit.datasets.table import NewValues, Table
 from fewfit.datasets.text_columns import narrowed, with_texts
 from fewfit.errors import InputError, Refusal
@@ -73,7 +73,10 @@ class Model:
 
     def probabilities(self, x: Floats) -> Floats:
         """One column for each of `schema.classes`, for rows encoded as in `Table.x`."""
-        return _answers(self.spec, self.fitted, x, {}, self.schema).probabilities
+        return _answers(self.spec, self.fitted, x, {}, self._schema_of(x)).probabilities
+
+    def on_probe(self) -> Floats:
+        return _answers(self.spec, self.fitted, self.probe.x, {}, self.schema).probabilities
 
     def read(
         self, path: str | Path, *, sheet: str | None = None, encoding: str | None = None
@@ -84,7 +87,15 @@ class Model:
 
     def predict(self, rows: NewRows) -> Answers:
         """The class is the most probable one, unless the estimator has a threshold of its own."""
-        return _answers(self.spec, self.fitted, rows.x, rows.new_values, self.schema)
+        return _answers(self.spec, self.fitted, rows.x, rows.new_values, self._schema_of(rows.x))
+
+    def _schema_of(self, x: Floats) -> Schema:
+        """With the texts of these rows."""
+        own = x.columns if isinstance(x, WithTexts) else {}
+        if own.keys() != self.schema.texts.keys():
+            raise InputError("this model reads text, so its rows must come from `model.read`.")
+        columns = (own.get(place, column) for place, column in enumerate(self.schema.columns))
+        return replace(self.schema, columns=tuple(columns))
 
 
 def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
@@ -123,9 +134,7 @@ def _answers(
 ) -> Answers:
     result = Answers(np.empty(len(x), np.int64), np.empty((len(x), schema.n_classes)))
     try:
-        fitted, x = with_values(fitted, x, new)
-        columns = (new[at].column if at in new else own for at, own in enumerate(schema.columns))
-        schema = replace(schema, columns=tuple(columns))
+        fitted, x = with_values(fitted, np.asarray(x), new)
         for rows in _parts(len(x), schema):
             part, own_texts = narrowed(x[rows], schema)
             prediction = for_texts_of(fitted, own_texts).predict(np.ascontiguousarray(part))

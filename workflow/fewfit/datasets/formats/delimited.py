@@ -17,6 +17,8 @@ from fewfit.errors import InputError
 SEPARATORS = ("\t", ";", ",", "|")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 END = "\uffff"  # follows the last line: if it is not a row of its own, a quote was left open
+# A cell of a TSV file that starts with a quote, but is not wrapped in a pair of them.
+OWN_QUOTE = re.compile(r'(?<![^\t]) *+"(?!(?:[^"\t]++|"")*+" *+(?![^\t\r\n]))[^\t\r\n]*+')
 SAMPLE = 1_000_000  # characters from which the separator is told
 
 
@@ -28,7 +30,10 @@ def read_delimited(text: TextFile, wanted: Sequence[str], notes: list[str]) -> S
         separator, head[0] = hint[1], ""
     else:
         separator = _separator(head, wanted)
-    rows = split_rows(chain(head, lines), separator, notes)
+    lines = chain(head, lines)
+    if separator == "\t" and _has_a_row_to_a_line(text):
+        lines = map(_with_own_quotes_kept, lines)
+    rows = split_rows(lines, separator, notes)
     quoted_starts = 2 * sum(line.startswith('"') for line in head) > len(head) + 1
     return lay_out(rows, wanted, notes, text.n_lines, separator, quoted_starts)
 
@@ -60,6 +65,19 @@ def split_rows(lines: Iterable[str], separator: str, notes: list[str]) -> Iterat
     except csv.Error:
         pass  # a value outgrew the limit
     raise InputError(f'row {number} opens a quote (") that is not closed.')
+
+
+def _has_a_row_to_a_line(text: TextFile) -> bool:
+    """Many programs write TSV with no quoting. Its lines then have the same number of tabs."""
+    counts = (line.count("\t") for line in text if line.strip("\r\n"))
+    first = next(counts, 0)
+    return first > 0 and all(count == first for count in counts)
+
+
+def _with_own_quotes_kept(line: str) -> str:
+    if '"' not in line:
+        return line
+    return OWN_QUOTE.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:
