@@ -6,7 +6,7 @@
 #   - bundled    # three sets that need no network
 #   - paper      # the paper's 17, downloaded
 #   - {name: churn, path: data/churn.csv, target: Churn}
-#     # optional: positive, drop, nominal, numeric, group, time
+#     # optional: positive, drop, nominal, numeric, text, text_model, group, time
 datasets: [bundled]
 
 # Groups, names and your own classifiers:

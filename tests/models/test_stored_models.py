@@ -16,7 +16,8 @@ stored = json.load(open(f"{folder}/predictions.json"))
 COMPARE = """
 for name, expected in stored["probabilities"].items():
     print(name, flush=True)
-    np.testing.assert_allclose(predict(f"{folder}/{name}"), expected, atol=stored.get("slack", 1e-9))
+    slack = stored.get("slack", 1e-9)
+    np.testing.assert_allclose(predict(f"{folder}/{name}"), expected, atol=slack)
 """
 OF_EACH_ALGORITHM = """
 from fewfit.models.archive import load

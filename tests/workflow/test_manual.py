@@ -13,6 +13,7 @@ from fewfit.locations import PACKAGE
 from fewfit.study import keys, registry
 from project import environment, finish
 from support import ROOT, needs_shared, paper_table
+from text_tables import messages
 from tutorials import BLOCK, DOCS, follow
 
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
@@ -47,12 +48,20 @@ def test_the_labelling_tutorial(tmp_path):
     assert len(pd.read_csv(folder / "all-customers-predictions.csv")) == 1_500
 
 
+@pytest.mark.slow
+def test_the_guide_on_text(tmp_path):
+    found = pd.read_csv(follow("../guides/text.md", tmp_path) / "messages-predictions.csv")
+    assert (found["predicted"] == messages(1_000)["topic"]).mean() > 0.85
+
+
 def test_the_example_table_is_what_its_script_makes():
     script = runpy.run_path(ROOT / "examples" / "make_customers.py")
     made = script["customers"](script["LABELLED"] + script["NEW"])[: script["LABELLED"]]
     pd.testing.assert_frame_equal(pd.read_csv(ROOT / "examples" / "customers.csv"), made)
     made = script["customers"](script["UNLABELLED"]).drop(columns="left")
     pd.testing.assert_frame_equal(pd.read_csv(ROOT / "examples" / "all-customers.csv"), made)
+    made = messages(1_000).drop(columns="topic")
+    pd.testing.assert_frame_equal(pd.read_csv(ROOT / "examples" / "messages.csv"), made)
 
 
 def test_every_link_leads_somewhere_and_every_page_is_linked():
