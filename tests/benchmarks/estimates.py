@@ -23,8 +23,9 @@ from fewfit.datasets.rounds.merge import Rounds
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.estimate import CHOOSER, Estimator, can_estimate
 from fewfit.metrics.compute import measure
-from fewfit.models.model import _held_out
 from fewfit.models.thresholds import threshold_for_recall, threshold_on_whole_table
+from fewfit.models.training import train_model
+from fewfit.study.registry import classifier_spec
 
 ROUND, JUDGED, METRICS, RECALL = 20, (60, 120, 240), ["auc", "accuracy"], 0.8
 MOST_ERROR, COVERAGE = 4, (85, 98)
@@ -57,7 +58,7 @@ def judge(table, known, part, seed):
     whole = measure(np.concatenate([table.y[rest], table.y[known]]), both, both, 1)
     extra = {}
     if table.schema.n_classes == 2:
-        plain = _held_out(CHOOSER, replace(part, others=None), seed)[0]
+        plain = train_model(classifier_spec("FewFit"), replace(part, others=None), seed).held_out
         scores = said[table.y[rest] == part.positive, part.positive]
         threshold = threshold_on_whole_table(estimator.whole_table(CHOOSER), RECALL)
         extra["recall"] = 100 * (scores >= threshold).mean()

@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 
 from fewfit.datasets.catalogue import load
-from fewfit.models.model import train_model
 from fewfit.models.thresholds import threshold_for_recall
+from fewfit.models.training import train_model
 from fewfit.study.registry import classifier_spec
 
 CLASSIFIERS = ("FewFit", "W-RF40", "SNB-M-M", "W-J48")

@@ -26,8 +26,8 @@ from fewfit.datasets.new_rows import read_like  # noqa: E402
 from fewfit.datasets.prepare import prepare  # noqa: E402
 from fewfit.estimators import Preprocessed, from_spec  # noqa: E402
 from fewfit.models.archive import FORMAT, save  # noqa: E402
-from fewfit.models.model import train_model  # noqa: E402
 from fewfit.models.thresholds import threshold_on_whole_table  # noqa: E402
+from fewfit.models.training import train_model  # noqa: E402
 from fewfit.specs import ClassifierSpec, DatasetSpec  # noqa: E402
 from fewfit.study.registry import classifier_spec, groups  # noqa: E402
 from support import random_table  # noqa: E402

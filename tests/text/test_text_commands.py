@@ -20,7 +20,7 @@ from fewfit.errors import InputError
 from fewfit.estimators import FewFit, Forest, Preprocessed
 from fewfit.models import model as model_module
 from fewfit.models.archive import load, save
-from fewfit.models.model import train_model
+from fewfit.models.training import train_model
 from fewfit.specs import ClassifierSpec
 from labelling_job import Job, labels_in
 from project import fewfit as run_fewfit

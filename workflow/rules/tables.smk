@@ -40,14 +40,14 @@ rule tables:
 
 
 rule refit:
-    """Confusion matrices, ROC curves, training scores and whole-table scores of the leaders."""
+    """The leaders' confusions, ROC curves, training and whole-table scores, and importances."""
     input:
         tables=rules.tables.output,
         record=rules.gather.output.record,
         data=ALL_DATA,
         splits=ALL_SPLITS,
     output:
-        plan.tables("confusion", "roc", "overfitting", "estimates"),
+        plan.tables("confusion", "roc", "overfitting", "estimates", "importance"),
     log:
         plan.log("refit"),
     priority: 1

@@ -16,7 +16,17 @@ FORMAT = 1
 Record = dict[str, Any]
 
 # Columns that hold names, which stay text even where they read as a number or as missing.
-NAME_COLUMNS = ("dataset", "classifier", "metric", "first", "second", "early", "late", "single")
+NAME_COLUMNS = (
+    "dataset",
+    "classifier",
+    "metric",
+    "first",
+    "second",
+    "early",
+    "late",
+    "single",
+    "column",
+)
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Apostrophes
 # that were there already are passed over, so that exactly one can be taken off again.
 _FORMULA = r"'*[=+\-@\t\r]"

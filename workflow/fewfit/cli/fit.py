@@ -19,7 +19,7 @@ from fewfit.errors import InputError, did_you_mean
 from fewfit.files import atomic, sha256
 from fewfit.fingerprints.user_code import code_behind
 from fewfit.models.archive import estimators_of, is_model, save
-from fewfit.models.model import train_model
+from fewfit.models.training import train_model
 from fewfit.remedies import Style
 from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 from fewfit.study.own_code import allow_imports_from

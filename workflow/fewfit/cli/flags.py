@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,17 @@ COLUMN_FLAGS = (
 def comma_list(text: str) -> list[str]:
     """`a,b` as two names. A name that holds a comma goes in double quotes, as in a CSV file."""
     return [name for name in next(csv.reader([text], skipinitialspace=True), []) if name]
+
+
+def whole(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if text.isdecimal() and least <= int(text) <= most:
+            return int(text)
+        raise argparse.ArgumentTypeError(
+            f'should be a whole number from {least} to {most:,}, not "{text}"'
+        )
+
+    return read
 
 
 def as_flag(key: str) -> str:

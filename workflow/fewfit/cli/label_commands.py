@@ -2,10 +2,9 @@
 
 import argparse
 import math
-from collections.abc import Callable
 from typing import Any
 
-from fewfit.cli.flags import add_column_flags
+from fewfit.cli.flags import add_column_flags, whole
 from fewfit.metrics.definitions import METRICS
 
 COUNT, MOST = 20, 100_000
@@ -20,7 +19,7 @@ def add_commands(subparsers: Any) -> None:
     )
     parser.add_argument("data", metavar="DATA", help="CSV, TSV, Excel, Parquet or ARFF")
     parser.add_argument(
-        "--count", metavar="N", type=_whole(1, MOST), default=COUNT, help=f"default: {COUNT} rows"
+        "--count", metavar="N", type=whole(1, MOST), default=COUNT, help=f"default: {COUNT} rows"
     )
     parser.add_argument(
         "--target-score", metavar="S", type=_number, help="say whether it is reached, such as 0.9"
@@ -32,20 +31,9 @@ def add_commands(subparsers: Any) -> None:
         default="auc",
         help="of the score (default: auc)",
     )
-    parser.add_argument("--seed", metavar="N", type=_whole(0, 2**31), default=0, help="default: 0")
+    parser.add_argument("--seed", metavar="N", type=whole(0, 2**31), default=0, help="default: 0")
     add_column_flags(parser)
     parser.set_defaults(func=_next)
-
-
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if text.isdecimal() and least <= int(text) <= most:
-            return int(text)
-        raise argparse.ArgumentTypeError(
-            f'should be a whole number from {least} to {most:,}, not "{text}"'
-        )
-
-    return read
 
 
 def _number(text: str) -> float:

@@ -2,27 +2,22 @@
 
 import csv
 import io
-import os
 import sys
 from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
 
-from fewfit.cli.output import claim_output, tell
+from fewfit.arrays import Ints
+from fewfit.cli import cuts
+from fewfit.cli.output import claim_output, opened_model, tell
+from fewfit.datasets.new_rows import NewRows
+from fewfit.datasets.sheets.quoting import quoted
 from fewfit.errors import InputError
 from fewfit.files import atomic
-from fewfit.models.archive import load
 from fewfit.models.model import Model
 from fewfit.models.predictions import classes_at, write_predictions
-from fewfit.models.thresholds import (
-    highest_recall,
-    outcome_at,
-    outcome_on_whole_table,
-    threshold_for_recall,
-    threshold_on_whole_table,
-)
-from fewfit.study.own_code import allow_imports_from
+from fewfit.models.reasons import reasons_for
 
 
 def predict(arguments: Namespace) -> None:
@@ -31,35 +26,60 @@ def predict(arguments: Namespace) -> None:
     out = None if arguments.out == "-" else Path(arguments.out or f"{stem}-predictions.csv")
     if out:
         claim_output(out, [data, arguments.model], is_predictions, arguments)
-    if "numba" not in sys.modules:
-        # Compiled code follows the positions in a model's arrays, and these come from a file.
-        os.environ["NUMBA_BOUNDSCHECK"] = "1"
-
-    if arguments.trust:
-        allow_imports_from(Path.cwd())
-    model = load(arguments.model, arguments.trust, arguments.text_model)
-    threshold = _threshold(model, arguments)
+    model = opened_model(arguments)
+    sought, threshold = cuts.sought_class(model, arguments), cuts.threshold_of(model, arguments)
     rows = model.read(data, sheet=arguments.sheet, encoding=arguments.encoding)
     tell(*rows.notes)
+    chosen = cuts.unlabelled_rows(model, rows) if arguments.unlabelled else np.arange(len(rows.x))
+    if not len(chosen):
+        tell("Every row has a label, so there is none to score.")
     try:
-        predicted, probabilities = model.predict(rows)
+        predicted, probabilities = model.predict(rows, chosen)
     except IndexError:
         raise InputError(f"{arguments.model}: this model is damaged. Fit it again.") from None
     if threshold is not None:
         predicted = classes_at(probabilities, model.positive, threshold)
+        if arguments.costs:
+            cuts.tell_costs(model, probabilities[:, model.positive], threshold, arguments.costs)
+    if arguments.top and len(chosen):
+        top = np.argsort(-probabilities[:, sought], kind="stable")[: arguments.top]
+        cuts.tell_hits(model, sought, probabilities, top)
+        chosen, predicted, probabilities = chosen[top], predicted[top], probabilities[top]
+    reasons = _reasons(model, rows, chosen, predicted, sought, arguments)
 
     classes = model.schema.classes
+    answers = rows, classes, predicted, probabilities, chosen, reasons, arguments.reasons or 0
     if out is None:
-        write_predictions(sys.stdout, rows, classes, predicted, probabilities)
+        write_predictions(sys.stdout, *answers)
         return
     with atomic(out) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        write_predictions(file, rows, classes, predicted, probabilities)
+        write_predictions(file, *answers)
     counts = np.bincount(predicted, minlength=len(classes))
     shown = ", ".join(f'{count:,} "{name}"' for name, count in zip(classes, counts, strict=True))
     tell(
         f"Wrote {len(predicted):,} predictions to {out}"
         + (f": {shown}." if len(classes) <= 5 else ".")
     )
+
+
+def _reasons(
+    model: Model, rows: NewRows, chosen: Ints, predicted: Ints, sought: int, arguments: Namespace
+) -> list[list[str]]:
+    if not arguments.reasons:
+        return []
+    if not model.summary:
+        tell(
+            f"This model is from an earlier release, so its reasons rest on {len(model.probe.x)} "
+            "made-up rows and are rougher. Fit it again for better ones."
+        )
+    if arguments.top and (predicted != sought).any():
+        name = quoted(model.schema.classes[sought])
+        tell(
+            f"The reasons say why a row is on the list, so all are for {name}, whatever is "
+            "predicted."
+        )
+        predicted = np.full(len(chosen), sought)
+    return reasons_for(model, rows, chosen, predicted, arguments.reasons)
 
 
 def is_predictions(path: Path) -> bool:
@@ -70,37 +90,5 @@ def is_predictions(path: Path) -> bool:
         except csv.Error:
             return False
     answers = header[header.index("predicted") + 1 :] if "predicted" in header else []
-    is_probability = [name.startswith("probability_") for name in answers]
-    return header[:1] == ["row"] and len(answers) >= 2 and all(is_probability)
-
-
-def _threshold(model: Model, arguments: Namespace) -> float | None:
-    threshold, recall = arguments.threshold, arguments.recall
-    if threshold is None and recall is None:
-        return None
-    if model.schema.n_classes != 2:
-        raise InputError(
-            f"--threshold and --recall are for two classes, and this model has "
-            f"{model.schema.n_classes}. Leave them out to get the model's own choice."
-        )
-    held_out, groups, whole = model.held_out, model.held_out_groups, model.whole_table
-    if recall is not None and whole:
-        threshold = threshold_on_whole_table(whole, recall)
-    elif recall is not None:
-        threshold = threshold_for_recall(held_out, recall, groups)
-    positive = model.schema.classes[model.positive]
-    tell(
-        f'A row is "{positive}" from a probability of {threshold:.4g} up.',
-        *(
-            outcome_on_whole_table(whole, threshold)
-            if whole
-            else outcome_at(held_out, threshold, groups)
-        ),
-    )
-    if recall is not None and not whole and recall > (most := highest_recall(held_out, groups)):
-        cases = "rows" if groups is None else "groups"
-        tell(
-            f'So few "{positive}" {cases} cannot vouch for a recall above {most:.1%} on new rows. '
-            f"These labels cannot tell yet whether {recall:.0%} is met."
-        )
-    return threshold
+    is_ours = [name.startswith(("probability_", "reason_")) for name in answers]
+    return header[:1] == ["row"] and len(answers) >= 2 and all(is_ours)

@@ -95,6 +95,8 @@ def typed_table(
     schema = Schema(tuple(columns), classes)
     shared = {"also_missing": list(spec.missing)} if spec.missing else {}
     readings = [feature.reading | shared for feature in features]
+    if spec.group in spec.text:  # its kind does not show that
+        readings[[*sheet.columns].index(spec.group)]["groups"] = True
     notes += abridged(column_notes)
     note_tiny(readings, notes)
     return Table(

@@ -48,6 +48,14 @@ class NewRows:
     notes: list[str]
     # By place, the columns whose new values the model takes. In `x` those are missing.
     new_values: dict[int, NewValues] = field(default_factory=dict)
+    sheet: Sheet = field(default_factory=lambda: Sheet({}, np.empty(0, np.int64)))
+    names: dict[str, str] = field(default_factory=dict)  # the file's, for the training table's
+
+    def cells_of(self, name: str) -> Cells:
+        return self.sheet.cells(self.names[name])
+
+    def only(self, name: str) -> Sheet:
+        return replace(self.sheet, columns={self.names[name]: self.sheet.columns[self.names[name]]})
 
 
 def read_like(
@@ -105,7 +113,9 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
     if texts:
         x = x.view(WithTexts)
         x.columns = texts
-    return NewRows(x, sheet.row_numbers, ids, sheet.notes + abridged(notes), new_values)
+    return NewRows(
+        x, sheet.row_numbers, ids, sheet.notes + abridged(notes), new_values, sheet, found
+    )
 
 
 def _find_columns(sheet: Sheet, names: list[str]) -> dict[str, str]:

@@ -29,7 +29,7 @@ _HEADER = "model.json"
 _CHECKSUM = "checksum.txt"
 _START_OF_HEADER = re.compile(rf'\s*{{\s*"kind"\s*:\s*"{_KIND}"'.encode())
 _PLAIN = ("target", "positive", "readings", "rows")
-_PACKED = ("fitted", "held_out", "probe", "held_out_groups", "whole_table")
+_PACKED = ("fitted", "held_out", "probe", "held_out_groups", "whole_table", "summary")
 # Members are stored as they are, so a file that unpacks to much more was not written by `save`.
 _MOST_GROWTH = 1_000
 
@@ -173,7 +173,9 @@ def _restore(
         check_arrays(model)
     # A text's numbers are summed in single precision, in an order that the processor decides.
     slack = 1e-3 if schema.texts else 1e-6
-    if not np.allclose(model.on_probe(), model.probe.probabilities, atol=slack):
+    if not np.allclose(
+        model.asking().probabilities(model.probe.x), model.probe.probabilities, atol=slack
+    ):
         raise InputError(
             f"it no longer predicts as it did when it was saved.{_made_with(header)} Fit it again."
         )

@@ -17,12 +17,19 @@ import numpy as np
 from fewfit.classifiers.learner import FittedAlgorithm
 from fewfit.classifiers.multiclass import OneSeen, OneVsOne, OneVsRest, Share
 from fewfit.classifiers.names import HOME, RECORDS, TEXT_HOME, TEXT_RECORDS
+from fewfit.explaining.importance import Importance
 from fewfit.labelling.estimate import WholeTable
+from fewfit.metrics.intervals import Score
 from fewfit.models.model import HeldOut, Probe
+from fewfit.models.shift import Spread
+from fewfit.models.summary import Summary
 
 _PLAIN_RECORDS = {
     kind.__name__: kind
-    for kind in (FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share, HeldOut, Probe, WholeTable)
+    for kind in (
+        *(FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share),
+        *(HeldOut, Probe, WholeTable, Summary, Spread, Score, Importance),
+    )
 }
 _PLACES = {name: f"{HOME}.{place}" for name, place in RECORDS.items()}
 _PLACES |= {name: f"{TEXT_HOME}.{place}" for name, place in TEXT_RECORDS.items()}

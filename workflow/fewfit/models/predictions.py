@@ -1,6 +1,7 @@
 """The CSV file that `fewfit predict` writes."""
 
 import csv
+from collections.abc import Sequence
 from typing import TextIO
 
 import numpy as np
@@ -16,13 +17,25 @@ def classes_at(probabilities: Floats, positive: int, threshold: float) -> Ints:
 
 
 def write_predictions(
-    file: TextIO, rows: NewRows, classes: tuple[str, ...], predicted: Ints, probabilities: Floats
+    file: TextIO,
+    rows: NewRows,
+    classes: tuple[str, ...],
+    predicted: Ints,
+    probabilities: Floats,
+    chosen: Ints | None = None,
+    reasons: Sequence[Sequence[str]] = (),
+    n_reasons: int = 0,
 ) -> None:
+    """The answers are for the `chosen` rows, in their order; by default for all."""
     answers = ["predicted", *(f"probability_{name}" for name in classes)]
+    answers += [f"reason_{number + 1}" for number in range(n_reasons)]
     id_names = [f"{name}_given" if name in ("row", *answers) else name for name in rows.ids]
-    labels = [inert(name) for name in classes]
+    labels, numbers = [inert(name) for name in classes], rows.row_numbers.tolist()
     writer = csv.writer(file)
     writer.writerow(["row", *map(inert, id_names), *answers])
-    for place, number in enumerate(rows.row_numbers.tolist()):
+    for at, place in enumerate(range(len(numbers)) if chosen is None else chosen.tolist()):
         ids = (inert(texts[place] or "") for texts in rows.ids.values())
-        writer.writerow([number, *ids, labels[predicted[place]], *probabilities[place].tolist()])
+        why = [*map(inert, reasons[at]), *[""] * n_reasons][:n_reasons] if n_reasons else []
+        writer.writerow(
+            [numbers[place], *ids, labels[predicted[at]], *probabilities[at].tolist(), *why]
+        )

@@ -5,9 +5,8 @@ import numpy as np
 from fewfit.arrays import Floats, Ints
 from fewfit.errors import InputError
 from fewfit.labelling.estimate import WholeTable, interval
+from fewfit.metrics.intervals import wilson
 from fewfit.models.model import HeldOut
-
-_Z = 1.96
 
 
 def threshold_for_recall(held_out: HeldOut, recall: float, groups: Ints | None = None) -> float:
@@ -44,7 +43,7 @@ def outcome_at(held_out: HeldOut, threshold: float, groups: Ints | None = None) 
     precision = f", with a precision of {found / flagged.sum():.0%}" if flagged.any() else ""
     weights = _weights(held_out, groups)
     cases = round(weights.sum())
-    low, high = _wilson(float(weights @ flagged[positive]) / cases, cases)
+    low, high = wilson(float(weights @ flagged[positive]) / cases, cases)
     few = f"Those rows are {cases:,} group{'s' * (cases > 1)}. " if cases < len(weights) else ""
     return [
         f"In cross-validation it found {found:,} of {positive.sum():,} such rows "
@@ -61,12 +60,6 @@ def _weights(held_out: HeldOut, groups: Ints | None) -> Floats:
         groups[held_out.is_positive], return_inverse=True, return_counts=True
     )
     return 1 / sizes[group]
-
-
-def _wilson(share: float, cases: int) -> tuple[float, float]:
-    pull = _Z**2 / cases
-    reach = np.sqrt(max(pull * share * (1 - share), 0) + pull**2 / 4)
-    return max(0, (share + pull / 2 - reach) / (1 + pull)), (share + pull / 2 + reach) / (1 + pull)
 
 
 def threshold_on_whole_table(whole: WholeTable, recall: float) -> float:
@@ -91,6 +84,28 @@ def outcome_on_whole_table(whole: WholeTable, threshold: float) -> list[str]:
         f"Expect a recall of about {recall:.0%} there: {low:.0%} to {high:.0%} (95% interval). "
         "That allows for how the labelled rows were chosen.",
     ]
+
+
+def trade_off(
+    held_out: HeldOut, whole: WholeTable | None
+) -> tuple[Floats, Floats, Floats, Floats] | None:
+    """Thresholds from the highest down, and at each the share flagged, recall and precision."""
+    if whole:
+        scores, rows, found = (
+            whole.scores,
+            whole.shares,
+            whole.positives.mean(axis=0, dtype=np.float64),
+        )
+    else:
+        scores, level = np.unique(held_out.scores, return_inverse=True)
+        rows, found = (
+            np.bincount(level).astype(np.float64),
+            np.bincount(level, held_out.is_positive),
+        )
+    if not found.any():
+        return None
+    flagged, hits = rows[::-1].cumsum(), found[::-1].cumsum()
+    return scores[::-1], flagged / flagged[-1], hits / hits[-1], hits / np.maximum(flagged, 1e-12)
 
 
 def _recalls(whole: WholeTable) -> Floats:

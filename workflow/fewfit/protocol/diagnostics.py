@@ -1,16 +1,18 @@
 """A closer look at one classifier on a few splits: its confusions, ROC curve and training score."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from fewfit import stopwatch
 from fewfit.arrays import Floats, Ints
-from fewfit.classifiers.learner import Learner, Prediction
+from fewfit.classifiers.learner import Fitted, Learner, Prediction
 from fewfit.datasets.table import Table
 from fewfit.metrics.compute import confusion, measure
 from fewfit.protocol.scoring import class_shares, run_split
 from fewfit.protocol.splits import Split, Splits, fit_seed
+from fewfit.schema import Schema
 from fewfit.specs import Protocol
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
@@ -18,10 +20,30 @@ MOST_TRAINING_ROWS = 2_000  # that are scored
 MOST_DRAWN_ROWS = 10_000  # over the splits of one size, of which there is always one
 
 
+class _Keeping:
+    """A learner that keeps its latest model."""
+
+    def __init__(self, learner: Learner) -> None:
+        self._learner = learner
+
+    def fit(self, x: Floats, y: Ints, schema: Schema, seed: int) -> Fitted:
+        self.latest = self._learner.fit(x, y, schema, seed)
+        return self.latest
+
+
 def diagnose(
-    learner: Learner, table: Table, splits: Splits, protocol: Protocol, timeout: float | None
+    learner: Learner,
+    table: Table,
+    splits: Splits,
+    protocol: Protocol,
+    timeout: float | None,
+    keep: Callable[[tuple[Fitted, Ints]], None] | None = None,
 ) -> list[dict[str, Any]]:
-    """For each size, means over its first splits, as plain numbers and lists."""
+    """For each size, means over its first splits, as plain numbers and lists.
+
+    `keep` is given each model of the largest size, with its test rows.
+    """
+    keeping = _Keeping(learner)
     shares = class_shares(table, protocol)
     folds, repeats, _ = splits.shuffles.shape
     first = [(fold, repeat) for repeat in range(repeats) for fold in range(folds)]
@@ -35,7 +57,9 @@ def diagnose(
             seen = draw[:MOST_TRAINING_ROWS]
             rows = table.x[np.concatenate([held_out, seen])]
             with stopwatch.time_limit(timeout):
-                both = run_split(learner, table, draw, rows, fit_seed(protocol.seed, split))
+                both = run_split(keeping, table, draw, rows, fit_seed(protocol.seed, split))
+            if keep and size == splits.sizes[-1] and both.status == "ok":
+                keep((keeping.latest, held_out))
             on_test = both.prediction.of_rows(slice(len(held_out)))
             on_train = both.prediction.of_rows(slice(len(held_out), None))
 

@@ -33,6 +33,7 @@ TABLES = {
     "confusion": "dataset,classifier,size,actual,predicted,share",
     "roc": "dataset,classifier,size,false_positive_rate",
     "overfitting": "dataset,classifier,size,metric,train,test",
+    "importance": "dataset,classifier,column,importance,low,high",
 }
 
 PANELS = ("adult", "mushroom", "crx", "tictactoe")

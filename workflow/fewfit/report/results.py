@@ -1,5 +1,6 @@
 """A run's tables, as the figures, the readable tables and the page ask for them."""
 
+import json
 import re
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from fewfit.analysis.chosen_forecast import Progress
 from fewfit.analysis.store import read_record, read_scores, read_table, table_path
 from fewfit.metrics.definitions import METRICS
 from fewfit.remedies import worded
+from fewfit.report.importance import Importances, importance_view
 from fewfit.report.wording import scale_of
 from fewfit.specs import Study
 
@@ -18,6 +20,7 @@ LEADERS = 4
 LEAK = re.compile("^Likely leak|leak the target")  # the notes that void the scores
 # Backticks around a word, except within the quotes that hold a user's own text.
 _MARKED = re.compile(r'("[^"]*")|`([^`]+)`')
+_NAME_LISTS = ("twins", "overlaps")
 
 
 class Results:
@@ -87,6 +90,20 @@ class Results:
             return None
         rows = self.rows("estimates", dataset).set_index("classifier").drop(columns="dataset")
         return Progress(**rows.loc[[classifier]].to_dict("records")[0])
+
+    def importances(self, dataset: str) -> dict[str, Importances]:
+        """By leader, the recommended one first. Older results have none."""
+        if not self.has("importance"):
+            return {}
+        rows, about = self.rows("importance", dataset), self.about(dataset)
+        rows = rows.assign(
+            **{key: rows[key].astype(object).fillna("[]").map(json.loads) for key in _NAME_LISTS}
+        )
+        columns = about["numeric"] + about["nominal"] + about["text"]
+        return {
+            str(name): importance_view(own.to_dict("records"), columns)
+            for name, own in rows.groupby("classifier", sort=False)
+        }
 
     def one_class(self, dataset: str) -> dict[int, float]:
         """The share of the draws that hold one class, by size. Older records do not have it."""

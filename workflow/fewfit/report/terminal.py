@@ -17,10 +17,10 @@ def closing_text(results: Path) -> str:
     tables = Results(results)
     dataset = tables.datasets[0] if len(tables.datasets) == 1 else None
     said = answer(tables, dataset)
-    blocks = [_wrapped(f"Warning: {text}") for text in said.warnings]
-    blocks += [_ranking(tables, dataset), _wrapped(said.lead)]
+    blocks = [wrapped(f"Warning: {text}") for text in said.warnings]
+    blocks += [_ranking(tables, dataset), wrapped(said.lead)]
     blocks += [
-        "\n".join([f"{heading}:", *(_wrapped(text, "  ") for text in sentences)])
+        "\n".join([f"{heading}:", *(wrapped(text, "  ") for text in sentences)])
         for heading, sentences in said.parts.items()
     ]
     return "\n\n".join(blocks)
@@ -30,22 +30,22 @@ def _ranking(tables: Results, dataset: str | None) -> str:
     ranking = tables.ranking(dataset)
     wanted = ["rank", "alc", "alc_64", "final", "refused"]
     columns = [column for column in wanted if ranking[column].notna().any()]
-    table = _aligned(ranking_fields(tables, ranking, columns, averaged=dataset is None))
-    return "\n".join([table, *map(_wrapped, ranking_notes(tables, dataset))])
+    table = aligned(ranking_fields(tables, ranking, columns, averaged=dataset is None))
+    return "\n".join([table, *map(wrapped, ranking_notes(tables, dataset))])
 
 
-def _aligned(fields: list[Field]) -> str:
+def aligned(fields: list[Field], indent: str = "") -> str:
     columns = []
     for field in fields:
-        texts = [field.heading, *(cell.text for cell in field.cells)]
+        texts = [printable(text) for text in (field.heading, *(cell.text for cell in field.cells))]
         width = max(map(len, texts))
         columns.append(
             [text.rjust(width) if field.numeric else text.ljust(width) for text in texts]
         )
-    return "\n".join("  ".join(row) for row in zip(*columns, strict=True))
+    return "\n".join(indent + "  ".join(row) for row in zip(*columns, strict=True))
 
 
-def _wrapped(text: str, indent: str = "") -> str:
+def wrapped(text: str, indent: str = "") -> str:
     lines = textwrap.wrap(
         printable(text), WIDTH - len(indent), break_on_hyphens=False, break_long_words=False
     )

@@ -54,7 +54,7 @@ def _stamps(table: Table) -> list[int]:
 
 def _patterns(x: Floats) -> Ints:
     """They count up in order of appearance."""
-    return pd.factorize(_row_hashes(x))[0]
+    return pd.factorize(row_hashes(x))[0]
 
 
 def _finding(table: Table, x: Floats, pattern: Ints, compared: str) -> Finding | None:
@@ -156,7 +156,7 @@ def _chance_explains(x: Floats, pattern: Ints) -> bool:
     return copies < min(TIMES_CHANCE * chance, chance + len(x) / 4) + FEWEST
 
 
-def _row_hashes(x: Floats) -> np.ndarray:
+def row_hashes(x: Floats) -> np.ndarray:
     total = np.zeros(len(x), np.uint64)
     for start in range(0, len(x), SAMPLE):  # in parts, to need little memory
         total[start : start + SAMPLE] = _cell_hashes(x[start : start + SAMPLE]).sum(axis=0)
@@ -166,5 +166,6 @@ def _row_hashes(x: Floats) -> np.ndarray:
 def _cell_hashes(x: Floats) -> np.ndarray:
     """[column, row]. A row's hash is their sum, so that a column can be taken out of it."""
     bits = np.where(np.isnan(x), np.nan, x + 0.0).view(np.uint64)  # one NaN, and one zero
-    salts = np.random.default_rng(0).integers(2**63, size=x.shape[1], dtype=np.uint64)
+    # Saved models hold these hashes, so they must not rest on a generator that may change.
+    salts = pd.util.hash_array(np.arange(1, x.shape[1] + 1, dtype=np.uint64))
     return pd.util.hash_array((bits + salts).ravel()).reshape(x.shape).T

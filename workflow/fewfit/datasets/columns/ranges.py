@@ -67,14 +67,21 @@ def note_far(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> None:
         return
     rows, where = (far, "far outside") if is_far else (outside, "outside")
     texts = np.bincount(cells.codes[rows], minlength=len(cells.texts)) > 0
-    show: Callable[[float], str] = shown_number
-    if is_date:
-        show = _shown_hours if rule["detail"].startswith("times") else shown_day
+    show = shown_in(rule)
     notes.append(
         f"Column {quoted(cells.name)}: {counted(int(rows.sum()), 'cell')} {where} the range in "
         f"training ({show(low)} to {show(high)}), such as {cells.example(texts)}. Predictions "
         f"for such rows are unreliable. Check the {'form' if is_date else 'unit'} of the column."
     )
+
+
+def shown_in(rule: Reading) -> Callable[[float], str]:
+    """How a number of the column with this reading is written in the user's own units."""
+    if rule.get("kind") == "date":
+        return _shown_hours if rule["detail"].startswith("times") else shown_day
+    if rule.get("percent"):
+        return lambda number: f"{shown_number(100 * number)}%"
+    return lambda number: f"{shown_number(number)} {rule.get('unit', '')}".rstrip()
 
 
 def _shown_hours(days: float) -> str:

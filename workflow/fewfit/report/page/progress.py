@@ -1,17 +1,16 @@
 """progress.html: a labelling job's score after each round, drawn without any script."""
 
-import math
 from pathlib import Path
 from typing import Any
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.files import write_text
+from fewfit.report.page.drawing import Axis, Line, drawing, ticks
 from fewfit.report.page.templates import asset, templates
 from fewfit.report.text_table import Cell, Field, Grid, numbers, words
 from fewfit.report.wording import count, scale_of
 
 SIGN = "<title>fewfit: labelling "
-LEFT, RIGHT, TOP, BOTTOM = 56, 650, 16, 290  # of the plot, in a picture of 720 by 340
 
 
 def write_progress_page(
@@ -44,28 +43,11 @@ def _chart(points: list[Progress], target: float | None) -> dict[str, Any]:
     scale = scale_of(points[0].metric)
     lines = {"guessing": points[-1].chance} | ({} if target is None else {"target": target})
     scores = [*lines.values(), *(end for each in points for end in (each.low, each.high))]
-    y_ticks, x_ticks = _ticks(min(scores), max(scores)), _ticks(0, max(points[-1].labels * 1.02, 6))
-
-    def x(labels: float) -> float:
-        return round(LEFT + (RIGHT - LEFT) * labels / x_ticks[-1], 1)
-
-    def y(score: float) -> float:
-        return round(BOTTOM - (BOTTOM - TOP) * (score - y_ticks[0]) / (y_ticks[-1] - y_ticks[0]), 1)
-
-    return {
-        "frame": {"left": LEFT, "right": RIGHT, "top": TOP, "bottom": BOTTOM},
-        "axis": scale.axis(),
-        "x_ticks": [(x(tick), count(tick)) for tick in x_ticks],
-        "y_ticks": [(y(tick), f"{tick * scale.factor:.4g}") for tick in y_ticks],
-        "lines": [(name, y(score)) for name, score in lines.items()],
-        "points": [(x(each.labels), y(each.mean), y(each.low), y(each.high)) for each in points],
-    }
-
-
-def _ticks(low: float, high: float) -> list[float]:
-    """Round numbers that enclose the two."""
-    rough = max(high - low, 0.01) / 6
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(each * power for each in (1, 2, 5, 10) if each * power >= rough)
-    first = math.floor(low / step + 1e-9)
-    return [each * step for each in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
+    low = min(scores)
+    up = Axis(
+        scale.axis(), ticks(low, max(*scores, low + 0.01)), lambda y: f"{y * scale.factor:.4g}"
+    )
+    across = Axis("Labels", ticks(0, max(points[-1].labels * 1.02, 6)), count)
+    spans = [(each.low, each.high) for each in points]
+    line = Line([each.labels for each in points], [each.mean for each in points], spans)
+    return drawing(across, up, [line], lines, (720, 340))

@@ -6,6 +6,8 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from fewfit.report.importance import NOT_A_CAUSE
+
 ASSETS = Path(__file__).parent / "assets"
 
 
@@ -22,6 +24,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters["unbroken"] = _unbroken
+    environment.globals["not_a_cause"] = NOT_A_CAUSE
     return environment
 
 

@@ -1,0 +1,130 @@
+"""How much AUC is lost on held-out rows when a column is shuffled (Breiman 2001)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.learner import Fitted
+from fewfit.datasets.checks.finding import association, sample
+from fewfit.datasets.table import Table
+from fewfit.errors import Refusal
+from fewfit.explaining.twins import OVERLAPPING, binned, likeness, twin_groups
+
+MOST_COLUMNS = 100  # of a wider table, those that are most related to the class
+MOST_SHUFFLES, FEWEST_ROWS, ROWS_AT_ONCE = 10, 300, 2_000
+WIDE = 50  # columns, beyond which a prediction costs in proportion to them
+LEVEL = 0.05
+
+
+class Importance(NamedTuple):
+    column: str
+    importance: float
+    low: float  # of a 95% interval
+    high: float
+    clear: bool  # above 0 even when allowing for the number of columns
+    twins: tuple[str, ...]  # it was shuffled together with these, and shares their importance
+    overlaps: tuple[str, ...]  # these can partly stand in for it
+
+
+def importances(
+    folds: Sequence[tuple[Fitted, Ints]], table: Table, predictions: int, seed: int
+) -> list[Importance]:
+    """From the largest down. Each model comes with rows that it has not learnt from.
+
+    About that many `predictions` are made. With no two classes of two rows there is no result.
+    """
+    random, width = np.random.default_rng(seed), table.x.shape[1]
+    places = _screened(table)
+    columns = [table.schema.columns[place] for place in places]
+    alike = likeness(table.x[sample(np.arange(len(table.y)), ROWS_AT_ONCE)][:, places], columns)
+    groups = twin_groups(alike)
+    each = predictions / (len(groups) * max(width / WIDE, 1))
+    rows, fold_of = _judged(folds, table.y, max(FEWEST_ROWS, round(each)), random)
+    if len(np.unique(table.y[rows])) < 2:
+        return []
+    shuffles = int(np.clip(each // len(rows), 1, MOST_SHUFFLES))
+    donors = np.array(
+        [np.resize(random.permutation(len(table.y)), len(rows)) for _ in range(shuffles)]
+    )
+
+    def placements(changed: Ints, donors: Ints) -> Floats:
+        scores = np.empty((len(donors), len(rows), table.schema.n_classes))
+        for fold, (fitted, _) in enumerate(folds):
+            own = np.flatnonzero(fold_of == fold)
+            for part in np.array_split(own, 1 + len(own) * len(donors) // ROWS_AT_ONCE):
+                if len(part):
+                    x = np.tile(table.x[rows[part]], (len(donors), 1))
+                    x[:, changed] = table.x[np.ix_(donors[:, part].ravel(), changed)]
+                    scores[:, part] = fitted.predict(x).ranking.reshape(len(donors), len(part), -1)
+        return np.mean([_placements(table.y[rows], each) for each in scores], axis=0)
+
+    try:
+        before = placements(places[:0], donors[:1])
+        drops = [before - placements(places[group], donors) for group in groups]
+    except Refusal:
+        return []
+    cases, found = rows if table.groups is None else table.groups[rows], []
+    for group, drop in zip(groups, drops, strict=True):
+        mean, low, high, chance = _with_interval(drop, table.y[rows], cases)
+        clear = chance < LEVEL / (len(groups) + width - len(places))
+        for one in group:
+            twins = tuple(columns[other].name for other in group if other != one)
+            near = np.setdiff1d(np.flatnonzero(alike[one] >= OVERLAPPING), group)
+            overlaps = tuple(columns[other].name for other in near)
+            found.append(
+                Importance(columns[one].name, mean, low, high, clear and low > 0, twins, overlaps)
+            )
+    return sorted(found, key=lambda each: -each.importance)
+
+
+def _screened(table: Table) -> Ints:
+    if table.x.shape[1] <= MOST_COLUMNS:
+        return np.arange(table.x.shape[1])
+    rows = sample(np.arange(len(table.y)), ROWS_AT_ONCE)
+    chances = [
+        0.0 if column.texts else association(binned(cells, column), table.y[rows])[1]
+        for column, cells in zip(table.schema.columns, table.x[rows].T, strict=True)
+    ]
+    return np.sort(np.argsort(chances, kind="stable")[:MOST_COLUMNS])
+
+
+def _judged(
+    folds: Sequence[tuple[Fitted, Ints]], y: Ints, most: int, random: np.random.Generator
+) -> tuple[Ints, Ints]:
+    """Held-out rows, each once, and their folds. The classes take turns, so rare ones are kept."""
+    tests = [np.empty(0, np.int64), *(test for _, test in folds)]
+    rows, first = np.unique(np.concatenate(tests), return_index=True)
+    fold_of = np.repeat(np.arange(len(tests)) - 1, list(map(len, tests)))[first]
+    order = np.lexsort((random.random(len(rows)), y[rows]))
+    turn = np.arange(len(rows)) - np.searchsorted(y[rows][order], y[rows][order])
+    kept = order[np.argsort(turn, kind="stable")[:most]]
+    kept = kept[np.bincount(y[rows[kept]])[y[rows[kept]]] > 1]  # one row shows no spread
+    return rows[kept], fold_of[kept]
+
+
+def _placements(y: Ints, scores: Floats) -> Floats:
+    """For each row, the share of other classes' rows that score lower for its class."""
+    shares = np.empty(len(y))
+    for label in np.unique(y):
+        own, others = scores[y == label, label], np.sort(scores[y != label, label])
+        below = np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right")
+        shares[y == label] = below / (2 * len(others))
+    return shares
+
+
+def _with_interval(drop: Floats, y: Ints, cases: Ints) -> tuple[float, float, float, float]:
+    """The mean over the classes, its interval (DeLong and others 1988), and a p-value."""
+    y, case = (np.unique(each, return_inverse=True)[1] for each in (y, cases))
+    counts = np.bincount(y)
+    means = np.bincount(y, drop) / counts
+    # A row counts twice: for its own class, and as a rival of the others.
+    pulls = 2 / len(counts) * (drop - means[y]) / np.sqrt(counts * (counts - 1))[y]
+    mean, error = float(means.mean()), float(np.linalg.norm(np.bincount(case, pulls)))
+    freedom = max(min(case.max(), len(counts) * (counts.min() - 1)), 1)
+    reach = float(stdtrit(freedom, 0.975)) * error
+    # Rows that all agree prove no more than as many tosses of a coin would.
+    chance = max(float(stdtr(freedom, -mean / max(error, 1e-12))), 0.5 ** int(case.max() + 1))
+    return mean, mean - reach, mean + reach, chance

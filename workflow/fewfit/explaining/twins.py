@@ -1,0 +1,62 @@
+"""Columns that stand in for one another, such as a weight in kg and in lb."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy.sparse.csgraph import connected_components
+
+from fewfit.arrays import Floats, Ints
+from fewfit.datasets.checks.finding import RARELY, equal_bins
+from fewfit.schema import Column
+
+TWINS, OVERLAPPING = 0.9, 0.7
+BINS = 8
+
+
+def likeness(x: Floats, columns: list[Column]) -> Floats:
+    """For each pair, from 0 to 1: Spearman's correlation of numbers, and otherwise Cramér's V.
+
+    It is 0 where so few rows could show as much by chance, and for a text.
+    """
+    alike = np.zeros((len(columns), len(columns)))
+    used = [place for place, column in enumerate(columns) if not column.texts]
+    numeric = [place for place in used if columns[place].values is None]
+    ranks = pd.DataFrame(x[:, numeric]).rank(pct=True).fillna(0.5)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        alike[np.ix_(numeric, numeric)] = np.nan_to_num(abs(np.corrcoef(ranks.T)))
+    bins = {place: binned(x[:, place], columns[place]) for place in used}
+    for one, other in combinations(used, 2):
+        if columns[one].values is not None or columns[other].values is not None:
+            alike[one, other] = alike[other, one] = cramers_v(bins[one], bins[other])
+    # Under independence, the rows times a squared correlation is about chi-squared.
+    return alike * (len(x) * alike**2 > -np.log(RARELY / len(columns) ** 2))
+
+
+def twin_groups(alike: Floats) -> list[Ints]:
+    count, group = connected_components(alike >= TWINS, directed=False)
+    return [np.flatnonzero(group == each) for each in range(count)]
+
+
+def binned(cells: Floats, column: Column) -> Ints:
+    """A few bins of about equal size, or the commonest values and the rest; and then the gaps."""
+    bins, known = np.full(len(cells), BINS + 1), ~np.isnan(cells)
+    values, places, counts = np.unique(cells[known], return_inverse=True, return_counts=True)
+    if column.values is None and len(values) > BINS:
+        bins[known] = equal_bins(cells[known], BINS)
+    else:
+        bins[known] = np.minimum(np.argsort(np.argsort(-counts, kind="stable")), BINS)[places]
+    return bins
+
+
+def cramers_v(one: Ints, other: Ints) -> float:
+    """With Bergsma's (2013) correction, so that few rows do not inflate it."""
+    width = other.max() + 1
+    counts = np.bincount(one * width + other, minlength=(one.max() + 1) * width).reshape(-1, width)
+    counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
+    free, rows = np.array(counts.shape) - 1, len(one)
+    room = (free - free**2 / max(rows - 1, 1)).min()
+    if room <= 0:
+        return 0.0
+    squared = (counts**2 / np.outer(counts.sum(axis=1), counts.sum(axis=0))).sum() - 1
+    return float(np.sqrt(np.clip((squared - free.prod() / (rows - 1)) / room, 0, 1)))

@@ -1,0 +1,71 @@
+"""The words of a text that push its row most towards a class."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from fewfit.arrays import Floats, Ints
+from fewfit.text.terms import MARKS, UNSPACED
+
+SHOWN, FINALISTS, MOST_TRIED = 3, 8, 300
+MINOR = 0.2  # of the first word's push
+# Chinese and Japanese words have about two characters, and those of Thai and its kin about four.
+_IDEOGRAPHS, _EMOJI = "\u3040-\u30ff\u3400-\u9fff", "\u2600-\u27bf\U0001f300-\U0001faff"
+_SPACED = rf"(?:[^\W{UNSPACED}]|[{MARKS}])"
+_WORDS = re.compile(
+    rf"(?=([{_IDEOGRAPHS}]{{2}}|[{UNSPACED}]{{4}}))|({_SPACED}+(?:['’]{_SPACED}+)*|[{_EMOJI}])"
+)
+
+# The log-odds of these rows' classes, each with this text in place of its own.
+Judge = Callable[[Ints, list[str]], Floats]
+
+
+def telling_words(texts: Sequence[str], judge: Judge) -> list[list[str]]:
+    """A word's push is the mean of what it adds alone, and what it adds last.
+
+    That is its Shapley value if words act alone or in pairs, at two predictions for each.
+    """
+    words = [_words(text) for text in texts]
+    alone = _judged(judge, [["", *each] for each in words])
+    best = [np.argsort(-each[1:], kind="stable")[:FINALISTS] for each in alone]
+    finalists = [[own[place] for place in places] for own, places in zip(words, best, strict=True)]
+    pairs = zip(texts, finalists, strict=True)
+    without = _judged(judge, [[text, *(_without(text, w) for w in own)] for text, own in pairs])
+    return [
+        _chosen(own, (first[1:][places] - first[0] + last[0] - last[1:]) / 2)
+        for own, places, first, last in zip(finalists, best, alone, without, strict=True)
+    ]
+
+
+def _words(text: str) -> list[str]:
+    found = (match[1] or match[2] for match in _WORDS.finditer(text))
+    spellings: dict[str, str] = {}
+    for word in found:
+        spellings.setdefault(word.casefold(), word)
+    # Of a long text, the start and the end say the most.
+    every = list(spellings.values())
+    return (
+        every if len(every) <= MOST_TRIED else every[: MOST_TRIED // 2] + every[-MOST_TRIED // 2 :]
+    )
+
+
+def _without(text: str, word: str) -> str:
+    if re.match(f"[{UNSPACED}{_EMOJI}]", word):
+        return text.replace(word, " ")
+    return re.sub(rf"(?<!{_SPACED}){re.escape(word)}(?!{_SPACED})", "", text, flags=re.IGNORECASE)
+
+
+def _judged(judge: Judge, variants: list[list[str]]) -> list[Floats]:
+    counts = list(map(len, variants))
+    said = judge(
+        np.repeat(np.arange(len(counts)), counts), [text for own in variants for text in own]
+    )
+    return np.split(said, np.cumsum(counts)[:-1])
+
+
+def _chosen(words: list[str], pushes: Floats) -> list[str]:
+    least = max(MINOR * pushes.max(initial=0), 1e-6)
+    order = np.argsort(-pushes, kind="stable")
+    return list(islice((words[place] for place in order if pushes[place] >= least), SHOWN))

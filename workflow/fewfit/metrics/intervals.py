@@ -1,0 +1,111 @@
+"""Each metric of one set of predictions, with a 95% interval. See docs/method/decisions.md."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from fewfit.arrays import Bools, Floats, Ints
+from fewfit.metrics.compute import measure
+from fewfit.metrics.definitions import METRICS
+
+BLOCKS, BLOCKS_OF_MANY_ROWS, MANY_CELLS = 100, 30, 100_000
+Z = 1.96
+# A few lucky rows can show too little spread. It counts as at least this share of a proportion's.
+LEAST_SPREAD = {"auc": 0.3, "average_precision": 0.4, "f1": 0.4, "brier": 0.25, "log_loss": 0.02}
+
+
+class Score(NamedTuple):
+    """NaN where the rows lack a class that the metric needs."""
+
+    metric: str
+    mean: float
+    low: float
+    high: float
+
+
+class Scored(NamedTuple):
+    y: Ints
+    probabilities: Floats
+    predicted: Ints
+    groups: Ints  # rows with the same number are one case
+
+    def of_rows(self, rows: Bools | Ints) -> "Scored":
+        return Scored._make(part[rows] for part in self)
+
+    def confusion(self) -> Ints:
+        """Rows by [actual class, predicted class]."""
+        count = self.probabilities.shape[1]
+        return np.bincount(self.y * count + self.predicted, minlength=count**2).reshape(count, -1)
+
+
+def scores_of(scored: Scored, positive: int) -> tuple[Score, ...]:
+    """The spread is the jackknife's, with whole cases left out; the shape is Wilson's."""
+    means = _values(scored, positive)
+    cases, case = np.unique(scored.groups, return_inverse=True)
+    most = BLOCKS if scored.probabilities.size <= MANY_CELLS else BLOCKS_OF_MANY_ROWS
+    count = min(len(cases), most)
+    block = np.random.default_rng(0).permutation(len(cases))[case] % count
+    without = [
+        _values(scored.of_rows(block != each), positive) for each in range(count * (count > 1))
+    ]
+    quantile, found = stdtrit(max(count - 1, 1), 0.975), []
+    for name, metric in METRICS.items():
+        span = metric.worst_for(scored.probabilities.shape[1]) - metric.perfect
+        loss = float(np.clip((means[name] - metric.perfect) / span, 0, 1))
+        values = [each[name] / span for each in without if not np.isnan(each[name])]
+        variance = np.var(values) * (count - 1) if values else 0.0
+        behind = case[_rows_behind(name, scored, positive)]
+        # The squared quantile over the effective number of cases.
+        pull = quantile**2 * variance / max(loss * (1 - loss), 1e-12)
+        rows = len(behind if variance else np.unique(behind))  # no spread says nothing of groups
+        pull = max(pull, Z**2 * LEAST_SPREAD.get(name, 1) / max(rows, 1e-9))
+        ends = [means[name], *(metric.perfect + span * end for end in wilson(loss, Z**2 / pull))]
+        found.append(Score(name, means[name], float(np.min(ends)), float(np.max(ends))))
+    return tuple(found)
+
+
+def wilson(share: float, cases: float) -> tuple[float, float]:
+    pull = Z**2 / cases
+    centre, reach = (
+        share + pull / 2,
+        np.sqrt(pull * np.maximum(share * (1 - share), 0) + pull**2 / 4),
+    )
+    return np.maximum((centre - reach) / (1 + pull), 0), np.minimum(
+        (centre + reach) / (1 + pull), 1
+    )
+
+
+def is_worse(now: Score, before: Score) -> bool:
+    """Whether two independent scores differ by more than their intervals allow (Newcombe 1998)."""
+    better, worse = (before, now) if METRICS[now.metric].higher_is_better else (now, before)
+    return bool(
+        better.mean - worse.mean > np.hypot(better.mean - better.low, worse.high - worse.mean)
+    )
+
+
+def _values(scored: Scored, positive: int) -> dict[str, float]:
+    y, probabilities = scored.y, scored.probabilities[None]
+    votes = np.eye(probabilities.shape[2])[scored.predicted][None]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        found = measure(y, probabilities, probabilities, positive, None, votes)
+    values = {name: float(found[name][0]) for name in METRICS}
+    if (y == y[0]).all():
+        lacking = ["auc", "average_precision", "balanced_accuracy", "precision", "f1"]
+        lacking.append(
+            "recall" if probabilities.shape[2] == 2 and y[0] != positive else "specificity"
+        )
+        values |= dict.fromkeys(lacking, np.nan)
+    return values
+
+
+def _rows_behind(name: str, scored: Scored, positive: int) -> Bools:
+    """The rows whose number limits how well the metric can be known."""
+    rests_on, y = METRICS[name].sampling.rests_on, scored.y
+    if rests_on == "all rows" or name == "balanced_accuracy" or scored.probabilities.shape[1] > 2:
+        return np.ones(len(y), bool)
+    if name == "precision":
+        return scored.predicted == positive
+    if name == "auc":
+        return y == np.bincount(y, minlength=2).argmin()
+    return y != positive if rests_on == "negatives" else y == positive

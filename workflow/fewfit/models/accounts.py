@@ -1,0 +1,164 @@
+"""A model's scores, calibration and shifted columns, as sentences and tables."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from fewfit.arrays import Ints
+from fewfit.datasets.columns.ranges import shown_in
+from fewfit.datasets.sheets.quoting import counted, listed, quoted
+from fewfit.metrics.intervals import Score, Scored, wilson
+from fewfit.models.evaluation import Bin
+from fewfit.models.model import Model
+from fewfit.models.shift import MARKS, Shift
+from fewfit.report.text_table import ABSENT, Cell, Field, Grid, numbers, words
+from fewfit.report.wording import count, scale_of, share
+
+OLDER = "this model is from an earlier release, and lacks what that needs. Fit it again to get it."
+MOST_IN_A_MATRIX, MOST_SHIFTS = 8, 12
+WIDE = 0.1  # of AUC: a fall this large should not pass unseen
+
+
+def scores_grid(scores: Iterable[Score], expected: dict[str, Score]) -> Grid:
+    scores = list(scores)
+    fields = [
+        words("Metric", (scale_of(each.metric).title for each in scores)),
+        *_score_fields("Score", scores),
+    ]
+    if expected:
+        fields += _score_fields("In training", [expected[each.metric] for each in scores])
+    return Grid("Scores", fields)
+
+
+def _score_fields(heading: str, scores: list[Score]) -> list[Field]:
+    means, spans = [], []
+    for name, mean, low, high in scores:
+        scale, known = scale_of(name), not np.isnan(mean)
+        means.append(Cell(scale.score(mean) if known else ABSENT))
+        spans.append(Cell(f"{scale.number(low)} to {scale.number(high)}" if known else ABSENT))
+    return [Field(heading, means, numeric=True), Field("95% interval", spans, numeric=True)]
+
+
+def verdict(scores: tuple[Score, ...], worse: list[Score], expected: dict[str, Score]) -> list[str]:
+    """AUC decides, since one of eleven metrics would often be worse by luck."""
+    now, before = next(each for each in scores if each.metric == "auc"), expected["auc"]
+    if np.isnan(now.mean):
+        return ["Rows of one class cannot tell whether it has got worse."]
+    figures = f"Its AUC is {now.mean:.1%}, where training led one to expect {before.mean:.1%}."
+    if now in worse:
+        return [
+            f"Yes, it has got worse. {figures} That is more than luck explains. Fit it again with "
+            "these labels too."
+        ]
+    said = [f"There is no sign of it. {figures} That is as good as the estimate allows."]
+    if before.mean - now.low > WIDE:
+        said = [
+            f"These rows cannot tell. {figures} That is within luck, but it may be as low as "
+            f"{now.low:.1%}."
+        ]
+    if any(each.metric == "brier" for each in worse):
+        said.append("But its probabilities are further from the truth than in training.")
+    return said
+
+
+def confusion_parts(model: Model, counts: Ints) -> list[str | Grid]:
+    classes = [quoted(name) for name in model.schema.classes]
+    if len(classes) <= MOST_IN_A_MATRIX:
+        taken = [
+            numbers(f"as {name}", column, count)
+            for name, column in zip(classes, counts.T, strict=True)
+        ]
+        return [Grid("What each class was taken for", [words("Actual", classes), *taken])]
+    wrong = counts * (1 - np.eye(len(counts), dtype=np.int64))
+    mistaken = (
+        f"{classes[row.argmax()]} ({row.max():,})" if row.any() else ABSENT for row in wrong
+    )
+    fields = [
+        words("Actual", classes),
+        numbers("Rows", counts.sum(axis=1), count),
+        numbers("Right", counts.diagonal(), count),
+        words("Most often mistaken for", mistaken),
+    ]
+    return [Grid("What each class was taken for", fields)]
+
+
+def calibration_parts(model: Model, bins: list[Bin]) -> list[str | Grid]:
+    is_two = model.schema.n_classes == 2
+    outcome = quoted(model.schema.classes[model.positive]) if is_two else "right"
+    fields = [
+        words("Probability", (f"{share(each.least)} to {share(each.most)}" for each in bins)),
+        numbers("Rows", (each.rows for each in bins), count),
+        numbers("It said", (each.said for each in bins), share),
+        numbers(f"Were {outcome}", (each.happened for each in bins), share),
+        Field(
+            "95% interval", [Cell(f"{share(b.low)} to {share(b.high)}") for b in bins], numeric=True
+        ),
+    ]
+    said = "Its calibration is within luck: what it said agrees with what happened."
+    if off := [each for each in bins if each.is_off]:
+        worst = max(off, key=lambda each: abs(each.said - each.happened))
+        said = (
+            f"Its calibration is off: where it said {share(worst.said)}, {share(worst.happened)} "
+            f"of the rows were {outcome}."
+        )
+    return [said, Grid("Calibration", fields)]
+
+
+def shift_sentences(model: Model, found: list[Shift]) -> list[str]:
+    if not found:
+        return ["No column differs from the training table by more than chance explains."]
+    said = [
+        f"{quoted(model.schema.columns[each.place].name)}: {_change(model, each)}."
+        for each in found[:MOST_SHIFTS]
+    ]
+    if rest := [model.schema.columns[each.place].name for each in found[MOST_SHIFTS:]]:
+        said.append(f"So have {counted(len(rest), 'more column')}: {listed(rest)}.")
+    return said
+
+
+def _change(model: Model, shift: Shift) -> str:
+    assert model.summary
+    column, marks = model.schema.columns[shift.place], model.summary.spread.marks[shift.place]
+    most = int(abs(shift.now - shift.before).argmax())
+    shares = (
+        f"{share(shift.now[most])} of the rows, against {share(shift.before[most])} in training"
+    )
+    if most > MARKS and abs(shift.now[most] - shift.before[most]) >= shift.size / 2:
+        return f"{'gaps and unknown values' if column.values else 'gaps'} are {shares}"
+    if column.values:
+        if most < MARKS and marks[most] < len(column.values):
+            return f"{quoted(column.values[int(marks[most])])} is {shares}"
+        return f"rarer values are {shares}"
+    before = marks[MARKS // 2]
+    if column.texts:
+        return (
+            f"words that were common in training make up {share(shift.median)} of a typical text, "
+            f"against {share(before)} then"
+        )
+    show: Callable[[float], str] = shown_in(model.reading(column.name))
+    if np.isfinite([shift.median, before]).all() and show(shift.median) != show(before):
+        return f"its median is {show(shift.median)}, against {show(before)} in training"
+    return (
+        f"it is spread otherwise, and {share(shift.size)} of the rows would have to change to match"
+    )
+
+
+def class_shift(model: Model, scored: Scored) -> list[str]:
+    if not model.summary or model.summary.row_numbers is not None:  # chosen rows are no sample
+        return []
+    before = model.summary.class_shares
+    now = np.bincount(scored.y, minlength=len(before)) / len(scored.y)
+    most = model.positive if len(before) == 2 else int(abs(now - before).argmax())
+    cases = len(np.unique(scored.groups)), model.rows / model.summary.spread.rows_per_case
+    # Fewer cases widen the intervals, which allows for the number of classes.
+    ends = [
+        wilson(each[most], size / np.log2(len(before)))
+        for each, size in zip((now, before), cases, strict=True)
+    ]
+    if ends[0][0] <= ends[1][1] and ends[1][0] <= ends[0][1]:
+        return []
+    name = quoted(model.schema.classes[most])
+    return [
+        f"The class {name} is {share(now[most])} of the labels, against {share(before[most])} in "
+        "training."
+    ]

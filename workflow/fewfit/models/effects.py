@@ -1,0 +1,51 @@
+"""How the mean probability moves with one column: its partial dependence (Friedman 2001)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fewfit.arrays import Floats
+from fewfit.models.model import Model
+
+MOST_COLUMNS, STEPS, MOST_VALUES = 6, 25, 9
+MOST_TRIED = 100  # columns of a model that has no importances
+
+
+class Effect(NamedTuple):
+    place: int
+    values: Floats  # numbers, or places among a nominal column's values
+    probabilities: Floats  # [value, class]
+
+
+def main_effects(model: Model) -> list[Effect]:
+    """Of the most important columns but texts. Without importances, of those that move it most."""
+    places = {each.name: at for at, each in enumerate(model.schema.columns) if not each.texts}
+    ranked = model.summary.importances if model.summary else ()
+    if ranked:
+        names = [each.column for each in ranked if each.clear]
+        names = names or [each.column for each in ranked if each.importance > 0][:2]
+        chosen = [places[name] for name in names if name in places][:MOST_COLUMNS]
+        return list(filter(None, (_effect(model, place) for place in chosen)))
+    every = filter(None, (_effect(model, place) for place in [*places.values()][:MOST_TRIED]))
+    return sorted(every, key=lambda each: -np.ptp(each.probabilities, axis=0).max())[:MOST_COLUMNS]
+
+
+def _effect(model: Model, place: int) -> Effect | None:
+    asking = model.asking()
+    rows, column = model.stand_ins(asking.schema), model.schema.columns[place]
+    values = np.unique(rows[:, place][~np.isnan(rows[:, place])])
+    if column.values and len(column.values) <= MOST_VALUES:
+        values = np.arange(len(column.values), dtype=np.float64)
+    elif column.values:
+        values = (model.summary.spread.marks[place] if model.summary else values)[:MOST_VALUES]
+    elif len(values) > STEPS / 2:
+        values = np.linspace(values[0], values[-1], STEPS)
+    elif len(values) < 2:
+        values = np.unique(model.reading(column.name).get("range") or [])
+    if len(values) < 2:
+        return None
+    x = np.tile(rows, (len(values), 1))
+    x[:, place] = np.repeat(values, len(rows))
+    return Effect(
+        place, values, asking.probabilities(x).reshape(len(values), len(rows), -1).mean(axis=1)
+    )

@@ -1,0 +1,61 @@
+"""A model on a labelled file, beside what its training led one to expect."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fewfit.arrays import Floats
+from fewfit.metrics.intervals import Score, Scored, scores_of, wilson
+from fewfit.models.model import Model
+
+BINS, ROWS_IN_A_BIN = 5, 20
+
+
+class Bin(NamedTuple):
+    """Rows of about the same probability, and how often they turned out so."""
+
+    least: float
+    most: float
+    rows: int
+    said: float
+    happened: float
+    low: float
+    high: float
+    is_off: bool  # by more than chance explains, allowing for the number of bins
+
+
+def held_out_rows(model: Model) -> Scored | None:
+    """Of a model of two classes, in training."""
+    scores, is_positive = model.held_out
+    if not len(scores):
+        return None
+    y = np.where(is_positive, model.positive, 1 - model.positive)
+    probabilities = np.column_stack([1 - scores, scores])[:, :: 1 if model.positive else -1]
+    groups = np.arange(len(y)) if model.held_out_groups is None else model.held_out_groups
+    return Scored(y, probabilities, probabilities.argmax(axis=1), groups)
+
+
+def expected_scores(model: Model) -> dict[str, Score]:
+    """By metric. A model of format 1 has them only for two classes."""
+    if model.summary:
+        return {score.metric: score for score in model.summary.scores}
+    scored = held_out_rows(model)
+    return {score.metric: score for score in scores_of(scored, model.positive)} if scored else {}
+
+
+def calibration(scored: Scored, positive: int) -> list[Bin]:
+    """For the positive class of two, and otherwise for each row's predicted class."""
+    about = scored.predicted if scored.probabilities.shape[1] > 2 else 0 * scored.y + positive
+    said, happened = scored.probabilities[np.arange(len(about)), about], scored.y == about
+    count = int(np.clip(len(said) // ROWS_IN_A_BIN, 1, BINS))
+    bins = np.searchsorted(np.quantile(said, np.arange(1, count) / count), said)
+    chosen = [bins == each for each in np.unique(bins)]
+    return [_bin(said[rows], happened[rows], scored.groups[rows], len(chosen)) for rows in chosen]
+
+
+def _bin(said: Floats, happened: np.ndarray, groups: np.ndarray, bins: int) -> Bin:
+    mean, share, cases = float(said.mean()), float(happened.mean()), len(np.unique(groups))
+    # A wider interval, as of fewer cases, allows for looking at several bins.
+    least, most = wilson(share, cases / (1 + np.log(bins) / 2))
+    ends = float(said.min()), float(said.max())
+    return Bin(*ends, len(said), mean, share, *wilson(share, cases), not least <= mean <= most)

@@ -1,0 +1,61 @@
+"""The labels of a new file, and which of its rows a model has already learnt from."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from fewfit.arrays import Bools, Ints
+from fewfit.datasets.columns.matching import match_values
+from fewfit.datasets.columns.missing import without_missing
+from fewfit.datasets.columns.nominals import read_nominal
+from fewfit.datasets.new_rows import NewRows
+from fewfit.models.model import Model
+
+NO_LABEL, UNKNOWN_CLASS = -1, -2
+
+
+class Labels(NamedTuple):
+    y: Ints  # a place among the model's classes, or one of the two above
+    unknown: list[str]  # the classes that the model has never seen, the commonest first
+
+
+def labels_of(model: Model, rows: NewRows) -> Labels | None:
+    """None if the file has no column for the target."""
+    if model.target not in rows.names:
+        return None
+    rule = model.reading(model.target)
+    sheet = without_missing(rows.only(model.target), rule.get("also_missing", []), [])
+    cells = sheet.cells(rows.names[model.target])
+    places, unseen = match_values(cells, model.schema.classes, {"as_written": False}, [])
+    y = np.where(unseen[cells.codes], UNKNOWN_CLASS, np.nan_to_num(places, nan=NO_LABEL))
+    by_use = np.flatnonzero(unseen)[np.argsort(-cells.counts[unseen], kind="stable")]
+    return Labels(y.astype(np.int64), [*dict.fromkeys(cells.texts.take(by_use).to_pylist())])
+
+
+def groups_of(model: Model, rows: NewRows) -> tuple[Ints, str]:
+    """A number for each row, and the column that it comes from. Without one, each row is alone."""
+    alone = -1 - np.arange(len(rows.x))
+    named = [each["name"] for each in model.readings if each["kind"] == "group" or "groups" in each]
+    if not named:
+        return alone, ""
+    if named[0] not in rows.names:
+        return alone, named[0]
+    codes = read_nominal(rows.cells_of(named[0])).codes
+    return np.where(codes < 0, alone, codes), named[0]
+
+
+def seen_in_training(model: Model, rows: NewRows) -> Bools | None:
+    """Whether each row equals a training row in every column that the model uses."""
+    return np.isin(model.hashes(rows), model.summary.hashes) if model.summary else None
+
+
+def labelled_in_rounds(model: Model, rows: NewRows) -> Bools:
+    """Those labels are not in the table. Of equal rows, only the row that was asked for has one."""
+    if not model.summary or model.summary.row_numbers is None:
+        return np.zeros(len(rows.x), bool)
+    hashes, trained = model.hashes(rows), model.summary
+    pairs = pd.MultiIndex.from_arrays([hashes, rows.row_numbers])
+    in_place = pairs.isin(pd.MultiIndex.from_arrays([trained.hashes, trained.row_numbers]))
+    is_single = ~pd.Series(hashes).duplicated(keep=False).to_numpy()
+    return in_place | (is_single & np.isin(hashes, trained.hashes))

@@ -1,0 +1,142 @@
+"""The page of `fewfit explain`: how good a model is, and what it leans on."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fewfit.arrays import Floats
+from fewfit.datasets.columns.ranges import shown_in
+from fewfit.datasets.sheets.quoting import listed, quoted
+from fewfit.files import write_text
+from fewfit.metrics.intervals import Score
+from fewfit.models import accounts
+from fewfit.models.effects import Effect, main_effects
+from fewfit.models.evaluation import calibration, expected_scores, held_out_rows
+from fewfit.models.model import Model
+from fewfit.models.thresholds import trade_off
+from fewfit.report.importance import NOT_A_CAUSE, importance_view
+from fewfit.report.page.drawing import COLOURS, Axis, Line, drawing, ticks
+from fewfit.report.page.templates import asset, templates
+from fewfit.report.text_table import Grid, numbers, words
+from fewfit.report.wording import MEANINGS, count, counted, method_of, share
+
+SIGN = "<title>fewfit: the model "
+RECALLS = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
+_PERCENT = [0, 0.2, 0.4, 0.6, 0.8, 1]
+
+
+def write_model_page(model: Model, title: str, path: Path) -> list[str]:
+    """Give a sentence on each part that this model cannot show."""
+    scores, summary, held_out = expected_scores(model), model.summary, held_out_rows(model)
+    ranked = [each._asdict() for each in summary.importances] if summary else []
+    columns = importance_view(ranked, len(model.schema.columns)) if ranked else None
+    confusion = summary.confusion if summary else held_out and held_out.confusion()
+    why = "the model had too few rows to hold any out." if summary else accounts.OLDER
+    lacking = {"how good it is": scores, "which columns matter": columns}
+    skipped = [f"Skipped {part}: {why}" for part, there in lacking.items() if not there]
+    effects = main_effects(model)
+    page = templates().get_template("model.html.jinja")
+    text = page.render(
+        title=title,
+        style=asset("page.css"),
+        said=_answer(model, scores, columns.sentences if columns else []),
+        warnings=[*(summary.warnings if summary else ()), *skipped],
+        was_chosen=bool(summary and summary.row_numbers is not None),
+        scores=scores and accounts.scores_grid(scores.values(), {}),
+        confusion=None if confusion is None else accounts.confusion_parts(model, confusion)[0],
+        calibration=held_out
+        and accounts.calibration_parts(model, calibration(held_out, model.positive)),
+        columns=columns,
+        texts=listed([model.schema.columns[place].name for place in model.schema.texts]),
+        effects=[_drawn(model, effect, effects) for effect in effects],
+        doubtful=not (summary and any(each.clear for each in summary.importances)),
+        trade=_trade(model),
+        by_class=None if confusion is None or len(confusion) == 2 else _by_class(model, confusion),
+        positive=quoted(model.schema.classes[model.positive]),
+    )
+    write_text(path, text)
+    return skipped
+
+
+def _answer(model: Model, scores: dict[str, Score], columns: list[str]) -> dict[str, list[str]]:
+    classes = model.schema.classes
+    said = {
+        "What it is": [
+            f"It predicts {quoted(model.target)} ({listed(classes)}) from "
+            f"{counted(len(model.schema.columns), 'column')}, and learnt from "
+            f"{counted(model.rows, 'row')}.",
+            method_of(model.spec),
+        ]
+    }
+    if scores:
+        _, mean, low, high = scores["auc"]
+        said["How good it is"] = [
+            f"Its AUC is {mean:.1%}: probably between {low:.1%} and {high:.1%} (a 95% interval)."
+            + " So it cannot be told from guessing." * (low <= 0.5),
+            f"{MEANINGS['auc']} Guessing scores 50%.",
+        ]
+    return said | {"What it leans on": [*columns, NOT_A_CAUSE]}
+
+
+def _drawn(model: Model, effect: Effect, every: list[Effect]) -> dict[str, Any]:
+    """All the effects share one scale, so that a small one looks small."""
+    column, classes = model.schema.columns[effect.place], _shown_classes(model, effect)
+    top = max(each.probabilities[:, _shown_classes(model, each)].max() for each in every)
+    heights, names = ticks(0, top, 5), [quoted(model.schema.classes[each]) for each in classes]
+    curves: Floats = effect.probabilities[:, classes].T
+    drawn: dict[str, Any] = {"name": column.name, "key": list(zip(names, COLOURS, strict=False))}
+    if column.values:
+        order = np.argsort(-curves[0], kind="stable")
+        cells = [
+            [(share(p), round(100 * p / heights[-1], 1)) for p in row] for row in curves.T[order]
+        ]
+        values = [column.values[int(code)] for code in effect.values[order]]
+        return drawn | {"bars": list(zip(values, cells, strict=True))}
+    reading = model.reading(column.name)
+    across = Axis("", ticks(effect.values[0], effect.values[-1], 3), shown_in(reading))
+    lines = [Line(effect.values.tolist(), curve.tolist()) for curve in curves]
+    return drawn | {
+        "chart": drawing(across, Axis("Probability (%)", heights, _percent), lines, {}, (380, 220))
+    }
+
+
+def _shown_classes(model: Model, effect: Effect) -> list[int]:
+    if model.schema.n_classes == 2:
+        return [model.positive]
+    return np.argsort(-np.ptp(effect.probabilities, axis=0), kind="stable")[: len(COLOURS)].tolist()
+
+
+def _trade(model: Model) -> dict[str, Any] | None:
+    found = trade_off(model.held_out, model.whole_table)
+    if found is None:
+        return None
+    thresholds, flagged, recall, precision = found
+    steps = np.unique(np.searchsorted(recall, np.linspace(0.02, 1, 99) - 1e-9))
+    lines = [Line(recall[steps].tolist(), precision[steps].tolist())]
+    axes = (Axis(f"{name} (%)", _PERCENT, _percent) for name in ("Recall", "Precision"))
+    rows = np.unique(np.searchsorted(recall, RECALLS))
+    fields = [
+        words("--threshold", (f"{np.floor(1e4 * each) / 1e4:g}" for each in thresholds[rows])),
+        numbers("Rows flagged", flagged[rows], share),
+        numbers("Recall", recall[rows], share),
+        numbers("Precision", precision[rows], share),
+    ]
+    chart = drawing(next(axes), next(axes), lines, {"guessing": float(precision[-1])}, (380, 280))
+    return {"chart": chart, "grid": Grid("Some thresholds", fields)}
+
+
+def _by_class(model: Model, counts: np.ndarray) -> Grid:
+    with np.errstate(invalid="ignore"):
+        recall, precision = (counts.diagonal() / counts.sum(axis=axis) for axis in (1, 0))
+    fields = [
+        words("Class", model.schema.classes),
+        numbers("Rows", counts.sum(axis=1), count),
+        numbers("Recall", recall, share),
+        numbers("Precision", precision, share),
+    ]
+    return Grid("Recall and precision of each class", fields)
+
+
+def _percent(value: float) -> str:
+    return f"{100 * value:.4g}"

@@ -1,0 +1,121 @@
+"""How each column was spread in training, and whether new rows are spread otherwise."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtrc
+
+from fewfit.arrays import Floats, Ints
+from fewfit.datasets.checks.finding import sample
+from fewfit.datasets.text_columns import narrowed
+from fewfit.schema import Schema
+from fewfit.text.terms import HASHES
+from fewfit.text.texts import Texts
+
+MARKS = 9
+LEVEL = 0.02  # how often chance alone may name a column, over all of them
+NOTICED = 0.1  # the share of the rows that would have to change for the two to match
+MOST_TEXTS, COMMON_WORDS = 2_000, 200
+FEWEST_EXPECTED = 5  # rows in a bin, for the chi-squared test to hold
+
+
+class Spread(NamedTuple):
+    """A text counts as a number: the share of its words that were common in training."""
+
+    marks: Floats  # [column, mark]: the deciles of numbers, or the commonest nominal values
+    counts: Ints  # [column, bin]: one for each mark, one for the rest, and one for gaps
+    common_words: tuple[Ints, ...]  # the hashes, for each text column
+    rows_per_case: float
+
+
+class Shift(NamedTuple):
+    place: int
+    size: float  # from 0 to 1, as NOTICED
+    before: Floats  # each bin's share
+    now: Floats
+    median: float  # of the new cells
+
+
+def spread_of(x: Floats, schema: Schema, rows_per_case: float) -> Spread:
+    common: tuple[Ints, ...] = ()
+    if schema.texts:
+        # The words come from one half and are counted in the other, which is as new to them.
+        rows = np.random.default_rng(0).permutation(len(x))[: 2 * MOST_TEXTS]
+        common = tuple(_common_words(texts, x[rows[::2], at]) for at, texts in schema.texts.items())
+        x = _as_numbers(x[rows[1::2]], schema, common)
+    marks = np.array([_marks(*each) for each in zip(x.T, schema.n_values > 0, strict=True)])
+    return Spread(marks, _counts(x, marks, schema), common, rows_per_case)
+
+
+def shifts(spread: Spread, x: Floats, schema: Schema, rows_per_case: float) -> list[Shift]:
+    """The columns that differ by more than chance explains, the most shifted first."""
+    if schema.texts:
+        x, schema = narrowed(x[sample(np.arange(len(x)), MOST_TEXTS)], schema)
+        x = _as_numbers(x, schema, spread.common_words)
+    found = []
+    for place, (old, new) in enumerate(
+        zip(spread.counts, _counts(x, spread.marks, schema), strict=True)
+    ):
+        before, now = old / old.sum(), new / new.sum()
+        size = float(abs(before - now).sum() / 2)
+        cases = np.array([old / spread.rows_per_case, new / rows_per_case])
+        if size >= NOTICED and _chance(cases) < LEVEL / x.shape[1]:
+            known = x[~np.isnan(x[:, place]), place]
+            found.append(
+                Shift(place, size, before, now, np.median(known) if len(known) else np.nan)
+            )
+    return sorted(found, key=lambda each: -each.size)
+
+
+def _chance(cases: Floats) -> float:
+    """Of so large a difference between two rows of counts. Thin bins join their neighbours."""
+    fewest = FEWEST_EXPECTED * cases.sum() / cases.sum(axis=1).min()
+    merged = [np.zeros(2)]
+    for counts in cases.T:
+        merged[-1] = merged[-1] + counts
+        if merged[-1].sum() >= fewest:
+            merged.append(np.zeros(2))
+    if len(merged) < 3:
+        return 1.0
+    table = np.array([*merged[:-2], merged[-2] + merged[-1]])
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    return float(chdtrc(len(table) - 1, ((table - expected) ** 2 / expected).sum()))
+
+
+def _marks(cells: Floats, is_nominal: bool) -> Floats:
+    known = cells[~np.isnan(cells)]
+    if not len(known):
+        return np.full(MARKS, np.inf)
+    if not is_nominal:
+        return np.quantile(known, np.arange(1, MARKS + 1) / (MARKS + 1), method="lower")
+    commonest = np.argsort(-np.bincount(known.astype(np.int64), minlength=MARKS), kind="stable")
+    return commonest[:MARKS].astype(np.float64)
+
+
+def _counts(x: Floats, marks: Floats, schema: Schema) -> Ints:
+    counts = []
+    for cells, own, is_nominal in zip(x.T, marks, schema.n_values > 0, strict=True):
+        if is_nominal:
+            bins = np.select([cells == mark for mark in own], [*range(MARKS)], MARKS)
+        else:
+            bins = np.searchsorted(own, cells)
+        counts.append(np.bincount(np.where(np.isnan(cells), MARKS + 1, bins), minlength=MARKS + 2))
+    return np.array(counts)
+
+
+def _common_words(texts: Texts, codes: Floats) -> Ints:
+    hashes, strengths = texts.terms
+    holders = np.bincount(strengths[texts.places(codes)].indices, minlength=len(hashes))
+    holders[hashes >= HASHES] = 0
+    commonest = np.argsort(-holders, kind="stable")[:COMMON_WORDS]
+    return hashes[commonest[holders[commonest] > 0]]
+
+
+def _as_numbers(x: Floats, schema: Schema, common: tuple[Ints, ...]) -> Floats:
+    x = np.array(x)
+    for (place, texts), words in zip(schema.texts.items(), common, strict=True):
+        hashes, strengths = texts.terms
+        held = (strengths[texts.places(x[:, place])] > 0).astype(np.float64)
+        shares = (held @ np.isin(hashes, words)) / np.maximum(held @ (hashes < HASHES), 1)
+        x[:, place] = np.where(np.isnan(x[:, place]), np.nan, shares)
+    return x

@@ -1,0 +1,52 @@
+"""What a model keeps of its training table, so that it can be explained and checked later."""
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+
+from fewfit.arrays import Floats, Ints
+from fewfit.datasets.checks.copies import row_hashes
+from fewfit.explaining.importance import Importance
+from fewfit.metrics.intervals import Score
+from fewfit.models.shift import Spread
+from fewfit.schema import Schema
+
+# Each stand-in row costs a prediction for each column, so a wide table gets fewer.
+MOST_STAND_INS, FEWEST_STAND_INS, STAND_IN_CELLS = 32, 4, 3_000
+
+
+class Summary(NamedTuple):
+    stand_ins: Floats  # made-up rows in which each column is spread as in the table
+    spread: Spread
+    hashes: np.ndarray  # of the training rows, ascending
+    row_numbers: Ints | None  # beside them, if `fewfit next` chose the rows
+    class_shares: Floats
+    scores: tuple[Score, ...]  # none if the rows were too few to hold any out
+    confusion: Ints | None  # of the held-out rows
+    importances: tuple[Importance, ...]
+    warnings: tuple[str, ...]  # the findings that void those scores
+
+
+def stand_ins(x: Floats, schema: Schema, seed: int) -> Floats:
+    """Evenly spaced quantiles of each column, in an order of its own. So no row is anyone's."""
+    count = 2 * int(np.clip(STAND_IN_CELLS // x.shape[1], FEWEST_STAND_INS, MOST_STAND_INS) // 2)
+    quantiles = ((np.arange(count) + 0.5) / count * len(x)).astype(np.int64)
+    rows = np.random.default_rng(seed).permuted(np.sort(x, axis=0)[quantiles], axis=0)
+    rows[:, [*schema.texts]] = np.nan
+    return np.ascontiguousarray(rows)
+
+
+def hashes_of(x: Floats, schema: Schema) -> np.ndarray:
+    """One for each row, of all the cells that the model uses."""
+    x = np.array(x) if schema.texts else np.asarray(x)
+    for place, texts in schema.texts.items():
+        digests = [*map(_digest, texts.strings), np.nan]
+        x[:, place] = np.array(digests)[texts.places(x[:, place])]
+    return row_hashes(x)
+
+
+def _digest(text: str) -> int:
+    """48 bits, which a float holds exactly. Saving a file again may change its line ends."""
+    content = " ".join(text.split()).encode(errors="replace")
+    return int.from_bytes(hashlib.sha256(content).digest()[:6])
