@@ -103,7 +103,9 @@ def test_the_reference_has_every_key(kind):
     assert set(kind.model_fields) <= quoted_in("reference/configuration.md")
 
 
-@pytest.mark.parametrize("command", ["next", "run", "fit", "predict", "report", "list"])
+@pytest.mark.parametrize(
+    "command", ["next", "run", "fit", "predict", "evaluate", "explain", "report", "list"]
+)
 def test_the_reference_has_every_flag(command, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])

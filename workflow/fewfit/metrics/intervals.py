@@ -12,7 +12,7 @@ from fewfit.metrics.definitions import METRICS
 BLOCKS, BLOCKS_OF_MANY_ROWS, MANY_CELLS = 100, 30, 100_000
 Z = 1.96
 # A few lucky rows can show too little spread. It counts as at least this share of a proportion's.
-LEAST_SPREAD = {"auc": 0.3, "average_precision": 0.4, "f1": 0.4, "brier": 0.25, "log_loss": 0.02}
+LEAST_SPREAD = {"auc": 0.3, "average_precision": 0.4, "f1": 0.3, "brier": 0.25, "log_loss": 0.01}
 
 
 class Score(NamedTuple):
@@ -59,6 +59,8 @@ def scores_of(scored: Scored, positive: int) -> tuple[Score, ...]:
         # The squared quantile over the effective number of cases.
         pull = quantile**2 * variance / max(loss * (1 - loss), 1e-12)
         rows = len(behind if variance else np.unique(behind))  # no spread says nothing of groups
+        if name == "specificity":  # each row is a negative of every class but its own
+            rows *= scored.probabilities.shape[1] - 1
         pull = max(pull, Z**2 * LEAST_SPREAD.get(name, 1) / max(rows, 1e-9))
         ends = [means[name], *(metric.perfect + span * end for end in wilson(loss, Z**2 / pull))]
         found.append(Score(name, means[name], float(np.min(ends)), float(np.max(ends))))

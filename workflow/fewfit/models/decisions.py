@@ -16,6 +16,9 @@ from fewfit.models.model import HeldOut, Model
 LEAST_PROBABILITY = 1e-6
 EXPECTED_SLOPE, SLOPE_SPREAD = 1.0, 0.5
 DRAWS = 400
+# No line is quite true, and the final model is none of the folds'. This many log-odds allow for
+# that at this many rows, and fewer as they grow. tests/benchmarks/decisions/costs.py checks it.
+MISFIT, AT_ROWS = 0.5, 200
 
 
 class Worth(NamedTuple):
@@ -63,8 +66,10 @@ def _on_held_out(held_out: HeldOut, groups: np.ndarray | None) -> Worth:
     weight = 1.0 if groups is None else len(np.unique(groups)) / len(groups)
     priors = np.array([EXPECTED_SLOPE]), np.array([SLOPE_SPREAD])
     fit = calibrate(features, y, [np.ones(len(y), bool)], *priors, weight)
-    slopes, first, second = np.vstack([fit.mode, fit.draws(DRAWS, np.random.default_rng(0))]).T
-    intercepts = second - first
+    random = np.random.default_rng(0)
+    slopes, first, second = np.vstack([fit.mode, fit.draws(DRAWS, random)]).T
+    misfit = random.normal(0, MISFIT * (AT_ROWS / (weight * len(y))) ** 0.25, DRAWS)
+    intercepts = second - first + np.append(0, misfit)
     if slopes[0] <= 0:  # held-out scores of a useless model lean the wrong way
         intercepts += slopes * odds.mean()
         slopes = 0 * slopes

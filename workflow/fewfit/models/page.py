@@ -94,7 +94,8 @@ def _drawn(model: Model, effect: Effect, every: list[Effect]) -> dict[str, Any]:
         values = [column.values[int(code)] for code in effect.values[order]]
         return drawn | {"bars": list(zip(values, cells, strict=True))}
     reading = model.reading(column.name)
-    across = Axis("", ticks(effect.values[0], effect.values[-1], 3), shown_in(reading))
+    most = 5 if max(len(shown_in(reading)(value)) for value in effect.values[[0, -1]]) < 7 else 3
+    across = Axis("", ticks(effect.values[0], effect.values[-1], most), shown_in(reading))
     lines = [Line(effect.values.tolist(), curve.tolist()) for curve in curves]
     return drawn | {
         "chart": drawing(across, Axis("Probability (%)", heights, _percent), lines, {}, (380, 220))
@@ -117,7 +118,7 @@ def _trade(model: Model) -> dict[str, Any] | None:
     axes = (Axis(f"{name} (%)", _PERCENT, _percent) for name in ("Recall", "Precision"))
     rows = np.unique(np.searchsorted(recall, RECALLS))
     fields = [
-        words("--threshold", (f"{np.floor(1e4 * each) / 1e4:g}" for each in thresholds[rows])),
+        words("Threshold", (f"{np.floor(1e4 * each) / 1e4:g}" for each in thresholds[rows])),
         numbers("Rows flagged", flagged[rows], share),
         numbers("Recall", recall[rows], share),
         numbers("Precision", precision[rows], share),

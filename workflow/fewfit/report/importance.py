@@ -1,9 +1,10 @@
 """Which columns matter, in words and as bars, for a study's page and a model's alike."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from fewfit.datasets.sheets.quoting import listed
-from fewfit.report.wording import count, fixed
+from fewfit.datasets.sheets.quoting import quoted
+from fewfit.report.wording import count, fixed, listed
 
 SHOWN = 15
 SMALL = 0.02  # of AUC: a column whose whole interval is below this adds little
@@ -60,28 +61,31 @@ def _sentences(rows: list[dict[str, Any]]) -> list[str]:
     clear = [row["column"] for row in rows if row["clear"]]
     unsure = [row["column"] for row in rows if _verdict(row) == "cannot tell"]
     if not clear:
-        ahead = f" {listed([rows[0]['column']])} is ahead, but that may be luck."
+        ahead = f" {_named([rows[0]['column']])} is ahead, but that may be luck."
         return [
             "These rows cannot tell which columns matter: they may be too few, or the columns may "
             f"stand in for one another.{ahead * (rows[0]['importance'] > 0)}"
         ]
-    few = f"The rows are too few to tell for {listed(unsure)}."
-    return [f"It clearly leans on {listed(clear, 8)}.", *[few] * bool(unsure)]
+    few = f"The rows are too few to tell for {_named(unsure)}."
+    return [f"It clearly leans on {_named(clear, 8)}.", *[few] * bool(unsure)]
 
 
 def _stand_ins(rows: list[dict[str, Any]]) -> list[str]:
     twins = {tuple(sorted([row["column"], *row["twins"]])): 0 for row in rows if row["twins"]}
     said = [
-        f"{listed(group)} stand in for one another. They were shuffled together, so each shows "
+        f"{_named(group)} stand in for one another. They were shuffled together, so each shows "
         "what they are worth together."
         for group in twins
     ]
     told: set[str] = set()
+    pairs = []
     for row in rows:
         if row["overlaps"] and row["column"] not in told:
             told |= {*row["twins"], *row["overlaps"]}
-            said.append(
-                f"{listed([row['column']])} overlaps with {listed(row['overlaps'])}. Where one can "
-                "partly stand in for another, each may look less important than they are together."
-            )
-    return said
+            pairs.append(f"{_named([row['column']])} overlaps with {_named(row['overlaps'])}.")
+    partly = "Such columns partly stand in for one another, so each may look less important."
+    return [*said, *[" ".join([*pairs, partly])] * bool(pairs)]
+
+
+def _named(columns: Sequence[str], most: int = 5) -> str:
+    return listed([quoted(name) for name in columns], most)

@@ -1,0 +1,175 @@
+"""`fewfit predict` with --top, --unlabelled, --costs and --reasons."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from decision_tables import fitted, orders
+from fewfit.cli import main
+from fewfit.explaining.shapley import log_odds, shapley_values
+from fewfit.explaining.words import telling_words
+from fewfit.models.archive import load, save
+from fewfit.models.decisions import Worth
+from fewfit.models.training import train_model
+from fewfit.specs import ClassifierSpec
+from labelling_job import Job, labels_in
+from text_tables import command, messages, predictions, table_of
+
+NEW = orders(1_000, seed=1)
+
+
+def said_of(capsys, model, *options, frame=NEW, status=0):
+    frame.to_csv("new.csv", index=False)
+    return command(capsys, "predict", model, "new.csv", *options, status=status)
+
+
+def numbers_in(pattern, said):
+    return [float(each.replace(",", "")) for each in re.search(pattern, said).groups()]
+
+
+@pytest.mark.parametrize("sought", ["yes", "no"])
+def test_the_top_rows_come_in_order_with_the_hits_to_expect(sought, model, capsys):
+    every = predictions(capsys, model, NEW)
+    said = said_of(capsys, model, "--top", 200, *["--positive", "No"] * (sought == "no"))
+    top = pd.read_csv("new-predictions.csv")
+    expected = every.sort_values(f"probability_{sought}", ascending=False, kind="stable")[:200]
+    pd.testing.assert_frame_equal(top, expected.reset_index(drop=True))
+    hits, low, high = numbers_in(rf'about (\d+) of the 200 to be "{sought}" \((\d+) to (\d+)', said)
+    truth = (NEW["late"][top["row"] - 2] == sought).sum()
+    assert low <= truth <= high < low + 60 and hits == pytest.approx(truth, abs=15)
+
+
+@pytest.mark.parametrize("classifier", ["FewFit", "W-VFI"])  # whose probabilities are all near 0.5
+def test_the_costs_are_near_the_least_and_as_they_were_foretold(classifier, capsys):
+    said = said_of(
+        capsys, fitted(capsys, orders(300), "--classifier", classifier), "--costs", "2,10"
+    )
+    found = pd.read_csv("new-predictions.csv")
+
+    def cost(flagged):
+        return np.where(flagged, 2 * (1 - NEW["chance"]), 10 * NEW["chance"]).sum()
+
+    least = min(cost(found["probability_yes"] >= each) for each in found["probability_yes"][::10])
+    paid = [cost(found["predicted"] == "yes"), cost(True), cost(False)]
+    foretold = numbers_in(r"rows: (\S+) by .* against (\S+) for .* and (\S+) for", said)
+    assert paid[0] < 1.06 * least and foretold == pytest.approx(paid, rel=0.2)
+
+
+def test_the_threshold_of_true_probabilities_is_the_share_of_the_costs():
+    assert Worth(np.ones(1), np.zeros(1)).threshold_for(1, 4) == pytest.approx(0.2)
+    useless = Worth(np.zeros(1), np.log([0.3 / 0.7]))
+    assert (useless.threshold_for(1, 4), useless.threshold_for(1, 1)) == (0, np.inf)
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        ("--costs 1,5 --recall 0.9", ["--costs", "--recall"]),
+        ("--threshold 0.2 --costs 1,5", ["--costs", "--threshold"]),
+        ("--costs 5", ["--costs", "two numbers"]),
+        ("--costs 1,nan", ["--costs", "two numbers"]),
+        ("--top 0", ["--top"]),
+        ("--reasons x", ["--reasons"]),
+    ],
+)
+def test_flags_that_conflict_or_make_no_sense_are_refused_by_name(flags, named, capsys):
+    with pytest.raises(SystemExit):
+        main(["predict", "model", "new.csv", *flags.split()])
+    error = capsys.readouterr().err.splitlines()[-1]
+    assert all(each in error for each in named)
+
+
+def test_with_many_classes_top_needs_one_and_costs_are_refused(capsys):
+    frame = orders(150).assign(late=lambda own: own["route"].where(own["late"] == "no", "lost"))
+    model = fitted(capsys, frame)
+    assert "--top needs --positive" in said_of(capsys, model, "--top", 5, status=1)
+    assert "--costs is for two classes" in said_of(capsys, model, "--costs", "1,2", status=1)
+    said_of(capsys, model, "--top", 5, "--positive", "air")
+    assert set(NEW["route"][pd.read_csv("new-predictions.csv")["row"] - 2]) == {"air"}
+
+
+def test_only_rows_without_a_label_are_scored(model, capsys):
+    frame = NEW[:6].assign(late=["yes", "", "NA", "lost", "no", ""])
+    every, some = (predictions(capsys, model, frame, *flag) for flag in ([], ["--unlabelled"]))
+    pd.testing.assert_frame_equal(some, every.iloc[[1, 2, 5]].reset_index(drop=True))
+    assert predictions(capsys, model, NEW[:6], "--unlabelled", "--top", 2, "--reasons", 1).empty
+
+
+def test_a_label_in_a_round_counts_too_and_its_equal_rows_stay_unlabelled(tmp_path, capsys):
+    frame = orders(150).rename(columns={"late": "state"})[["weight", "route", "state"]]
+    job = Job(tmp_path, capsys, pd.concat([frame, frame[:50]], ignore_index=True))
+    asked = job.save(job.next("--count", 60))
+    assert job.command("fit", "--copies", "apart") == 0
+    said = command(capsys, "predict", "table.fewfit", job.data, "--unlabelled", "--costs", "1,3")
+    scored = set(pd.read_csv("table-predictions.csv")["row"])
+    assert scored == set(range(2, 202)) - labels_in(asked).keys() and "Expected cost" in said
+
+
+def test_the_values_are_shap_s(model):
+    shap = pytest.importorskip("shap")
+    NEW[:12].to_csv("new.csv", index=False)
+    loaded = load(model)
+    x, stand_ins = loaded.read("new.csv").x, loaded.summary.stand_ins
+
+    def said(rows):
+        return log_odds(loaded.probabilities(np.array(rows)), np.ones(len(rows), int))
+
+    theirs = shap.KernelExplainer(said, stand_ins).shap_values(x, silent=True, l1_reg=False)
+    ours = shapley_values(loaded.probabilities, x, np.ones(12, int), stand_ins)
+    np.testing.assert_allclose(ours, theirs, atol=0.04 * abs(theirs).max())
+    np.testing.assert_allclose(ours.sum(axis=1), said(x) - said(stand_ins).mean())
+
+
+def test_reasons_name_the_cells_as_written_and_depend_on_no_other_row(model, capsys):
+    found = predictions(capsys, model, NEW[:200], "--reasons", 2)
+    again = predictions(capsys, model, NEW[:200][::-3], "--reasons", 2)
+    assert list(again["reason_1"]) == list(found["reason_1"][::-3])
+    sure = found[found["probability_yes"] > 0.8]
+    assert len(sure) > 10
+    for row, reason in zip(sure["row"] - 2, sure["reason_1"], strict=True):
+        assert reason in (f"weight = {NEW['weight'][row]}", "route = sea")
+    assert "route = sea" not in found[found["predicted"] == "no"].filter(like="reason").to_numpy()
+
+
+def test_a_raw_estimator_gets_reasons_for_gaps_and_they_stay_text(tmp_path, capsys):
+    frame = orders(200).assign(route=lambda own: own["route"].replace("sea", ""))
+    frame = frame.rename(columns={"route": "=route"})
+    raw = ClassifierSpec(
+        "raw",
+        estimator="sklearn.ensemble.HistGradientBoostingClassifier",
+        params={"max_iter": 15},
+        preprocess=False,
+    )
+    trained = train_model(raw, table_of(frame, tmp_path, "late", drop=["chance"]), 0)
+    assert sorted(each.column for each in trained.summary.importances if each.clear) == [
+        "=route",
+        "weight",
+    ]
+    save(trained, "raw.fewfit")
+    found = predictions(capsys, "raw.fewfit", frame[:40], "--reasons", 1, "--trust")
+    assert "'=route is empty" in set(found["reason_1"])
+
+
+def test_the_reason_in_a_text_is_its_words(capsys):
+    model = fitted(capsys, messages(200).rename(columns={"topic": "late"}))
+    texts = ["Hello, I forgot my password. Thanks", "Dear team,\nthe invoice for the rug is odd"]
+    found = predictions(
+        capsys, model, pd.DataFrame({"channel": "chat", "message": texts}), "--reasons", 1
+    )
+    assert re.match(r'message: "(forgot|password)"', found["reason_1"][0])
+    assert (
+        found["reason_1"][1].startswith('message: "invoice"') and "Dear" not in found["reason_1"][1]
+    )
+
+
+def test_words_are_found_in_any_script_and_at_the_end_of_a_long_text():
+    weights = {"退款": 2, "ужасно": 1.5, "don't": 1, "😡": 0.8, "fine": -1}
+
+    def judge(rows, texts):
+        return np.array([sum(w for word, w in weights.items() if word in t.lower()) for t in texts])
+
+    long = " ".join(f"w{number}" for number in range(2_000)) + " УЖАСНО"
+    found = telling_words(["我想要退款谢谢", "Fine, I don't care 😡", long, "fine", ""], judge)
+    assert found == [["退款"], ["don't", "😡"], ["УЖАСНО"], [], []]
