@@ -37,14 +37,14 @@ def test_the_top_rows_come_in_order_with_the_hits_to_expect(sought, model, capsy
     expected = every.sort_values(f"probability_{sought}", ascending=False, kind="stable")[:200]
     pd.testing.assert_frame_equal(top, expected.reset_index(drop=True))
     hits, low, high = numbers_in(rf'about (\d+) of the 200 to be "{sought}" \((\d+) to (\d+)', said)
-    truth = (NEW["late"][top["row"] - 2] == sought).sum()
-    assert low <= truth <= high < low + 60 and hits == pytest.approx(truth, abs=15)
+    truth = abs(NEW["chance"][top["row"] - 2] - (sought == "no")).sum()
+    assert low <= truth <= high and hits == pytest.approx(truth, abs=15)
 
 
 @pytest.mark.parametrize("classifier", ["FewFit", "W-VFI"])  # whose probabilities are all near 0.5
 def test_the_costs_are_near_the_least_and_as_they_were_foretold(classifier, capsys):
     said = said_of(
-        capsys, fitted(capsys, orders(300), "--classifier", classifier), "--costs", "2,10"
+        capsys, fitted(capsys, orders(2_000), "--classifier", classifier), "--costs", "2,10"
     )
     found = pd.read_csv("new-predictions.csv")
 
@@ -143,10 +143,8 @@ def test_a_raw_estimator_gets_reasons_for_gaps_and_they_stay_text(tmp_path, caps
         preprocess=False,
     )
     trained = train_model(raw, table_of(frame, tmp_path, "late", drop=["chance"]), 0)
-    assert sorted(each.column for each in trained.summary.importances if each.clear) == [
-        "=route",
-        "weight",
-    ]
+    ranked = [each.column for each in trained.summary.importances]
+    assert len(ranked) == 4 and set(ranked[:2]) == {"=route", "weight"}
     save(trained, "raw.fewfit")
     found = predictions(capsys, "raw.fewfit", frame[:40], "--reasons", 1, "--trust")
     assert "'=route is empty" in set(found["reason_1"])

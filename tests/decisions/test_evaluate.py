@@ -145,3 +145,12 @@ def test_a_model_of_the_first_release_does_what_it_can_and_says_what_it_skipped(
     said = command(capsys, "predict", old, data, "--reasons", 1, "--top", 5, "--costs", "1,4")
     assert "rougher" in said and "Expected cost" in said and "Expect about" in said
     assert pd.read_csv("train-predictions.csv")["reason_1"].str.contains(" = ").all()
+
+
+def test_a_stored_model_still_knows_its_training_rows_and_their_spread(capsys):
+    folder = ROOT / "tests" / "stored" / "format-2" / "with-summary"
+    said = " ".join(
+        command(capsys, "evaluate", folder / "bayes.fewfit", folder / "train.csv").split()
+    )
+    assert "60 of these 60 rows were in the training table" in said and "No column differs" in said
+    assert "Skipped" not in command(capsys, "explain", folder / "bayes.fewfit")

@@ -44,11 +44,14 @@ def test_the_importances_are_scikit_learn_s():
 def test_the_page_names_what_matters_and_how_the_probability_moves(model, capsys):
     page = page_of(capsys, model)
     assert 'It clearly leans on "weight" and "route".' in page and "shows a cause" in page
-    assert "20 kg</text>" in page and "<script" not in page and "http" not in page
+    assert "20 kg</text>" in page and "<script" not in page and "://" not in page
     loaded = load(model)
-    weight, route = (each.probabilities[:, loaded.positive] for each in main_effects(loaded))
-    assert weight[0] < 0.15 and weight[-1] > 0.7
-    assert loaded.schema.columns[1].values[route.argmax()] == "sea"
+    x = loaded.read(model.with_name("train.csv")).x
+    for place, values, found in main_effects(loaded):  # as on the real rows, not the stand-ins
+        each = (np.where(np.arange(4) == place, value, x) for value in values)
+        on_real_rows = [loaded.probabilities(rows).mean(axis=0) for rows in each]
+        np.testing.assert_allclose(found, on_real_rows, atol=0.02)
+    assert [each.place for each in main_effects(loaded)] == [0, 1]
 
 
 def test_a_weight_in_kg_and_in_lb_is_one_thing_and_comes_first(capsys):

@@ -39,14 +39,14 @@ def predict(path):
     return estimator.predict_proba(pd.DataFrame(stored["rows"]))
 """
 SETS = {".": (OF_EACH_ALGORITHM, 13), "from-a-file": (FROM_A_FILE, 3), "pickles": (PICKLED, 18)}
-SETS["with-guesses"] = SETS["with-rounds"] = (FROM_A_FILE, 1)
+SETS["with-guesses"] = SETS["with-rounds"] = SETS["with-summary"] = (FROM_A_FILE, 1)
 SETS["with-text"] = (FROM_A_FILE, 3)
 STORED = [(number, name) for number in range(1, FORMAT + 1) for name in (".", "from-a-file")]
 
 
 @pytest.mark.parametrize(
     ("number", "name"),
-    [*STORED, (1, "pickles"), (2, "with-guesses"), (2, "with-rounds"), (2, "with-text")],
+    [*STORED, (1, "pickles"), *((2, name) for name in SETS if name.startswith("with-"))],
 )
 def test_what_was_stored_predicts_the_same(name, number):
     opening, least = SETS[name]

@@ -133,6 +133,20 @@ def models_with_text(folder):
     return {"probabilities": expected, "slack": 1e-4}  # it is summed in single precision
 
 
+def a_model_with_a_summary(folder):
+    """It holds what `evaluate`, `explain` and `--reasons` need, for every kind of column."""
+    for name, rows, seed in ("train", 60, 0), ("new", 6, 1):
+        frame = orders(rows, seed).assign(message=messages(rows, seed)["message"])
+        frame.to_csv(folder / f"{name}.csv", sep=";", index=False)
+    spec = DatasetSpec("orders", path=str(folder / "train.csv"), target="late", text=["message"])
+    save(
+        model := train_model(classifier_spec("W-NB-NS"), prepare(spec, []), 0),
+        folder / "bayes.fewfit",
+    )
+    found = model.probabilities(model.read(folder / "new.csv").x).tolist()
+    return {"probabilities": {"bayes": found}, "slack": 1e-4}
+
+
 def orders(rows, seed):
     """A table with an id, decimal commas, a unit, day-first dates, categories and gaps."""
     random = np.random.default_rng(seed)
@@ -192,7 +206,7 @@ def frame_of(table):
 def main():
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
     sets |= {"with-guesses": a_model_with_guesses, "with-rounds": rounds_of_labels}
-    sets["with-text"] = models_with_text
+    sets |= {"with-text": models_with_text, "with-summary": a_model_with_a_summary}
     folders = {HERE / f"format-{FORMAT}" / name: write for name, write in sets.items()}
     # A pickled estimator is no model file, so a new format of those needs no new set of these.
     folders[HERE / "format-1" / "pickles"] = pickled_estimators

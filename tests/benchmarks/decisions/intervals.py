@@ -7,6 +7,7 @@ import argparse
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -47,7 +48,7 @@ def coverage(trials, seed, case):
         true.metric: np.mean([each[place].low <= true.mean <= each[place].high for each in found])
         for place, true in enumerate(truth)
     }
-    alarms = [is_worse(now[0], before[0]) for now, before in zip(found, found[1:], strict=False)]
+    alarms = [is_worse(now[0], before[0]) for now, before in pairwise(found)]
     return 100 * pd.Series(held | {"AUC called worse": np.mean(alarms)})
 
 

@@ -1,6 +1,6 @@
 """Whether reasons and importances find the columns that matter, and how long reasons take.
 
-Usage: python tests/benchmarks/decisions/reasons.py --telco FILE [--tables 100]
+Usage: python tests/benchmarks/decisions/reasons.py --telco FILE [--tables 100] [--classifier NAME]
 """
 
 import argparse
@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,11 +36,11 @@ def simulated(random, rows):
     return frame, np.where(random.random(rows) < expit(odds), "yes", "no")
 
 
-def one_table(seed):
+def one_table(classifier, seed):
     random = np.random.default_rng(seed)
     table = table_from_frame(*simulated(random, ROWS))
     with threadpool_limits(1):
-        model = train_model(classifier_spec("FewFit"), table, seed)
+        model = train_model(classifier_spec(classifier), table, seed)
     new, yes = encode_frame(simulated(random, ROWS)[0], table.schema.columns), table.positive
     top = new[np.argsort(-model.probabilities(new)[:, yes])[:TOP]]
     pushes = shapley_values(model.probabilities, top, np.full(TOP, yes), model.summary.stand_ins)
@@ -88,9 +89,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--telco", required=True, type=Path)
     parser.add_argument("--tables", type=int, default=100)
+    parser.add_argument("--classifier", default="FewFit", help="for the simulated tables")
     options = parser.parse_args()
     with ProcessPoolExecutor() as pool:
-        found = pd.DataFrame(pool.map(one_table, range(options.tables))).mean()
+        found = pd.DataFrame(
+            pool.map(partial(one_table, options.classifier), range(options.tables))
+        ).mean()
     with TemporaryDirectory() as scratch:
         seconds, factor = on_telco(options.telco, Path(scratch))
     print(found.round(3).to_string())

@@ -17,6 +17,8 @@ MOST_COLUMNS = 100  # of a wider table, those that are most related to the class
 MOST_SHUFFLES, FEWEST_ROWS, ROWS_AT_ONCE = 10, 300, 2_000
 WIDE = 50  # columns, beyond which a prediction costs in proportion to them
 LEVEL = 0.05
+# Each held-out row helped to train the models that judge the others, so their luck adds up.
+WIDENING = 1.2
 
 
 class Importance(NamedTuple):
@@ -122,7 +124,7 @@ def _with_interval(drop: Floats, y: Ints, cases: Ints) -> tuple[float, float, fl
     means = np.bincount(y, drop) / counts
     # A row counts twice: for its own class, and as a rival of the others.
     pulls = 2 / len(counts) * (drop - means[y]) / np.sqrt(counts * (counts - 1))[y]
-    mean, error = float(means.mean()), float(np.linalg.norm(np.bincount(case, pulls)))
+    mean, error = float(means.mean()), WIDENING * float(np.linalg.norm(np.bincount(case, pulls)))
     freedom = max(min(case.max(), len(counts) * (counts.min() - 1)), 1)
     reach = float(stdtrit(freedom, 0.975)) * error
     # Rows that all agree prove no more than as many tosses of a coin would.

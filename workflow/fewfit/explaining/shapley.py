@@ -1,7 +1,7 @@
 """Each column's Shapley value, from orders of the columns (Štrumbelj and Kononenko 2014).
 
 A stand-in row turns into the row one column at a time, and each column is credited with the change
-that it brings. Each order is also taken backwards, from the next stand-in.
+that it brings. Each order is also taken backwards, which is exact if columns act alone or in pairs.
 """
 
 from collections.abc import Callable
@@ -30,8 +30,8 @@ def shapley_values(predict: Predict, x: Floats, classes: Ints, stand_ins: Floats
     """[row, column], in log-odds of each row's class. The orders are the same for every row."""
     count, width = stand_ins.shape
     random = np.random.default_rng(0)
-    halves = [random.permutation(width) for _ in range(0, count, 2)]
-    turns = np.array([each for half in halves for each in (half, width - 1 - half)])[:count]
+    forwards = random.permuted(np.tile(np.arange(width), (count, 1)), axis=1)
+    turns, stand_ins = np.vstack([forwards, width - 1 - forwards]), np.vstack([stand_ins] * 2)
     of_stand_ins, of_rows = predict(stand_ins), log_odds(predict(x), classes)
     values = np.zeros(x.shape)
     for start, turn, said in zip(stand_ins, turns, of_stand_ins, strict=True):
@@ -46,4 +46,4 @@ def shapley_values(predict: Predict, x: Floats, classes: Ints, stand_ins: Floats
             after[~is_last] = log_odds(predict(mixed), classes[asked])
         at_start = log_odds(np.broadcast_to(said, (len(x), len(said))), classes)
         values[rows, order[steps]] += after - np.where(is_first, at_start[rows], np.roll(after, 1))
-    return values / count
+    return values / len(turns)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice
 
 import numpy as np
 
@@ -67,5 +66,12 @@ def _judged(judge: Judge, variants: list[list[str]]) -> list[Floats]:
 
 def _chosen(words: list[str], pushes: Floats) -> list[str]:
     least = max(MINOR * pushes.max(initial=0), 1e-6)
-    order = np.argsort(-pushes, kind="stable")
-    return list(islice((words[place] for place in order if pushes[place] >= least), SHOWN))
+    chosen: list[str] = []
+    for place in np.argsort(-pushes, kind="stable"):
+        # Runs of a script without spaces overlap, and the best one takes its neighbours' credit.
+        shared = re.findall(f"[{UNSPACED}]", words[place])
+        if pushes[place] >= least and not any(
+            word[0] in shared or word[-1] in shared for word in chosen
+        ):
+            chosen.append(words[place])
+    return chosen[:SHOWN]

@@ -16,9 +16,9 @@ from fewfit.models.model import HeldOut, Model
 LEAST_PROBABILITY = 1e-6
 EXPECTED_SLOPE, SLOPE_SPREAD = 1.0, 0.5
 DRAWS = 400
-# No line is quite true, and the final model is none of the folds'. This many log-odds allow for
-# that at this many rows, and fewer as they grow. tests/benchmarks/decisions/costs.py checks it.
-MISFIT, AT_ROWS = 0.5, 200
+# No line is quite true, and the final model is none of the folds'. So the rivals are stretched and
+# shifted by about this much at this many rows. tests/benchmarks/decisions/costs.py checks it.
+STRETCH, SHIFT, AT_ROWS = 0.25, 0.2, 200
 
 
 class Worth(NamedTuple):
@@ -68,8 +68,9 @@ def _on_held_out(held_out: HeldOut, groups: np.ndarray | None) -> Worth:
     fit = calibrate(features, y, [np.ones(len(y), bool)], *priors, weight)
     random = np.random.default_rng(0)
     slopes, first, second = np.vstack([fit.mode, fit.draws(DRAWS, random)]).T
-    misfit = random.normal(0, MISFIT * (AT_ROWS / (weight * len(y))) ** 0.25, DRAWS)
-    intercepts = second - first + np.append(0, misfit)
+    misfit = random.normal(0, (AT_ROWS / (weight * len(y))) ** 0.25, (2, DRAWS))
+    stretch, shift = 1 + np.append(0, STRETCH * misfit[0]), np.append(0, SHIFT * misfit[1])
+    slopes, intercepts = stretch * slopes, stretch * (second - first) + shift
     if slopes[0] <= 0:  # held-out scores of a useless model lean the wrong way
         intercepts += slopes * odds.mean()
         slopes = 0 * slopes

@@ -12,8 +12,8 @@ from fewfit.metrics.intervals import Score
 from fewfit.models.shift import Spread
 from fewfit.schema import Schema
 
-# Each stand-in row costs a prediction for each column, so a wide table gets fewer.
-MOST_STAND_INS, FEWEST_STAND_INS, STAND_IN_CELLS = 32, 4, 3_000
+# Each stand-in row costs two predictions for each column, so a wide table gets fewer.
+MOST_STAND_INS, FEWEST_STAND_INS, STAND_IN_CELLS = 32, 4, 2_000
 
 
 class Summary(NamedTuple):
@@ -30,7 +30,7 @@ class Summary(NamedTuple):
 
 def stand_ins(x: Floats, schema: Schema, seed: int) -> Floats:
     """Evenly spaced quantiles of each column, in an order of its own. So no row is anyone's."""
-    count = 2 * int(np.clip(STAND_IN_CELLS // x.shape[1], FEWEST_STAND_INS, MOST_STAND_INS) // 2)
+    count = int(np.clip(STAND_IN_CELLS // x.shape[1], FEWEST_STAND_INS, MOST_STAND_INS))
     quantiles = ((np.arange(count) + 0.5) / count * len(x)).astype(np.int64)
     rows = np.random.default_rng(seed).permuted(np.sort(x, axis=0)[quantiles], axis=0)
     rows[:, [*schema.texts]] = np.nan
