@@ -86,7 +86,7 @@ def calibration_parts(model: Model, bins: list[Bin]) -> list[str | Grid]:
     is_two = model.schema.n_classes == 2
     outcome = quoted(model.schema.classes[model.positive]) if is_two else "right"
     fields = [
-        words("Probability", (f"{share(each.least)} to {share(each.most)}" for each in bins)),
+        words("Probability", (" to ".join(dict.fromkeys(map(share, each[:2]))) for each in bins)),
         numbers("Rows", (each.rows for each in bins), count),
         numbers("It said", (each.said for each in bins), share),
         numbers(f"Were {outcome}", (each.happened for each in bins), share),

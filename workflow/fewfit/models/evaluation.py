@@ -48,7 +48,9 @@ def calibration(scored: Scored, positive: int) -> list[Bin]:
     about = scored.predicted if scored.probabilities.shape[1] > 2 else 0 * scored.y + positive
     said, happened = scored.probabilities[np.arange(len(about)), about], scored.y == about
     count = int(np.clip(len(said) // ROWS_IN_A_BIN, 1, BINS))
-    bins = np.searchsorted(np.quantile(said, np.arange(1, count) / count), said)
+    # In whole percent, or a sure model would have several bins that all read "over 99%".
+    edges = np.quantile(said, np.arange(1, count) / count).round(2).clip(0.01, 0.99)
+    bins = np.searchsorted(edges, said)
     chosen = [bins == each for each in np.unique(bins)]
     return [_bin(said[rows], happened[rows], scored.groups[rows], len(chosen)) for rows in chosen]
 
