@@ -30,7 +30,8 @@ def numbers_in(pattern, said):
 
 
 @pytest.mark.parametrize("sought", ["yes", "no"])
-def test_the_top_rows_come_in_order_with_the_hits_to_expect(sought, model, capsys):
+def test_the_top_rows_come_in_order_with_the_hits_to_expect(sought, capsys):
+    model = fitted(capsys, orders(2_000))
     every = predictions(capsys, model, NEW)
     said = said_of(capsys, model, "--top", 200, *["--positive", "No"] * (sought == "no"))
     top = pd.read_csv("new-predictions.csv")
@@ -105,6 +106,23 @@ def test_a_label_in_a_round_counts_too_and_its_equal_rows_stay_unlabelled(tmp_pa
     said = command(capsys, "predict", "table.fewfit", job.data, "--unlabelled", "--costs", "1,3")
     scored = set(pd.read_csv("table-predictions.csv")["row"])
     assert scored == set(range(2, 202)) - labels_in(asked).keys() and "Expected cost" in said
+
+
+def test_rows_of_another_file_are_not_taken_for_labelled_because_they_are_equal(tmp_path, capsys):
+    job = Job(
+        tmp_path, capsys, orders(200).rename(columns={"late": "state"})[["route", "clerk", "state"]]
+    )
+    job.save(job.next("--count", 40))
+    assert job.command("fit") == 0
+    said = said_of(capsys, "table.fewfit", "--unlabelled", frame=NEW[:50])
+    assert "labelled in rounds are scored too" in said and "Wrote 50" in said
+
+
+def test_a_list_with_a_column_of_the_user_s_is_not_replaced(model, capsys):
+    for _ in range(2):
+        found = predictions(capsys, model, NEW[:5], "--reasons", 1)
+    found.assign(reason_for_leaving="mine").to_csv("new-predictions.csv", index=False)
+    assert "--force" in said_of(capsys, model, status=1)
 
 
 def test_the_values_are_shap_s(model):

@@ -154,3 +154,36 @@ def test_a_stored_model_still_knows_its_training_rows_and_their_spread(capsys):
     )
     assert "60 of these 60 rows were in the training table" in said and "No column differs" in said
     assert "Skipped" not in command(capsys, "explain", folder / "bayes.fewfit")
+
+
+def test_a_column_that_has_left_its_range_or_emptied_is_named_however_few_rows_trained(capsys):
+    later = orders(1_000, seed=1).assign(price=lambda own: own["price"] * 2.2, clerk="")
+    shifted = evaluated(capsys, fitted(capsys, orders(30)), later)[0].partition("shifted?")[2]
+    assert '"price": its median' in shifted and '"clerk": gaps' in shifted
+    assert "weight" not in shifted
+
+
+def test_rows_that_are_equal_by_chance_do_not_withhold_the_verdict(capsys):
+    model = fitted(capsys, orders(200)[["route", "clerk", "late"]])
+    later = orders(300, seed=1).replace({"sea": "air", "air": "sea"})
+    said = evaluated(capsys, model, later)[0]
+    assert "about 300 would by chance" in said and "Yes, it has got worse" in said
+
+
+def test_one_pair_in_the_wrong_order_proves_nothing(model, capsys):
+    pair = orders(2, seed=1).assign(weight=["30 kg", "10 kg"], route="air", late=["no", "yes"])
+    said, scores = evaluated(capsys, model, pair)
+    assert "These rows cannot tell" in said and scores["high"]["auc"] > 0.75
+
+
+def test_texts_have_not_shifted_in_the_training_table_itself(capsys):
+    random = np.random.default_rng(0)
+    texts = [
+        " ".join(
+            f"w{'abcdefgh'[n % 8]}x{'ijklmnop'[n // 8 % 8]}{'qrstuvwx'[n // 64]}"
+            for n in random.integers(500, size=8)
+        )
+        for _ in range(150)
+    ]
+    frame = orders(150).assign(note=texts)
+    assert "No column differs" in evaluated(capsys, fitted(capsys, frame), frame)[0]

@@ -75,11 +75,17 @@ def tell_costs(model: Model, scores: Floats, threshold: float, costs: tuple[floa
 
 def unlabelled_rows(model: Model, rows: NewRows) -> Ints:
     labels, in_rounds = labels_of(model, rows), labelled_in_rounds(model, rows)
+    if in_rounds is None:
+        tell(
+            "Rows that were labelled in rounds are scored too: many rows are equal, so they can be "
+            "recognised only in the table as `fewfit next` read it, in the same order."
+        )
+        in_rounds = np.zeros(len(rows.x), bool)
     has_label = in_rounds if labels is None else in_rounds | (labels.y != NO_LABEL)
     if has_label.any():
         tell(f"Passed over {counted(int(has_label.sum()), 'row')} with a label.")
     elif labels is None:
-        tell(f"The file has no column {quoted(model.target)}, so no row has a label.")
+        tell(f"The file has no column {quoted(model.target)}, so every row is scored.")
     return np.flatnonzero(~has_label)
 
 

@@ -6,22 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
-from fewfit.arrays import Bools
 from fewfit.cli.output import claim_output, opened_model, tell
 from fewfit.datasets.new_rows import NewRows
 from fewfit.datasets.sheets.quoting import counted, listed, printable, quoted
 from fewfit.errors import InputError
 from fewfit.files import atomic
-from fewfit.metrics.intervals import Score, Scored, is_worse, scores_of
+from fewfit.metrics.intervals import Score, Scored, scores_of
 from fewfit.models import accounts
 from fewfit.models.evaluation import calibration, expected_scores
 from fewfit.models.labelled import (
     NO_LABEL,
     UNKNOWN_CLASS,
     Labels,
+    Overlap,
     groups_of,
     labels_of,
-    seen_in_training,
+    overlap_with_training,
 )
 from fewfit.models.model import Model
 from fewfit.models.shift import shifts
@@ -44,7 +44,8 @@ def evaluate(arguments: Namespace) -> None:
     predicted, probabilities = model.predict(rows, used)
     scored = Scored(labels.y[used], probabilities, predicted, groups[used])
     scores, expected = scores_of(scored, model.positive), expected_scores(model)
-    seen = seen_in_training(model, rows)
+    overlap = overlap_with_training(model, rows)
+    among_used = overlap and overlap._replace(equal=overlap.equal[used])
 
     bins = calibration(scored, model.positive)
     parts: dict[str, list[str | Grid]] = {
@@ -52,12 +53,12 @@ def evaluate(arguments: Namespace) -> None:
             *_on_rows(model, rows, labels, scored, group_column),
             accounts.scores_grid(scores, expected),
         ],
-        "Has it got worse?": _verdict(
-            model, scored, scores, expected, seen if seen is None else seen[used]
-        ),
+        "Has it got worse?": _verdict(model, scored, scores, expected, among_used),
         "What each class was taken for": accounts.confusion_parts(model, scored.confusion()),
         "Can its probabilities be believed?": accounts.calibration_parts(model, bins),
-        "Which columns have shifted?": _shifted(model, rows, scored, len(np.unique(groups))),
+        "Which columns have shifted?": _shifted(
+            model, rows, scored, len(np.unique(groups)), overlap
+        ),
     }
     print("\n\n".join(map(_printed, parts, parts.values())))
     if arguments.out:
@@ -110,37 +111,33 @@ def _verdict(
     scored: Scored,
     scores: tuple[Score, ...],
     expected: dict[str, Score],
-    seen: Bools | None,
+    overlap: Overlap | None,
 ) -> list[str | Grid]:
-    said: list[str | Grid] = []
-    if seen is None:
-        said.append(f"Skipped the check for rows that it was trained on: {accounts.OLDER}")
-    elif seen.any():
-        said.append(
-            f"{seen.sum():,} of these {len(seen):,} rows were in the training table, or equal one "
-            "that was in every column that the model uses. They flatter the scores above."
-        )
-        if seen.all():
+    said: list[str | Grid] = [accounts.overlap_sentence(overlap)]
+    if not expected:
+        why = "it had too few rows to hold any out." if model.summary else accounts.OLDER
+        return [*said, f"Skipped the comparison with an estimate from training: {why}"]
+    if overlap and overlap.is_telling and overlap.equal.any():
+        if overlap.equal.all():
             return [
                 *said,
                 "So this file cannot tell. Evaluate it on rows that it has not learnt from.",
             ]
-        scores = scores_of(scored.of_rows(~seen), model.positive)
-        said.append(f"This verdict is from the other {(~seen).sum():,}.")
-    else:
-        said.append("None of these rows was in the training table.")
-    if not expected:
-        why = "it had too few rows to hold any out." if model.summary else accounts.OLDER
-        return [*said, f"Skipped the comparison with an estimate from training: {why}"]
-    worse = [score for score in scores if is_worse(score, expected[score.metric])]
-    return [*said, *accounts.verdict(scores, worse, expected)]
+        scored = scored.of_rows(~overlap.equal)
+        scores = scores_of(scored, model.positive)
+        said.append(f"This verdict is from the other {len(scored.y):,}.")
+    return [*said, *accounts.verdict(scored, scores, expected)]
 
 
-def _shifted(model: Model, rows: NewRows, scored: Scored, cases: int) -> list[str | Grid]:
-    if not model.summary:
+def _shifted(
+    model: Model, rows: NewRows, scored: Scored, cases: int, overlap: Overlap | None
+) -> list[str | Grid]:
+    if not model.summary or not overlap:
         return [f"Skipped the check for shifted columns: {accounts.OLDER}"]
     asking = model.asking(rows)
-    found = shifts(model.summary.spread, asking.x, asking.schema, len(rows.x) / cases)
+    # Training rows gave the common words, so they hold more of those than any new row would.
+    x = asking.x[~overlap.equal] if model.schema.texts and overlap.is_telling else asking.x
+    found = shifts(model.summary.spread, x, asking.schema, len(rows.x) / cases) if len(x) else []
     return [*accounts.shift_sentences(model, found), *accounts.class_shift(model, scored)]
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -90,5 +91,5 @@ def is_predictions(path: Path) -> bool:
         except csv.Error:
             return False
     answers = header[header.index("predicted") + 1 :] if "predicted" in header else []
-    is_ours = [name.startswith(("probability_", "reason_")) for name in answers]
+    is_ours = [re.fullmatch(r"probability_.*|reason_\d+", name, re.DOTALL) for name in answers]
     return header[:1] == ["row"] and len(answers) >= 2 and all(is_ours)

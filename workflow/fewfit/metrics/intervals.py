@@ -61,7 +61,10 @@ def scores_of(scored: Scored, positive: int) -> tuple[Score, ...]:
         rows = len(behind if variance else np.unique(behind))  # no spread says nothing of groups
         if name == "specificity":  # each row is a negative of every class but its own
             rows *= scored.probabilities.shape[1] - 1
-        pull = max(pull, Z**2 * LEAST_SPREAD.get(name, 1) / max(rows, 1e-9))
+        least = LEAST_SPREAD.get(name, 1)
+        if name in ("auc", "average_precision"):  # one pair's order is one toss of a coin
+            least = max(least, max(rows, 1) ** -0.5)
+        pull = max(pull, Z**2 * least / max(rows, 1e-9))
         ends = [means[name], *(metric.perfect + span * end for end in wilson(loss, Z**2 / pull))]
         found.append(Score(name, means[name], float(np.min(ends)), float(np.max(ends))))
     return tuple(found)

@@ -7,8 +7,9 @@ import numpy as np
 from fewfit.arrays import Ints
 from fewfit.datasets.columns.ranges import shown_in
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
-from fewfit.metrics.intervals import Score, Scored, wilson
+from fewfit.metrics.intervals import Score, Scored, is_worse, wilson
 from fewfit.models.evaluation import Bin
+from fewfit.models.labelled import Overlap
 from fewfit.models.model import Model
 from fewfit.models.shift import MARKS, Shift
 from fewfit.report.text_table import ABSENT, Cell, Field, Grid, numbers, words
@@ -16,6 +17,7 @@ from fewfit.report.wording import count, scale_of, share
 
 OLDER = "this model is from an earlier release, and lacks what that needs. Fit it again to get it."
 MOST_IN_A_MATRIX, MOST_SHIFTS = 8, 12
+FEWEST_CASES = 5
 WIDE = 0.1  # of AUC: a fall this large should not pass unseen
 
 
@@ -39,11 +41,32 @@ def _score_fields(heading: str, scores: list[Score]) -> list[Field]:
     return [Field(heading, means, numeric=True), Field("95% interval", spans, numeric=True)]
 
 
-def verdict(scores: tuple[Score, ...], worse: list[Score], expected: dict[str, Score]) -> list[str]:
+def overlap_sentence(overlap: Overlap | None) -> str:
+    if overlap is None:
+        return f"Skipped the check for rows that it was trained on: {OLDER}"
+    equal, rows = int(overlap.equal.sum()), len(overlap.equal)
+    if not equal:
+        return "None of these rows was in the training table."
+    if overlap.is_telling:
+        return (
+            f"{equal:,} of these {rows:,} rows were in the training table, or equal one that was "
+            "in every column that the model uses. They flatter the scores above."
+        )
+    return (
+        f"{equal:,} of these {rows:,} rows equal a training row. But training rows often equal one "
+        f"another too, so about {count(overlap.by_chance * rows)} would by chance. Any that really "
+        "were in the training table flatter the scores and this verdict."
+    )
+
+
+def verdict(scored: Scored, scores: tuple[Score, ...], expected: dict[str, Score]) -> list[str]:
     """AUC decides, since one of eleven metrics would often be worse by luck."""
     now, before = next(each for each in scores if each.metric == "auc"), expected["auc"]
+    worse = [score for score in scores if is_worse(score, expected[score.metric])]
     if np.isnan(now.mean):
         return ["Rows of one class cannot tell whether it has got worse."]
+    if len(np.unique(scored.groups[scored.y != np.bincount(scored.y).argmax()])) < FEWEST_CASES:
+        return ["These rows cannot tell: too few of them are outside the largest class."]
     figures = f"Its AUC is {now.mean:.1%}, where training led one to expect {before.mean:.1%}."
     if now in worse:
         return [

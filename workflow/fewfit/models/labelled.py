@@ -13,6 +13,7 @@ from fewfit.datasets.new_rows import NewRows
 from fewfit.models.model import Model
 
 NO_LABEL, UNKNOWN_CLASS = -1, -2
+SELDOM = 0.05
 
 
 class Labels(NamedTuple):
@@ -45,17 +46,36 @@ def groups_of(model: Model, rows: NewRows) -> tuple[Ints, str]:
     return np.where(codes < 0, alone, codes), named[0]
 
 
-def seen_in_training(model: Model, rows: NewRows) -> Bools | None:
-    """Whether each row equals a training row in every column that the model uses."""
-    return np.isin(model.hashes(rows), model.summary.hashes) if model.summary else None
+class Overlap(NamedTuple):
+    equal: Bools  # to a training row, in every column that the model uses
+    by_chance: float  # the share of new rows that would be
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether an equal row can be taken for the very same one."""
+        return self.by_chance <= SELDOM
 
 
-def labelled_in_rounds(model: Model, rows: NewRows) -> Bools:
-    """Those labels are not in the table. Of equal rows, only the row that was asked for has one."""
-    if not model.summary or model.summary.row_numbers is None:
+def overlap_with_training(model: Model, rows: NewRows) -> Overlap | None:
+    """A new row equals a training row about as often as one of those equals another (Good 1953)."""
+    if not model.summary:
+        return None
+    trained = model.summary.hashes
+    repeated = pd.Series(trained).duplicated(keep=False).mean()
+    return Overlap(np.isin(model.hashes(rows), trained), float(repeated))
+
+
+def labelled_in_rounds(model: Model, rows: NewRows) -> Bools | None:
+    """Those labels are not in the table. None if the rows that have them cannot be recognised."""
+    trained, overlap = model.summary, overlap_with_training(model, rows)
+    if not trained or not overlap or trained.row_numbers is None:
         return np.zeros(len(rows.x), bool)
-    hashes, trained = model.hashes(rows), model.summary
+    hashes = model.hashes(rows)
     pairs = pd.MultiIndex.from_arrays([hashes, rows.row_numbers])
     in_place = pairs.isin(pd.MultiIndex.from_arrays([trained.hashes, trained.row_numbers]))
-    is_single = ~pd.Series(hashes).duplicated(keep=False).to_numpy()
-    return in_place | (is_single & np.isin(hashes, trained.hashes))
+    if in_place.sum() >= (1 - SELDOM) * len(trained.hashes):  # so it is the table itself
+        return in_place
+    is_repeated = pd.Series(hashes).duplicated(keep=False).to_numpy()
+    if not overlap.equal.any() or (overlap.is_telling and not is_repeated[overlap.equal].any()):
+        return overlap.equal
+    return None

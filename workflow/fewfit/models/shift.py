@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.checks.finding import sample
@@ -16,7 +15,6 @@ MARKS = 9
 LEVEL = 0.02  # how often chance alone may name a column, over all of them
 NOTICED = 0.1  # the share of the rows that would have to change for the two to match
 MOST_TEXTS, COMMON_WORDS = 2_000, 200
-FEWEST_EXPECTED = 5  # rows in a bin, for the chi-squared test to hold
 
 
 class Spread(NamedTuple):
@@ -59,7 +57,7 @@ def shifts(spread: Spread, x: Floats, schema: Schema, rows_per_case: float) -> l
         before, now = old / old.sum(), new / new.sum()
         size = float(abs(before - now).sum() / 2)
         cases = np.array([old / spread.rows_per_case, new / rows_per_case])
-        if size >= NOTICED and _chance(cases) < LEVEL / x.shape[1]:
+        if size >= NOTICED and _chance(cases, schema.n_values[place] > 0) < LEVEL / x.shape[1]:
             known = x[~np.isnan(x[:, place]), place]
             found.append(
                 Shift(place, size, before, now, np.median(known) if len(known) else np.nan)
@@ -67,19 +65,19 @@ def shifts(spread: Spread, x: Floats, schema: Schema, rows_per_case: float) -> l
     return sorted(found, key=lambda each: -each.size)
 
 
-def _chance(cases: Floats) -> float:
-    """Of so large a difference between two rows of counts. Thin bins join their neighbours."""
-    fewest = FEWEST_EXPECTED * cases.sum() / cases.sum(axis=1).min()
-    merged = [np.zeros(2)]
-    for counts in cases.T:
-        merged[-1] = merged[-1] + counts
-        if merged[-1].sum() >= fewest:
-            merged.append(np.zeros(2))
-    if len(merged) < 3:
-        return 1.0
-    table = np.array([*merged[:-2], merged[-2] + merged[-1]])
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-    return float(chdtrc(len(table) - 1, ((table - expected) ** 2 / expected).sum()))
+def _chance(cases: Floats, is_nominal: bool) -> float:
+    """Of so large a difference between two rows of counts, by Fisher's exact test.
+
+    Each bin is set against the rest, and for numbers all the bins below each mark.
+    """
+    from scipy.stats import hypergeom
+
+    parts = (
+        cases if is_nominal else np.column_stack([cases[:, :MARKS].cumsum(axis=1), cases[:, -1]])
+    )
+    (old, new), sizes = parts.round(), cases.sum(axis=1).round()
+    by_luck = hypergeom(sizes.sum(), old + new, sizes[0])
+    return float(2 * len(old) * np.minimum(by_luck.cdf(old), by_luck.sf(old - 1)).min())
 
 
 def _marks(cells: Floats, is_nominal: bool) -> Floats:
