@@ -82,6 +82,11 @@ def test_a_tsv_file_without_quoting_keeps_every_row_and_every_quote(tmp_path):
     assert list(table.y) == [0, 1] * 4 and not table.notes
 
 
+def test_messages_of_several_lines_are_not_taken_for_rows_between_stray_quotes(tmp_path):
+    frame = messages(300)[["ticket", "topic", "message"]]
+    assert not any("stray" in note for note in table_of(frame, tmp_path, text=["message"]).notes)
+
+
 def test_a_stored_table_is_not_cut_into_terms_again(tmp_path, monkeypatch):
     table = table_of(messages(40), tmp_path, text=["message"])
     table.save(tmp_path / "t.npz")

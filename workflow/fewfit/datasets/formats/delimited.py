@@ -33,13 +33,16 @@ def read_delimited(text: TextFile, wanted: Sequence[str], notes: list[str]) -> S
     lines = chain(head, lines)
     if separator == "\t" and _has_a_row_to_a_line(text):
         lines = map(_with_own_quotes_kept, lines)
-    rows = split_rows(lines, separator, notes)
+    is_spaced = separator == " " or any(f"{separator} " in line for line in head[:1])
+    rows = split_rows(lines, separator, notes, is_spaced)
     quoted_starts = 2 * sum(line.startswith('"') for line in head) > len(head) + 1
     return lay_out(rows, wanted, notes, text.n_lines, separator, quoted_starts)
 
 
-def split_rows(lines: Iterable[str], separator: str, notes: list[str]) -> Iterator[Row]:
-    """Each row with the line on which it starts."""
+def split_rows(
+    lines: Iterable[str], separator: str, notes: list[str], is_spaced: bool = True
+) -> Iterator[Row]:
+    """Each row with the line on which it starts. `is_spaced`: a space follows the separators."""
     reader = _reader(chain(lines, [END]), separator)
     number, width, warned = 1, 0, False
     try:
@@ -51,7 +54,7 @@ def split_rows(lines: Iterable[str], separator: str, notes: list[str]) -> Iterat
                     width = len(cells)
             elif cells[-1].endswith(END):
                 break
-            elif _holds_whole_rows(cells, separator, width):
+            elif _holds_whole_rows(cells, separator, width, is_spaced):
                 if len(cells) != width:
                     break
                 if not warned:  # it may be an address of several lines
@@ -86,8 +89,10 @@ def _reader(lines: Iterable[str], separator: str) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _holds_whole_rows(cells: list[str], separator: str, width: int) -> bool:
+def _holds_whole_rows(cells: list[str], separator: str, width: int, is_spaced: bool) -> bool:
     """Whether a value of several lines may really be rows, caught between two stray quotes."""
+    if not is_spaced:  # a comma before a space is then prose
+        cells = [cell.replace(f"{separator} ", " ") for cell in cells]
     lines = [line for line in separator.join(cells).split("\n") if line.strip(" ")]
     whole = [line for line in lines if line.count(separator) >= width - 1]
     if width > 2 or (width == 2 and separator == "\t"):
