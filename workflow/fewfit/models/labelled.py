@@ -58,23 +58,25 @@ class Overlap(NamedTuple):
 
 def overlap_with_training(model: Model, rows: NewRows) -> Overlap | None:
     """A new row equals a training row about as often as one of those equals another (Good 1953)."""
-    if not model.summary:
-        return None
-    trained = model.summary.hashes
+    return _overlap(model.hashes(rows), model.summary.hashes) if model.summary else None
+
+
+def _overlap(hashes: np.ndarray, trained: np.ndarray) -> Overlap:
     repeated = pd.Series(trained).duplicated(keep=False).mean()
-    return Overlap(np.isin(model.hashes(rows), trained), float(repeated))
+    return Overlap(np.isin(hashes, trained), float(repeated))
 
 
 def labelled_in_rounds(model: Model, rows: NewRows) -> Bools | None:
     """Those labels are not in the table. None if the rows that have them cannot be recognised."""
-    trained, overlap = model.summary, overlap_with_training(model, rows)
-    if not trained or not overlap or trained.row_numbers is None:
+    trained = model.summary
+    if not trained or trained.row_numbers is None:
         return np.zeros(len(rows.x), bool)
     hashes = model.hashes(rows)
     pairs = pd.MultiIndex.from_arrays([hashes, rows.row_numbers])
     in_place = pairs.isin(pd.MultiIndex.from_arrays([trained.hashes, trained.row_numbers]))
     if in_place.sum() >= (1 - SELDOM) * len(trained.hashes):  # so it is the table itself
         return in_place
+    overlap = _overlap(hashes, trained.hashes)
     is_repeated = pd.Series(hashes).duplicated(keep=False).to_numpy()
     if not overlap.equal.any() or (overlap.is_telling and not is_repeated[overlap.equal].any()):
         return overlap.equal

@@ -52,9 +52,7 @@ def pack(value: Any, members: dict[str, bytes]) -> Any:
         return value
     if kind is tuple:
         return [pack(each, members) for each in value]
-    if (
-        kind is dict
-    ):  # its texts, which are the schema's and are handed to it again when it is opened
+    if kind is dict:  # its texts, which the schema hands to it again when it is opened
         return {"texts": None}
     if kind.__name__ == "FittedExternal":
         return {"pickle": _add(members, "pickle", pickle.dumps(value))}

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.new_rows import NewRows
-from fewfit.datasets.sheets.quoting import LONGEST
+from fewfit.datasets.sheets.quoting import LONGEST, quoted
 from fewfit.errors import InputError
 from fewfit.explaining.shapley import log_odds, rows_at_once, shapley_values
 from fewfit.explaining.words import telling_words
@@ -47,10 +47,7 @@ def _worded(asking: Asking, rows: NewRows, place: int, some: Ints, classes: Ints
     if texts := asking.schema.texts.get(place):
         judge = partial(_with_other_texts, asking, place, asking.x[some], classes)
         found = telling_words(texts.cells(asking.x[some, place]), judge)
-        values = [
-            ": " + ", ".join(f'"{_short(word)}"' for word in own) if own else " as a whole"
-            for own in found
-        ]
+        values = [": " + ", ".join(map(quoted, own)) if own else " as a whole" for own in found]
         return [
             name + (" is empty" if gap else value)
             for gap, value in zip(is_gap, values, strict=True)
