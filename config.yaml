@@ -38,8 +38,9 @@ metrics: [auc]
 # The score, such as 0.9, for which to estimate the labels needed.
 target_score: null
 
-# One job for each classifier and: dataset | fold | split. The scores are the same.
-batch: dataset
+# shared: quick classifiers share a job. Or one job for each classifier and: dataset | fold | split.
+# The scores are the same.
+batch: shared
 
 # A folder or base URL laid out like UCI's, tried before UCI.
 mirror: null

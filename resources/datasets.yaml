@@ -1,5 +1,6 @@
 # The data sets that a study can name.
 #
+# shape       its rows and predictors, from which a run foresees its work
 # files       read one after the other; a name that ends in .Z is unpacked, and .arff is ARFF
 #   path          under a mirror, and under UCI's address unless `url` is given
 #   urls          further addresses of the whole file, tried in order if that one fails
@@ -39,6 +40,7 @@ groups:
 datasets:
   adult:
     title: Adult
+    shape: [48842, 14]
     credit: Barry Becker and Ronny Kohavi; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: adult/adult.data
@@ -54,6 +56,7 @@ datasets:
 
   australian:
     title: Australian
+    shape: [690, 14]
     credit: Ross Quinlan (Statlog); UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: statlog/australian/australian.dat
@@ -64,6 +67,7 @@ datasets:
 
   breast:
     title: Breast
+    shape: [699, 10]
     credit: William Wolberg; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: breast-cancer-wisconsin/breast-cancer-wisconsin.data
@@ -75,6 +79,7 @@ datasets:
 
   bupa:
     title: Bupa
+    shape: [345, 6]
     credit: BUPA Medical Research and Richard Forsyth; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: liver-disorders/bupa.data
@@ -86,6 +91,7 @@ datasets:
 
   crx:
     title: Crx
+    shape: [690, 15]
     credit: Ross Quinlan; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: credit-screening/crx.data
@@ -95,6 +101,7 @@ datasets:
 
   german:
     title: German
+    shape: [1000, 24]
     credit: Hans Hofmann (Statlog); UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: statlog/german/german.data-numeric
@@ -105,6 +112,7 @@ datasets:
 
   heart:
     title: Heart
+    shape: [270, 13]
     credit: The Statlog project; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: statlog/heart/heart.dat
@@ -115,6 +123,7 @@ datasets:
 
   hepatitis:
     title: Hepatitis
+    shape: [155, 19]
     credit: Gail Gong and Bojan Cestnik; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: hepatitis/hepatitis.data
@@ -124,6 +133,7 @@ datasets:
 
   horsecolic:
     title: HorseColic
+    shape: [368, 27]
     credit: Mary McLeish and Matt Cecile; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: horse-colic/horse-colic.data
@@ -138,6 +148,7 @@ datasets:
 
   hypothyroid:
     title: Hypothyroid
+    shape: [3163, 25]
     credit: The Garavan Institute and Ross Quinlan; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: thyroid-disease/hypothyroid.data
@@ -147,6 +158,7 @@ datasets:
 
   ionosphere:
     title: Ionosphere
+    shape: [351, 34]
     credit: Vince Sigillito, Johns Hopkins University; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: ionosphere/ionosphere.data
@@ -158,6 +170,7 @@ datasets:
 
   mushroom:
     title: Mushroom
+    shape: [8416, 22]
     credit: Jeff Schlimmer; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: mushroom/expanded.Z
@@ -169,6 +182,7 @@ datasets:
 
   pima:
     title: Pima
+    shape: [768, 8]
     credit: National Institute of Diabetes and Digestive and Kidney Diseases and Vincent Sigillito; OpenML data set 37
     files:
       - path: openml/37/diabetes.arff
@@ -178,6 +192,7 @@ datasets:
 
   sickeuthyroid:
     title: SickEuthyroid
+    shape: [3163, 25]
     credit: The Garavan Institute and Ross Quinlan; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: thyroid-disease/sick-euthyroid.data
@@ -187,6 +202,7 @@ datasets:
 
   sonar:
     title: Sonar
+    shape: [208, 60]
     credit: Terry Sejnowski and R. Paul Gorman; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: undocumented/connectionist-bench/sonar/sonar.all-data
@@ -196,6 +212,7 @@ datasets:
 
   spam:
     title: Spam
+    shape: [4601, 57]
     credit: Mark Hopkins, Erik Reeber, George Forman and Jaap Suermondt; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: spambase/spambase.data
@@ -207,6 +224,7 @@ datasets:
 
   tictactoe:
     title: TicTacToe
+    shape: [958, 9]
     credit: David Aha; UCI Machine Learning Repository, CC BY 4.0
     files:
       - path: tic-tac-toe/tic-tac-toe.data
@@ -216,11 +234,13 @@ datasets:
 
   wdbc:
     title: Breast cancer (diagnostic)
+    shape: [569, 30]
     credit: William Wolberg, Olvi Mangasarian and Nick Street; UCI Machine Learning Repository, CC BY 4.0; scikit-learn's copy
     bundled: breast_cancer
 
   wine:
     title: Wine
+    shape: [178, 13]
     credit: M. Forina and Stefan Aeberhard; UCI Machine Learning Repository, CC BY 4.0; scikit-learn's copy
     bundled: wine
     notes:
@@ -228,5 +248,6 @@ datasets:
 
   tictactoe-enumerated:
     title: TicTacToe (enumerated)
+    shape: [958, 9]
     credit: Every final board of a game that x starts, after David Aha's data set
     bundled: tic_tac_toe

@@ -116,7 +116,7 @@ class Study:
     protocol: Protocol = Protocol()
     metrics: list[str] = field(default_factory=lambda: ["auc"])
     target_score: float | None = None
-    batch: Literal["dataset", "fold", "split"] = "dataset"
+    batch: Literal["shared", "dataset", "fold", "split"] = "shared"
     mirror: str | None = None
     results: str = "results"
     advice: Literal["flags", "keys"] = "keys"  # how a remedy names an option

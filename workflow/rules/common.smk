@@ -18,13 +18,15 @@ require_libraries()
 
 from fewfit.pipeline.housekeeping import outdated_mark
 from fewfit.pipeline.invocation import Invocation
+from fewfit.pipeline.needs import refitted
 from fewfit.pipeline.resources import memory_mb, minutes, training_minutes
+from fewfit.pipeline.sharing import MORE_MEMBERS
 from fewfit.protocol import batches
 from fewfit.report.outputs import figure_paths, readable_paths, result_paths
 from fewfit.study.names import NAME
 
 invocation = Invocation(workflow, config)
-plan = invocation.plan
+plan, needs, tasks = invocation.plan, invocation.needs, invocation.tasks
 
 ENVIRONMENT = "../../envs/fewfit.yaml"
 ALL_DATA = [ancient(plan.data(dataset)) for dataset in plan.datasets]
@@ -33,7 +35,7 @@ ALL_SPLITS = [ancient(plan.splits(dataset)) for dataset in plan.datasets]
 
 wildcard_constraints:
     dataset=NAME,
-    classifier=NAME,
+    classifier=NAME + MORE_MEMBERS,
     key="[0-9a-f]+",
     batch=batches.PATTERN,
 

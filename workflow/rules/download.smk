@@ -10,6 +10,6 @@ rule download:
         ENVIRONMENT
     params:
         start=invocation.command,
-        task=plan.download_task,
+        task=tasks.download,
     shell:
         "{params.start} download {log:q} <<< {params.task:q}"

@@ -13,6 +13,6 @@ rule embed:
     threads: 8
     params:
         start=invocation.command,
-        task=plan.embed_task,
+        task=tasks.embed,
     shell:
         "{params.start} embed {log:q} <<< {params.task:q}"

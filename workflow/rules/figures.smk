@@ -22,6 +22,6 @@ for part in range(FIGURE_JOBS):
             ENVIRONMENT
         params:
             start=invocation.command,
-            task=plan.results_task(part=part, parts=FIGURE_JOBS),
+            task=tasks.from_tables(part=part, parts=FIGURE_JOBS),
         shell:
             "{params.start} figures {log:q} <<< {params.task:q}"

@@ -12,6 +12,6 @@ rule prepare:
         ENVIRONMENT
     params:
         start=invocation.command,
-        task=plan.prepare_task,
+        task=tasks.prepare,
     shell:
         "{params.start} prepare {log:q} <<< {params.task:q}"

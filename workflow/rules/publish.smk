@@ -15,7 +15,7 @@ rule publish:
         ENVIRONMENT
     params:
         start=invocation.command,
-        task=plan.publish_task,
+        task=tasks.publish,
     shell:
         "{params.start} publish {log:q} <<< {params.task:q}"
 

@@ -15,6 +15,6 @@ rule report:
         ENVIRONMENT
     params:
         start=invocation.command,
-        task=plan.results_task(),
+        task=tasks.from_tables(),
     shell:
         "{params.start} report {log:q} <<< {params.task:q}"

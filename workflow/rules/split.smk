@@ -12,7 +12,7 @@ rule split:
         ENVIRONMENT
     params:
         start=invocation.command,
-        task=plan.split_task,
+        task=tasks.split,
     shell:
         "{params.start} split {log:q} <<< {params.task:q}"
 
@@ -30,6 +30,6 @@ checkpoint list_batches:
         ENVIRONMENT
     params:
         start=invocation.command,
-        task=plan.list_batches_task,
+        task=tasks.list_batches,
     shell:
         "{params.start} list_batches {log:q} <<< {params.task:q}"

@@ -1,7 +1,7 @@
 rule gather:
     """Gather the scores, and record what they came from."""
     input:
-        scores=lambda wildcards: plan.score_files(checkpoints.list_batches),
+        scores=lambda wildcards: needs.to_gather(checkpoints.list_batches),
         data=ALL_DATA,
         splits=ALL_SPLITS,
     output:
@@ -14,7 +14,7 @@ rule gather:
         ENVIRONMENT
     params:
         start=invocation.command,
-        task=plan.gather_task,
+        task=tasks.gather,
     shell:
         "{params.start} gather {log:q} <<< {params.task:q}"
 
@@ -34,9 +34,39 @@ rule tables:
         ENVIRONMENT
     params:
         start=invocation.command,
-        task=plan.results_task(),
+        task=tasks.from_tables(),
     shell:
         "{params.start} tables {log:q} <<< {params.task:q}"
+
+
+def to_refit_ahead(wildcards):
+    datasets = refitted(plan, int(wildcards.part))
+    tables = [ancient(file(name)) for name in datasets for file in (plan.data, plan.splits)]
+    return tables + needs.scores(datasets, checkpoints.list_batches)
+
+
+rule refit_ahead:
+    """The work of `refit` for the built-in leaders of a few data sets, once those are trained."""
+    input:
+        to_refit_ahead,
+    output:
+        plan.staged("refitted/{part}"),
+    log:
+        plan.log("refit_ahead_{part}"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory_mb(times_input=12),
+        runtime=minutes,
+    params:
+        start=invocation.command,
+        task=tasks.refit_ahead,
+    shell:
+        "{params.start} refit_ahead {log:q} <<< {params.task:q}"
+
+
+REFITTED = plan.tables("confusion", "roc", "overfitting", "estimates", "importance")
 
 
 rule refit:
@@ -44,10 +74,11 @@ rule refit:
     input:
         tables=rules.tables.output,
         record=rules.gather.output.record,
+        ahead=lambda wildcards: needs.to_refit(REFITTED),
         data=ALL_DATA,
         splits=ALL_SPLITS,
     output:
-        plan.tables("confusion", "roc", "overfitting", "estimates", "importance"),
+        REFITTED,
     log:
         plan.log("refit"),
     priority: 1
@@ -58,6 +89,6 @@ rule refit:
         runtime=minutes,
     params:
         start=invocation.command,
-        task=plan.refit_task,
+        task=tasks.refit,
     shell:
         "{params.start} refit {log:q} <<< {params.task:q}"

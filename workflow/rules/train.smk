@@ -1,7 +1,7 @@
 rule train:
-    """Score one classifier on one batch of splits."""
+    """Score one classifier, or several that share the job, on one batch of splits."""
     input:
-        data=lambda wildcards: ancient(plan.training_data(wildcards)),
+        data=lambda wildcards: ancient(needs.table_to_train_on(wildcards)),
         splits=lambda wildcards: ancient(plan.splits(wildcards.dataset)),
     output:
         plan.path("cache/scores/{dataset}/{classifier}/{key}/{batch}.npz"),
@@ -14,6 +14,6 @@ rule train:
         runtime=training_minutes(plan),
     params:
         start=invocation.command,
-        task=plan.train_task,
+        task=tasks.train,
     shell:
         "{params.start} train {log:q} <<< {params.task:q}"

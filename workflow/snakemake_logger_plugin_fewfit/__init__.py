@@ -6,7 +6,6 @@ plugin whenever it starts, so this one imports neither fewfit nor anything heavy
 
 import logging
 import sys
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,21 +28,24 @@ _REPLACED = (
 )
 
 
+class Work(NamedTuple):
+    rule: str
+    seconds: float  # only in proportion to the others
+    file: str = ""  # which appears once it is done. Without one, the rule's finished jobs tell
+
+
 class _Study(NamedTuple):
-    tables: dict[str, str]  # each data set's file
-    training: Callable[[], Counter[str]]  # about how many training jobs each has
+    work: Callable[[], list[Work]]
     when_idle: Callable[[], str]  # what to show if there is nothing to do
 
 
-_study = _Study({}, Counter, str)
+_study = _Study(list, str)
 
 
-def expect(
-    tables: dict[str, str], training: Callable[[], Counter[str]], when_idle: Callable[[], str]
-) -> None:
+def expect(work: Callable[[], list[Work]], when_idle: Callable[[], str]) -> None:
     """The Snakefile tells what the log's records do not."""
     global _study
-    _study = _Study(tables, training, when_idle)
+    _study = _Study(work, when_idle)
 
 
 class LogHandler(LogHandlerBase):
@@ -51,7 +53,7 @@ class LogHandler(LogHandlerBase):
 
     def __post_init__(self) -> None:
         self._progress: Any = None
-        self._training: dict[int, str] = {}  # the data set of each training job under way
+        self._rules: dict[int, str] = {}  # of each job under way
         self._errors: set[str] = set()
 
     @property
@@ -74,7 +76,7 @@ class LogHandler(LogHandlerBase):
             if event == LogEvent.RUN_INFO:
                 from snakemake_logger_plugin_fewfit.progress import Progress
 
-                self._progress = Progress(_study.training(), _study.tables)
+                self._progress = Progress(_study.work(), record.stats)
 
     def close(self) -> None:
         if self._progress:
@@ -83,10 +85,12 @@ class LogHandler(LogHandlerBase):
 
     def _during_jobs(self, record: Any, event: LogEvent | None) -> None:
         text = str(record.msg)
-        if event == LogEvent.JOB_INFO and record.rule_name == "train":
-            self._training[record.jobid] = record.wildcards["dataset"]
-        elif event == LogEvent.JOB_FINISHED and record.job_id in self._training:
-            self._progress.trained(self._training.pop(record.job_id))
+        if event == LogEvent.JOB_INFO:
+            self._rules[record.jobid] = record.rule_name
+        elif event == LogEvent.JOB_FINISHED and record.job_id in self._rules:
+            self._progress.finished(self._rules.pop(record.job_id))
+        elif event == LogEvent.RUN_INFO:  # again, after a checkpoint
+            self._progress.expect(record.stats)
         elif event == LogEvent.PROGRESS:
             self._progress.advance(record.done, record.total)
         elif event == LogEvent.JOB_ERROR:
@@ -108,9 +112,14 @@ def _failure(record: Any) -> str:
     """The job's own one-line error, or else the end of its log."""
     log = Path(record.log[0] if record.log else "none")
     lines = log.read_text(errors="replace").strip().splitlines() if log.is_file() else []
-    if lines and lines[-1].startswith("Error: "):
+    job, errors = record.rule_name, [line for line in lines if line.startswith("Error: ")]
+    if errors and job == "train" and "+" in log.parts[-3]:  # several classifiers shared the job
+        traced = f"\nThe details are in {log}." * any(
+            line.startswith("Traceback") for line in lines
+        )
+        return "\n".join(dict.fromkeys(errors)) + traced
+    if errors and lines[-1] == errors[-1]:
         return lines[-1]
-    job = record.rule_name
     if job == "train":
         dataset, classifier = log.parts[-4:-2]
         job = f'train, classifier "{classifier}" on {dataset}'

@@ -1,53 +1,106 @@
 """A progress bar with the time left; where there is no terminal, a line for each tenth."""
 
+import re
 import sys
+import threading
 import time
 from collections import Counter
 from pathlib import Path
 
 from tqdm import tqdm
 
-# A training job takes about as long as this many others, for each megabyte of its table.
-JOBS_PER_MB = 4
+from snakemake_logger_plugin_fewfit import Work
+
+SECONDS_EACH = 0.1  # what any job costs, besides the work that is foreseen
+FILES_EACH_SECOND = 200  # that are looked for, at most: the file system may be a cluster's
+
+
+class Outlook:
+    """The share of a run's work that is done."""
+
+    def __init__(self, work: list[Work], jobs: dict[str, int]) -> None:
+        self.expect(jobs)
+        self.finished: Counter[str] = Counter()
+        self._work = [each for each in work if self._jobs[each.rule]]
+        self.awaited = [each for each in self._work if each.file]
+
+    def expect(self, jobs: dict[str, int]) -> None:
+        """`jobs` counts those of each rule."""
+        self._jobs: Counter[str] = Counter()
+        for rule in jobs.keys() - {"total"}:
+            self._jobs[kind_of(rule)] += jobs[rule]
+
+    def look_for_files(self) -> None:
+        self.awaited = [each for each in self.awaited if not Path(each.file).exists()]
+
+    @property
+    def share(self) -> float:
+        left = {rule: max(1 - self.finished[rule] / jobs, 0) for rule, jobs in self._jobs.items()}
+        starts = [Work(rule, SECONDS_EACH * jobs) for rule, jobs in self._jobs.items()]
+        by_jobs = starts + [each for each in self._work if not each.file]
+        ahead = sum(each.seconds for each in self.awaited if left.get(each.rule))
+        ahead += sum(each.seconds * left.get(each.rule, 0) for each in by_jobs)
+        return 1 - ahead / sum(each.seconds for each in self._work + starts)
+
+    @property
+    def is_guide(self) -> bool:
+        """The jobs before training say little of the pace of the rest."""
+        files = [each for each in self._work if each.rule == "train" and each.file]
+        waiting = sum(each.rule == "train" for each in self.awaited)
+        return bool(self.finished["train"] or waiting < len(files) or not self._jobs["train"])
+
+
+def kind_of(rule: str) -> str:
+    return re.sub(r"_\d+$", "", rule)
 
 
 class Progress:
-    def __init__(self, training: Counter[str], tables: dict[str, str]) -> None:
-        """`training` counts each data set's training jobs, and `tables` gives its file."""
-        self._waiting = training
-        self._finished: Counter[str] = Counter()
-        self._tables = tables
+    def __init__(self, work: list[Work], jobs: dict[str, int]) -> None:
+        self._outlook = Outlook(work, jobs)
+        self._done, self._total = 0, jobs["total"]
         self._started = time.monotonic()
         self._tenths_shown = 0
         shape = "{percentage:3.0f}% |{bar}| {desc}"
         self._bar = tqdm(total=100, bar_format=shape, disable=None, leave=False)
+        self._closed, self._showing = threading.Event(), threading.Lock()
+        threading.Thread(target=self._watch, daemon=True).start()
 
-    def trained(self, dataset: str) -> None:
-        self._finished[dataset] += 1
+    def expect(self, jobs: dict[str, int]) -> None:
+        with self._showing:
+            self._outlook.expect(jobs)
+
+    def finished(self, rule: str) -> None:
+        self._outlook.finished[kind_of(rule)] += 1
 
     def advance(self, done: int, total: int) -> None:
-        # The largest data sets go first, so a count of jobs alone would overstate the time left.
-        work_done = done + self._extra_work(self._finished)
-        share = work_done / (total + self._extra_work(self._waiting | self._finished))
-        gone = time.monotonic() - self._started
-        times = [tqdm.format_interval(seconds) for seconds in (gone, gone / share - gone)]
-        text = f"{done} of {total} jobs, {times[0]} gone"
-        if self._finished or not self._waiting:  # the jobs before training are no guide
-            text += f", about {times[1]} left"
-        if not self._bar.disable:
-            self._bar.n = 100 * share
-            self._bar.set_description_str(text)
-        elif int(10 * share) > self._tenths_shown:
-            self._tenths_shown = int(10 * share)
-            self.say(text)
+        self._done, self._total = done, total
+        self._show()
 
     def say(self, text: str) -> None:
         self._bar.write(text, file=sys.stderr)
 
     def close(self) -> None:
-        self._bar.close()
+        with self._showing:
+            self._closed.set()
+            self._bar.close()
 
-    def _extra_work(self, jobs: Counter[str]) -> int:
-        tables = {Path(path): jobs[dataset] for dataset, path in self._tables.items()}
-        size = sum(path.stat().st_size * count for path, count in tables.items() if path.exists())
-        return round(JOBS_PER_MB * size / 1e6)
+    def _watch(self) -> None:
+        """One job may train many classifiers, and Snakemake says nothing until it ends."""
+        while not self._closed.wait(max(1, len(self._outlook.awaited) / FILES_EACH_SECOND)):
+            self._outlook.look_for_files()
+            self._show()
+
+    def _show(self) -> None:
+        with self._showing:
+            if self._closed.is_set():
+                return
+            share, gone = self._outlook.share, time.monotonic() - self._started
+            text = f"{self._done} of {self._total} jobs, {tqdm.format_interval(gone)} gone"
+            if share > 0 and self._outlook.is_guide:
+                text += f", about {tqdm.format_interval(gone / share - gone)} left"
+            if not self._bar.disable:
+                self._bar.n = 100 * share
+                self._bar.set_description_str(text)
+            elif int(10 * share) > self._tenths_shown:
+                self._tenths_shown = int(10 * share)
+                self.say(text)

@@ -15,6 +15,8 @@ from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.files import cache_folder
 from fewfit.locations import PACKAGE, ROOT
+from fewfit.pipeline import housekeeping, remarks
+from fewfit.pipeline.plan import Plan
 from fewfit.publishing import lock
 from fewfit.publishing.contents import CONFIG, Contents
 from fewfit.report.outputs import result_paths
@@ -96,6 +98,11 @@ def run(options: argparse.Namespace) -> None:
         first_look.keep(study, table)
     file = own if as_written else drafts.draft(_whole(config, study), dry_run)
     hand_on_login(config)
+    if not options.for_snakemake:  # which takes seconds to find the same
+        plan = Plan(study, Path.cwd(), absolute=True, config_files=[file])
+        if housekeeping.is_up_to_date(plan):
+            print(remarks.with_nothing_to_do(plan))
+            return
     _start_snakemake(file, study.results, options, variables)
 
 

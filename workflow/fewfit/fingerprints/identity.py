@@ -53,7 +53,7 @@ def of_dataset(spec: DatasetSpec) -> Fingerprint:
         content = [*own.values()]
     else:
         content = [file["sha256"] for file in (spec.entry or {}).get("files", [])]
-    entry = spec.entry and spec.entry | {"title": None, "credit": None}
+    entry = spec.entry and spec.entry | {"title": None, "credit": None, "shape": None}
     if entry and "files" in entry:  # where a file comes from changes nothing in it
         entry["files"] = [file | {"url": None, "urls": None} for file in entry["files"]]
     settings = asdict(spec) | {"name": None, "path": None, "labels": None, "entry": entry}

@@ -17,6 +17,8 @@ from fewfit.jobs.terminal import TERMINAL
 from fewfit.remedies import worded
 from fewfit.study.own_code import allow_imports_from
 
+Task = dict[str, Any]
+
 MODULES = {
     "download": "data",
     "prepare": "data",
@@ -25,13 +27,15 @@ MODULES = {
     "list_batches": "data",
     "train": "train",
     "gather": "gather",
+    "refit_ahead": "refit_ahead",
     "refit": "refit",
     "tables": "present",
     "figures": "present",
     "report": "present",
     "publish": "present",
 }
-FITTING = ("train", "refit")
+FITTING = ("train", "refit_ahead", "refit")
+STOPPING = (signal.SIGTERM, signal.SIGINT)
 # A watched child's own ways to end. Any other status is the doing of the estimator.
 SUCCEEDED, FAILED = 70, 71
 DEATHS = {
@@ -54,31 +58,54 @@ def main(stage: str, log: str) -> NoReturn:
 
     if stage in FITTING:
         keep_freed_memory()
-    blame(task["watch"] or f"the rule {stage}")
-    if not task["watch"]:
-        _exit(0 if _attempt(stage, task) else 1)
+    steps = [{"who": f"the rule {stage}"} | step for step in task["steps"]]
+    if len(steps) > 1:  # a job that is tried again keeps what it has finished
+        steps = [step for step in steps if not Path(step["output"]).exists()]
+    succeeded = (_watched if task["watch"] else _in_turn)(stage, task, steps)
+    _exit(0 if succeeded else 1)
+
+
+def _in_turn(stage: str, task: Task, steps: list[Task]) -> bool:
+    outcomes = []
+    for step in steps:
+        blame(step["who"])
+        arguments = task["arguments"] | {key: step[key] for key in step if key != "who"}
+        outcomes.append(_attempt(stage, task, arguments))
+    if all(outcomes) and task["receipt"]:
+        Path(task["receipt"]).touch()
+    return all(outcomes)
+
+
+def _watched(stage: str, task: Task, steps: list[Task]) -> bool:
+    """In a child process. If that dies, another takes the steps after the one at fault."""
     child = os.fork()
     if not child:
-        _exit(SUCCEEDED if _attempt(stage, task) else FAILED)
-    for number in signal.SIGTERM, signal.SIGINT:
+        _exit(SUCCEEDED if _in_turn(stage, task, steps) else FAILED)
+    for number in STOPPING:
         signal.signal(number, lambda *_: os.kill(child, signal.SIGTERM))
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if status not in (SUCCEEDED, FAILED):
-        _complain(f"{blamed()} {_cause_of_death(status)}.")
-    _exit(0 if status == SUCCEEDED else 1)
+    for number in STOPPING:
+        signal.signal(number, signal.SIG_DFL)
+    if status in (SUCCEEDED, FAILED):
+        return status == SUCCEEDED
+    _complain(f"{blamed()} {_cause_of_death(status)}.")
+    names = [step["who"] for step in steps]
+    if blamed() in names[:-1] and status != -signal.SIGTERM:
+        _watched(stage, task | {"receipt": None}, steps[names.index(blamed()) + 1 :])
+    return False
 
 
-def _attempt(stage: str, task: dict[str, Any]) -> bool:
+def _attempt(stage: str, task: Task, arguments: Task) -> bool:
     try:
         _confirm_inputs(task)
         if task["own_code"]:
             allow_imports_from(task["own_code"])
-        getattr(import_module(f"fewfit.jobs.{MODULES[stage]}"), stage)(**task["arguments"])
+        getattr(import_module(f"fewfit.jobs.{MODULES[stage]}"), stage)(**arguments)
         try:
             _confirm_inputs(task)
         except InputError:
-            if "output" in task["arguments"]:
-                Path(task["arguments"]["output"]).unlink()
+            if "output" in arguments:
+                Path(arguments["output"]).unlink()
             raise
     except InputError as error:
         _complain(worded(str(error), task["advice"]))
@@ -88,17 +115,20 @@ def _attempt(stage: str, task: dict[str, Any]) -> bool:
         _complain(f"{blamed()} called exit({error.code!r}).")
     except KeyboardInterrupt:
         _complain(f"{blamed()} was interrupted.")
+        _exit(FAILED)
     except Exception as error:
         if isinstance(error, OSError) and error.filename:
             _complain(describe(error))
         else:
             traceback.print_exc()
+            if len(task["steps"]) > 1:  # the end of a shared log may be another classifier's
+                _complain(f"{blamed()} raised {error!r}.")
     else:
         return True
     return False
 
 
-def _confirm_inputs(task: dict[str, Any]) -> None:
+def _confirm_inputs(task: Task) -> None:
     """A result must not be stored under the fingerprint of files that have since been edited."""
     if not task["current"]:
         raise InputError("the study changed while this job waited. Run it again.")

@@ -3,7 +3,7 @@
 import os
 import re
 import uuid
-from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from fewfit.files import LEFT_OVER, remove, sha256, write_text
@@ -11,7 +11,10 @@ from fewfit.fingerprints import late_imports
 from fewfit.fingerprints.identity import digest
 from fewfit.ownership import EARLIER, is_among
 from fewfit.pipeline.plan import Plan
-from fewfit.publishing.contents import DRAFTS
+from fewfit.pipeline.sharing import JOINT, MORE_MEMBERS
+from fewfit.publishing.contents import CONFIG, DRAFTS, Contents
+from fewfit.report.outputs import result_paths
+from fewfit.study.names import NAME
 
 _END_OF_ZIP, _END_LENGTH = b"PK\x05\x06", 22
 # A user may keep a `cache` or `logs` of their own here, so only such names are ever removed.
@@ -34,6 +37,20 @@ def outdated_mark(plan: Plan) -> list[str]:
 def _mark(plan: Plan) -> Path:
     """In Snakemake's own folder, since a dry run must leave the results as they are."""
     return Path(".snakemake", "fewfit", f"outdated-{digest(plan.study.results)}")
+
+
+def is_up_to_date(plan: Plan) -> bool:
+    """Whether a run of the whole study would find nothing to do, and nothing to remark on."""
+    if not (Path(plan.published).exists() and is_whole(plan, Contents(plan.results))):
+        return False
+    return not damaged(plan) and not imports_changed(plan)
+
+
+def is_whole(plan: Plan, contents: Contents) -> bool:
+    """Whether the results folder holds all of this very study."""
+    if plan.saved_config and not Path(plan.path(CONFIG)).exists():
+        return False
+    return contents.is_whole(plan.fingerprints["study"], result_paths(plan.study))
 
 
 def damaged(plan: Plan) -> list[Path]:
@@ -70,16 +87,6 @@ def remove_outdated(plan: Plan, files: list[Path], score_folders: list[Path]) ->
         remove(path)
 
 
-def training_left(plan: Plan) -> Counter[str]:
-    """For each data set, the classifiers that have no scores yet."""
-    return Counter(
-        dataset
-        for dataset in plan.datasets
-        for classifier in plan.classifiers
-        if not any(Path(plan.score_folder(dataset, classifier)).glob("*.npz"))
-    )
-
-
 def remove_superseded(plan: Plan) -> None:
     """Keep one version of each result. Those of names that have left the study stay."""
     for tree in "cache", "logs":
@@ -90,6 +97,11 @@ def remove_superseded(plan: Plan) -> None:
             for classifier in plan.classifiers:
                 folder = plan.path(f"{tree}/scores/{dataset}/{classifier}")
                 _keep_only(folder, plan.key(dataset, classifier))
+            for folder in Path(plan.path(f"{tree}/scores/{dataset}")).glob(f"*{JOINT}*"):
+                if re.fullmatch(NAME + MORE_MEMBERS, folder.name):  # a shared job's receipts
+                    _keep_only(str(folder), "")
+                    with suppress(OSError):
+                        folder.rmdir()
     for path in Path(plan.path(DRAFTS)).glob("*"):
         if _FINGERPRINTED.fullmatch(path.name) and not is_among(path, plan.inputs):
             remove(path)

@@ -4,10 +4,11 @@ import atexit
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
 import snakemake_logger_plugin_fewfit as console
@@ -15,10 +16,13 @@ from fewfit.errors import InputError, describe
 from fewfit.files import write_text
 from fewfit.locations import PACKAGE, ROOT
 from fewfit.pipeline import housekeeping, remarks
+from fewfit.pipeline.needs import Needs
 from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
 from fewfit.pipeline.snakemake_internals import Settings
+from fewfit.pipeline.stages import work_ahead
+from fewfit.pipeline.tasks import Tasks
 from fewfit.publishing import lock
-from fewfit.publishing.contents import CONFIG, Contents
+from fewfit.publishing.contents import Contents
 from fewfit.publishing.publish import publish
 from fewfit.report.outputs import PAGE, RECORD, result_paths
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study
@@ -35,6 +39,9 @@ class Invocation:
                     "Leave the flag out, and copy the results afterwards."
                 )
             self.plan = self._make_plan(config)
+            self._cores = _cores(workflow)
+            self.needs = Needs(self.plan, self._settings.forces, self._cores)
+            self.tasks = Tasks(self.plan)
             if self._settings.is_main_process:
                 self._look_over_results()
 
@@ -97,11 +104,9 @@ class Invocation:
 
     def _look_over_results(self) -> None:
         plan, contents = self.plan, Contents(self.plan.results)
-        names = result_paths(plan.study)
-        whole = contents.is_whole(plan.fingerprints["study"], names)
-        whole &= not plan.saved_config or Path(plan.path(CONFIG)).exists()
+        whole = housekeeping.is_whole(plan, contents)
         if not whole:
-            contents.claim(names, plan.inputs)
+            contents.claim(result_paths(plan.study), plan.inputs)
 
         damaged, edited = housekeeping.damaged(plan), housekeeping.imports_changed(plan)
         if (damaged or edited) and not self._settings.dry_run:
@@ -116,10 +121,16 @@ class Invocation:
             print(line, file=sys.stderr)
         if not self._settings.is_module:
             console.expect(
-                {dataset: plan.data(dataset) for dataset in plan.datasets},
-                lambda: housekeeping.training_left(plan),
+                lambda: work_ahead(plan, self.needs.untrained, self._cores),
                 lambda: remarks.with_nothing_to_do(plan),
             )
+
+
+def _cores(workflow: Any) -> int:
+    """A cluster's run has no such number, and each of its jobs is slow to start."""
+    with suppress(WorkflowError):
+        return int(workflow.cores)
+    return 1
 
 
 def _was_published_and_lost(plan: Plan, contents: Contents, whole: bool) -> bool:

@@ -1,20 +1,19 @@
-"""Where each file of a study goes, and what each of its jobs is told."""
+"""Where each file of a study goes."""
 
 import json
 import os
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.fingerprints import identity
-from fewfit.fingerprints.identity import Fingerprint, digest
-from fewfit.fingerprints.user_code import distribution_of, version_of
-from fewfit.protocol.batches import batch_names
+from fewfit.fingerprints.identity import digest
+from fewfit.protocol.batches import WHOLE, batch_names
 from fewfit.publishing.contents import DRAFTS
-from fewfit.specs import ClassifierSpec, Study, to_json
+from fewfit.specs import Study
 from fewfit.text.sentence_model import SentenceModel, find_model, recorded_model
 
 # Beside the staged results: what the terminal shows, and the files that went out without the rest.
@@ -99,12 +98,11 @@ class Plan:
         files = (self.datasets[dataset].entry or {}).get("files", [])
         return [self.download(file["path"]) for file in files]
 
-    def key(self, dataset: str, classifier: str | None = None) -> str:
-        """The fingerprint of a data set's splits, or of a classifier's scores on them."""
+    def key(self, dataset: str, *classifiers: str) -> str:
+        """The fingerprint of a data set's splits, or of some classifiers' scores on them."""
         parts = [self.of_dataset[dataset], self.of_protocol]
-        if classifier:
-            parts.append(self.of_classifier[classifier])
-        return digest([part.key for part in parts])
+        parts += [self.of_classifier[name] for name in classifiers]
+        return _digest_of(*(part.key for part in parts))
 
     def prepared(self, dataset: str) -> str:
         return self.path(f"cache/data/{dataset}/{self.of_table[dataset].key}.npz")
@@ -121,39 +119,23 @@ class Plan:
     def score_folder(self, dataset: str, classifier: str) -> str:
         return self.path(f"cache/scores/{dataset}/{classifier}/{self.key(dataset, classifier)}")
 
-    def training_data(self, wildcards: Any) -> str:
-        """A training job's table.
+    def scores(self, dataset: str, classifier: str, batch: str = WHOLE) -> str:
+        return f"{self.score_folder(dataset, classifier)}/{batch}.npz"
 
-        Snakemake reruns all that follows a file that it has to make again. So where the table or
-        its splits were lost, a finished job is given an input that no rule makes: Snakemake then
-        takes its scores as a file that is simply there.
-        """
-        data, splits = self.data(wildcards.dataset), self.splits(wildcards.dataset)
-        folder = self.score_folder(wildcards.dataset, wildcards.classifier)
-        lost = not (Path(data).exists() and Path(splits).exists())
-        if lost and Path(folder, f"{wildcards.batch}.npz").exists():
-            return self.path("cache/not-needed")
-        return data
+    def batch_listing(self, dataset: str) -> str | None:
+        """The checkpoint's file, where the batches of a data set depend on its rows."""
+        batch, resampling = self.study.batch, self.study.protocol.resampling
+        if batch == "split" or (batch == "fold" and resampling == "leave-one-out"):
+            return self.path(f"cache/splits/{dataset}/{self.key(dataset)}.json")
+        return None
 
-    def batches(self, dataset: str, checkpoint: Any = None) -> list[str]:
-        """The batches of a data set. Where they depend on its rows, the checkpoint lists them."""
+    def batches(self, dataset: str) -> list[str]:
         batch, protocol = self.study.batch, self.study.protocol
-        folds_known = protocol.resampling != "leave-one-out"
-        if batch == "dataset" or (batch == "fold" and folds_known):
-            folds = 1 if protocol.resampling == "holdout" else protocol.folds
-            return batch_names(batch, folds, [], protocol.repeats)
-        listing = checkpoint.get(dataset=dataset, key=self.key(dataset)).output[0]
-        shape = json.loads(Path(listing).read_bytes())
-        return batch_names(batch, shape["folds"], shape["sizes"], protocol.repeats)
-
-    def score_files(self, checkpoint: Any) -> list[str]:
-        batches = {dataset: self.batches(dataset, checkpoint) for dataset in self.datasets}
-        return [
-            f"{self.score_folder(dataset, classifier)}/{batch}.npz"
-            for dataset in self.datasets
-            for classifier in self.classifiers
-            for batch in batches[dataset]
-        ]
+        if listing := self.batch_listing(dataset):
+            shape = json.loads(Path(listing).read_bytes())
+            return batch_names(batch, shape["folds"], shape["sizes"], protocol.repeats)
+        folds = 1 if protocol.resampling == "holdout" else protocol.folds
+        return batch_names(batch, folds, [], protocol.repeats)
 
     @cached_property
     def fingerprints(self) -> dict[str, Any]:
@@ -165,130 +147,15 @@ class Plan:
         }
         return parts | {"study": digest([parts, self.study, identity.of_package()])}
 
-    def download_task(self, wildcards: Any, input: Any, output: Any) -> str:
-        file = self.files_to_download[wildcards.file]
-        return self._task(file=file, mirror=self.study.mirror, output=output[0])
-
-    def prepare_task(self, wildcards: Any, input: Any, output: Any) -> str:
-        return self._task(
-            self.of_table[wildcards.dataset],
-            current=output[0] == self.prepared(wildcards.dataset),
-            dataset=self.datasets[wildcards.dataset],
-            downloads=list(input),
-            output=output[0],
-        )
-
-    def embed_task(self, wildcards: Any, input: Any, output: Any, threads: int) -> str:
-        spec = self.datasets[wildcards.dataset]
-        return self._task(
-            self.of_dataset[spec.name],
-            current=output[0] == self.data(spec.name),
-            table=input.table,
-            model=self.text_models[spec.name],
-            pin=self._pin(str(spec.text_model)),
-            threads=threads,
-            output=output[0],
-        )
-
-    def split_task(self, wildcards: Any, input: Any, output: Any) -> str:
-        spec = self.datasets[wildcards.dataset]
-        return self._task(
-            self.of_protocol,
-            current=wildcards.key == self.key(spec.name),
-            place=Path(spec.path).name if spec.path else spec.name,
-            data=input.data,
-            protocol=self.study.protocol,
-            output=output[0],
-        )
-
-    def list_batches_task(self, wildcards: Any, input: Any, output: Any) -> str:
-        return self._task(splits=input.splits, output=output[0])
-
-    def train_task(self, wildcards: Any, input: Any, output: Any) -> str:
-        spec = self.classifiers[wildcards.classifier]
-        return self._task(
-            self.of_classifier[spec.name],
-            current=wildcards.key == self.key(wildcards.dataset, spec.name),
-            watch=f'classifier "{spec.name}" on {wildcards.dataset}' * _needs_watching(spec),
-            classifier=spec,
-            data=input.data,
-            splits=input.splits,
-            protocol=self.study.protocol,
-            batch=wildcards.batch,
-            foreseen=list(self.of_classifier[spec.name].files),
-            output=output[0],
-        )
-
-    def gather_task(self, wildcards: Any, input: Any, output: Any) -> str:
-        return self._task(
-            study=self.study,
-            fingerprints=self.fingerprints,
-            versions={
-                distribution_of(package): version
-                for each in self.of_classifier.values()
-                for package, version in each.libraries.items()
-            }
-            | {"snakemake": version_of("snakemake")},
-            checksums={name: self._checksums(name) for name in self.datasets},
-            data=list(input.data),
-            splits=list(input.splits),
-            scores=list(input.scores),
-            results=self.staged(),
-        )
-
-    def refit_task(self, wildcards: Any, input: Any, output: Any) -> str:
-        return self._task(
-            *self.of_classifier.values(),
-            watch="a leading classifier" * any(map(_needs_watching, self.study.classifiers)),
-            data=list(input.data),
-            splits=list(input.splits),
-            folders={
-                dataset: {name: self.score_folder(dataset, name) for name in self.classifiers}
-                for dataset in self.datasets
-            },
-            results=self.staged(),
-        )
-
-    def results_task(self, **arguments: Any) -> Any:
-        """For a rule that needs only the stored tables."""
-        return lambda wildcards, input: self._task(results=self.staged(), **arguments)
-
-    def publish_task(self, wildcards: Any, input: Any, output: Any) -> str:
-        return self._task(
-            staged=self.staged(),
-            results=str(self.results),
-            inputs=self.inputs,
-            config=self.saved_config,
-            output=output[0],
-        )
-
     def _text_model(self, given: str) -> SentenceModel:
         """A study stays at the revision that it first embedded with, so nodes need no network."""
-        pinned = None if Path(given).is_absolute() else recorded_model(self._pin(given))
+        pinned = None if Path(given).is_absolute() else recorded_model(self.pin(given))
         return pinned or find_model(given)
 
-    def _pin(self, text_model: str) -> str:
+    def pin(self, text_model: str) -> str:
         return self.path(f"cache/text-models/{digest(text_model)}.json")
 
-    def _checksums(self, dataset: str) -> dict[str, str]:
-        spec = self.datasets[dataset]
-        if spec.path:
-            return {Path(file).name: identity.checksum(file) for file in files_of(spec)}
-        return {file["path"]: file["sha256"] for file in (spec.entry or {}).get("files", [])}
 
-    def _task(
-        self, *inputs: Fingerprint, current: bool = True, watch: str = "", **arguments: Any
-    ) -> str:
-        """What `jobs.runner` reads.
-
-        On a cluster the Snakefile is read again when the job starts. `current` is false if the
-        study has changed by then, so that the output's fingerprint is no longer this plan's.
-        """
-        files = {path: value for each in inputs for path, value in each.files.items()}
-        own_code = str(self.start) if any(each.has_own_code for each in inputs) else None
-        task = {"current": current, "files": files, "watch": watch, "own_code": own_code}
-        return to_json(task | {"advice": self.study.advice, "arguments": arguments})
-
-
-def _needs_watching(spec: ClassifierSpec) -> bool:
-    return bool(spec.references or spec.timeout)
+@cache
+def _digest_of(*keys: str) -> str:
+    return digest(keys)

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from fewfit.pipeline.effort import QUERY_SLOWDOWN, TUNING_FOLDS
 from fewfit.pipeline.plan import Plan
+from fewfit.pipeline.sharing import members
 from fewfit.protocol.batches import shared_identity
 
 Request = Callable[..., int]
@@ -15,7 +17,6 @@ START_MINUTES = 10  # covers compiling an algorithm on a slow node
 # Generous for the slowest built-in, for all the sizes of one draw.
 MINUTES_PER_MB = 0.02
 ESTIMATOR_SLOWDOWN = 10
-QUERY_SLOWDOWN = 5  # each batch fits once more, and scores the pool
 
 
 def memory_mb(times_input: float) -> Request:
@@ -43,8 +44,9 @@ def training_minutes(plan: Plan) -> Request:
             folds = len(Splits.load(input.splits).tests)
         draws_by_depth = {0: folds * protocol.repeats, 1: protocol.repeats, 3: 1}
         draws = draws_by_depth[len(shared_identity(wildcards.batch))]
-        spec = plan.classifiers[wildcards.classifier]
-        fits = math.prod(map(len, spec.tune.values())) * 5 if spec.tune else 1
+        names = members(plan, wildcards.classifier)
+        spec = plan.classifiers[names[0]]  # those that share a job are all plain and built in
+        fits = math.prod(map(len, spec.tune.values())) * TUNING_FOLDS if spec.tune else len(names)
         fits *= QUERY_SLOWDOWN if spec.query else 1
         # An estimator or a strategy has a cost for each fit, however small the table.
         megabytes = _megabytes(input.data) + 0.5 * bool(spec.references or spec.query)

@@ -22,6 +22,11 @@ class Settings:
         self.config_flags: dict[str, Any] = dict(given.config)
         self.uses_default_config = not given.replace_workflow_config
 
+    def forces(self) -> bool:
+        """Known only once the Snakefile has been read."""
+        asked = self._workflow.dag_settings
+        return bool(asked.forceall or asked.forcerun)
+
     def lift_rate_limit(self) -> None:
         """With a limit on the rate of submissions, each finished job leaves behind a timer.
 

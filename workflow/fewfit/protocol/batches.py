@@ -7,7 +7,7 @@ PATTERN = r"all|fold\d+|fold\d+-size\d+-repeat\d+"
 
 
 def batch_names(batch: str, folds: int, sizes: list[int], repeats: int) -> list[str]:
-    if batch == "dataset":
+    if batch in ("shared", "dataset"):
         return [WHOLE]
     if batch == "fold":
         return [f"fold{fold}" for fold in range(folds)]

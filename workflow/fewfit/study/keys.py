@@ -179,7 +179,7 @@ class StudyKeys(Keys):
     protocol: ProtocolKeys = Field(default_factory=ProtocolKeys)
     metrics: Names[Text] = ["auc"]
     target_score: Maybe[Number] = None
-    batch: Literal["dataset", "fold", "split"] = "dataset"
+    batch: Literal["shared", "dataset", "fold", "split"] = "shared"
     mirror: Maybe[Text] = None
     results: Annotated[Text, Field(min_length=1)] = "results"
     advice: Literal["flags", "keys"] = "keys"

@@ -1,0 +1,41 @@
+"""Fit one classifier again on a few splits, for what the score rows do not hold."""
+
+import json
+from dataclasses import astuple
+from typing import Any
+
+from fewfit import stopwatch
+from fewfit.arrays import Ints
+from fewfit.classifiers.build import build
+from fewfit.classifiers.learner import Fitted
+from fewfit.datasets.table import Table
+from fewfit.explaining.importance import MOST_COLUMNS, importances
+from fewfit.labelling.estimate import Estimator, can_estimate
+from fewfit.metrics.definitions import METRICS
+from fewfit.protocol.diagnostics import diagnose
+from fewfit.protocol.draws import splits_of
+from fewfit.protocol.splits import Splits
+from fewfit.specs import ClassifierSpec, Protocol
+
+PREDICTIONS = 20_000  # for one leader's importances
+
+
+def closer_look(
+    spec: ClassifierSpec, table: Table, index: Splits, protocol: Protocol, estimator: Estimator
+) -> dict[str, Any]:
+    learner = build(spec)
+    drawn = splits_of(spec, learner, table, index, protocol)
+    models: list[tuple[Fitted, Ints]] = []
+    sizes = diagnose(learner, table, drawn, protocol, spec.timeout, models.append)
+    with stopwatch.time_limit(spec.timeout and spec.timeout * len(models) * MOST_COLUMNS):
+        columns = importances(models, table, PREDICTIONS, protocol.seed)
+    whole = estimator.scores(learner, [*METRICS]) if can_estimate(table) else []
+    return {
+        "sizes": sizes,
+        "importance": [(*each[:-2], *map(_as_json, each[-2:])) for each in columns],
+        "estimates": {each.metric: astuple(each) for each in whole},
+    }
+
+
+def _as_json(names: tuple[str, ...]) -> str:
+    return json.dumps(names, ensure_ascii=False) if names else ""

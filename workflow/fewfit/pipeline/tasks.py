@@ -1,0 +1,177 @@
+"""What each job of a study is told. A method's name is its rule's, and `jobs.runner` reads it."""
+
+from pathlib import Path
+from typing import Any
+
+from fewfit.datasets.rounds.names import files_of
+from fewfit.fingerprints import identity
+from fewfit.fingerprints.identity import Fingerprint
+from fewfit.fingerprints.user_code import distribution_of, version_of
+from fewfit.pipeline import sharing
+from fewfit.pipeline.needs import refitted
+from fewfit.pipeline.plan import Plan
+from fewfit.specs import ClassifierSpec, to_json
+
+
+class Tasks:
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._study = plan, plan.study
+
+    def download(self, wildcards: Any, input: Any, output: Any) -> str:
+        file = self._plan.files_to_download[wildcards.file]
+        return self._task(file=file, mirror=self._study.mirror, output=output[0])
+
+    def prepare(self, wildcards: Any, input: Any, output: Any) -> str:
+        plan = self._plan
+        return self._task(
+            plan.of_table[wildcards.dataset],
+            current=output[0] == plan.prepared(wildcards.dataset),
+            dataset=plan.datasets[wildcards.dataset],
+            downloads=list(input),
+            output=output[0],
+        )
+
+    def embed(self, wildcards: Any, input: Any, output: Any, threads: int) -> str:
+        plan = self._plan
+        spec = plan.datasets[wildcards.dataset]
+        return self._task(
+            plan.of_dataset[spec.name],
+            current=output[0] == plan.data(spec.name),
+            table=input.table,
+            model=plan.text_models[spec.name],
+            pin=plan.pin(str(spec.text_model)),
+            threads=threads,
+            output=output[0],
+        )
+
+    def split(self, wildcards: Any, input: Any, output: Any) -> str:
+        spec = self._plan.datasets[wildcards.dataset]
+        return self._task(
+            self._plan.of_protocol,
+            current=wildcards.key == self._plan.key(spec.name),
+            place=Path(spec.path).name if spec.path else spec.name,
+            data=input.data,
+            protocol=self._study.protocol,
+            output=output[0],
+        )
+
+    def list_batches(self, wildcards: Any, input: Any, output: Any) -> str:
+        return self._task(splits=input.splits, output=output[0])
+
+    def train(self, wildcards: Any, input: Any, output: Any) -> str:
+        plan, dataset = self._plan, wildcards.dataset
+        names = sharing.members(plan, wildcards.classifier)
+        steps = [
+            {
+                "who": f'classifier "{name}" on {dataset}',
+                "classifier": plan.classifiers[name],
+                "foreseen": list(plan.of_classifier[name].files) * (len(names) == 1),
+                "output": plan.scores(dataset, name, wildcards.batch),
+            }
+            for name in names
+        ]
+        return self._task(
+            *(plan.of_classifier[name] for name in names),
+            current=wildcards.key == plan.key(dataset, *names),
+            watch=len(names) > 1 or _needs_watching(plan.classifiers[names[0]]),
+            steps=steps,
+            receipt=output[0] if len(names) > 1 else None,
+            data=input.data,
+            splits=input.splits,
+            protocol=self._study.protocol,
+            batch=wildcards.batch,
+        )
+
+    def gather(self, wildcards: Any, input: Any, output: Any) -> str:
+        plan = self._plan
+        return self._task(
+            study=self._study,
+            fingerprints=plan.fingerprints,
+            versions={
+                distribution_of(package): version
+                for each in plan.of_classifier.values()
+                for package, version in each.libraries.items()
+            }
+            | {"snakemake": version_of("snakemake")},
+            checksums={name: self._checksums(name) for name in plan.datasets},
+            places=self._places(list(plan.datasets)),
+            results=plan.staged(),
+        )
+
+    def refit_ahead(self, wildcards: Any, input: Any, output: Any) -> str:
+        plan, study = self._plan, self._study
+        return self._task(
+            *(plan.of_classifier[spec.name] for spec in study.classifiers if not spec.references),
+            watch=True,
+            receipt=output[0],
+            classifiers=study.classifiers,
+            protocol=study.protocol,
+            metric=study.metrics[0],
+            places=self._places(refitted(plan, int(wildcards.part))),
+        )
+
+    def refit(self, wildcards: Any, input: Any, output: Any) -> str:
+        plan = self._plan
+        return self._task(
+            *plan.of_classifier.values(),
+            watch=any(map(_needs_watching, self._study.classifiers)),
+            places=self._places(list(plan.datasets)),
+            results=plan.staged(),
+        )
+
+    def from_tables(self, **arguments: Any) -> Any:
+        """For a rule that needs only the stored tables."""
+        return lambda wildcards, input: self._task(results=self._plan.staged(), **arguments)
+
+    def publish(self, wildcards: Any, input: Any, output: Any) -> str:
+        plan = self._plan
+        return self._task(
+            staged=plan.staged(),
+            results=str(plan.results),
+            inputs=plan.inputs,
+            config=plan.saved_config,
+            output=output[0],
+        )
+
+    def _places(self, datasets: list[str]) -> dict[str, dict[str, Any]]:
+        """The fields of `jobs.trained.Trained`, for each of these data sets."""
+        plan = self._plan
+        return {
+            dataset: {
+                "data": plan.data(dataset),
+                "splits": plan.splits(dataset),
+                "folders": {name: plan.score_folder(dataset, name) for name in plan.classifiers},
+                "batch": self._study.batch,
+            }
+            for dataset in datasets
+        }
+
+    def _checksums(self, dataset: str) -> dict[str, str]:
+        spec = self._plan.datasets[dataset]
+        if spec.path:
+            return {Path(file).name: identity.checksum(file) for file in files_of(spec)}
+        return {file["path"]: file["sha256"] for file in (spec.entry or {}).get("files", [])}
+
+    def _task(
+        self,
+        *inputs: Fingerprint,
+        current: bool = True,
+        watch: bool = False,
+        steps: list[dict[str, Any]] | None = None,
+        receipt: str | None = None,
+        **arguments: Any,
+    ) -> str:
+        """The job's function is called once for each of `steps`, with its further arguments.
+
+        On a cluster the Snakefile is read again when the job starts. `current` is false if the
+        study has changed by then, so that the output's fingerprint is no longer this plan's.
+        """
+        files = {path: value for each in inputs for path, value in each.files.items()}
+        own_code = str(self._plan.start) if any(each.has_own_code for each in inputs) else None
+        task = {"current": current, "files": files, "watch": watch, "own_code": own_code}
+        task |= {"steps": steps or [{}], "receipt": receipt, "advice": self._study.advice}
+        return to_json(task | {"arguments": arguments})
+
+
+def _needs_watching(spec: ClassifierSpec) -> bool:
+    return bool(spec.references or spec.timeout)
