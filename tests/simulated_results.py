@@ -12,6 +12,7 @@ from fewfit.analysis.store import write_table
 from fewfit.analysis.switching import write_switches
 from fewfit.analysis.tables import write_tables
 from fewfit.report.page.write import write_report
+from fewfit.report.results import Results
 from fewfit.specs import DatasetSpec
 from fewfit.study.config import parse_study
 
@@ -95,7 +96,7 @@ class Page(HTMLParser):
     def __init__(self, folder):
         super().__init__()
         self.text, self.tags, self.scripts = "", [], []
-        write_report(folder)
+        write_report(Results(folder))
         self.feed((folder / "report.html").read_text())
         self.data = json.loads(self.scripts[0])
 

@@ -39,7 +39,7 @@ def text_of(said):
 
 def both_texts(folder):
     """The page's and the terminal's."""
-    return [" ".join(text.split()) for text in (Page(folder).text, closing_text(folder))]
+    return [" ".join(text.split()) for text in (Page(folder).text, closing_text(Results(folder)))]
 
 
 def test_the_answer_explains_the_choice_its_score_and_its_rows(tmp_path):
@@ -281,7 +281,7 @@ def test_across_data_sets_the_answer_names_the_first_and_each_voided_set(tmp_pat
     said = answer(results, None)
     assert re.fullmatch(r"Across the 8 data sets, .*, W-RF[14]0 (ranks|shares) first.*", said.lead)
     assert "clearly ahead of 2. It cannot be told from the other one" in said.classifier[1]
-    assert not said.warnings and "most often" not in closing_text(tmp_path)
+    assert not said.warnings and "most often" not in closing_text(Results(tmp_path))
 
     results.about("b")["findings"] = [finding(True)]
     results.about("c")["findings"] = [finding(False)]

@@ -30,7 +30,7 @@ def browser():
 @contextmanager
 def opened(browser, folder, width):
     """The page, fully drawn. It must log no error, open no dialog and fetch nothing."""
-    write_report(folder)
+    write_report(Results(folder))
     address, faults = (folder / "report.html").as_uri(), []
     page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
     page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))

@@ -50,7 +50,7 @@ def test_means_over_unlike_data_sets_come_with_a_warning(tmp_path):
 
 
 def test_the_closing_text_ranks_and_shows_refusals(churn):
-    header, *rows = closing_text(churn).split("\n\n")[0].splitlines()
+    header, *rows = closing_text(Results(churn)).split("\n\n")[0].splitlines()
     alc = read_table(churn, "alc").sort_values("alc", ascending=False)
     assert [row.split()[0] for row in rows] == list(alc["classifier"])
     assert rows[0].split()[2] == f"{100 * alc['alc'].max():.2f}"
@@ -61,7 +61,7 @@ def test_the_readable_tables_hold_the_stored_values_with_the_best_in_bold(tmp_pa
     config = {"datasets": ["breast", "crx", "wine"], "classifiers": [*CURVES, "W-NB-NS", "LDA"]}
     simulate(tmp_path, config | {"metrics": ["error", "auc"]}, curves=CURVES)
     before = set(tmp_path.rglob("*.*"))
-    write_readable(tmp_path)
+    write_readable(Results(tmp_path))
     results = Results(tmp_path)
     listed_paths = {tmp_path / path for path in readable_paths(results.study)}
     assert set(tmp_path.rglob("*.*")) - before == listed_paths
@@ -170,8 +170,8 @@ def test_everything_is_written_for_the_smallest_studies(tmp_path, datasets, conf
     study = {"datasets": datasets, "classifiers": ["W-VFI-N", "SNB-M-M"]}
     simulate(tmp_path, study | config, **options)
     write_figures(tmp_path)
-    write_readable(tmp_path)
-    text = Page(tmp_path).text + closing_text(tmp_path)
+    write_readable(Results(tmp_path))
+    text = Page(tmp_path).text + closing_text(Results(tmp_path))
     study = Results(tmp_path).study
     assert all((tmp_path / path).is_file() for path in figure_paths(study) + readable_paths(study))
     text += "".join(path.read_text() for path in tmp_path.glob("tables/readable/*"))

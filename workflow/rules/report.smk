@@ -7,7 +7,7 @@ rule report:
     output:
         report(plan.staged("report.html"), category="Report"),
         [plan.staged(table) for table in readable_paths(plan.study)],
-        plan.staged("closing.txt"),
+        plan.staged(CLOSING),
     log:
         plan.log("report"),
     localrule: True

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from fewfit.analysis.grid import Grid
 from fewfit.arrays import Floats, Ints
@@ -40,8 +39,10 @@ def up_to(limit: int, sizes: Ints, curves: Floats) -> tuple[Ints, Floats]:
 
 
 def ranks(scores: Floats) -> Floats:
-    """1 for the highest. Ties share their mean rank."""
-    return rankdata(-scores.round(DECIMALS))
+    """1 for the highest. Ties share their mean rank. If one is missing, there are no ranks."""
+    if np.isnan(scores).any():
+        return np.full(len(scores), np.nan)
+    return pd.Series(scores.round(DECIMALS)).rank(ascending=False).to_numpy()
 
 
 def alc_table(grid: Grid, refused: Floats) -> pd.DataFrame:

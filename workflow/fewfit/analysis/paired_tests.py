@@ -1,10 +1,15 @@
-"""Two-sided paired tests, each on many pairs at once, with an estimate and a 95% interval."""
+"""Two-sided paired tests, each on many pairs at once, with an estimate and a 95% interval.
+
+scipy.stats takes longer to import than a small study takes to analyse, so it is imported only for
+what scipy.special lacks.
+"""
 
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+import pandas as pd
+from scipy.special import bdtr, chdtrc, ndtr, ndtri, stdtr, stdtrit
 
 from fewfit.arrays import Floats
 
@@ -27,8 +32,8 @@ def student(difference: Floats, error: Floats, freedom: float) -> Result:
     """Student's test of a mean difference whose standard error is known."""
     with np.errstate(divide="ignore", invalid="ignore"):
         statistic = np.where(difference == 0, 0, np.abs(difference) / error)
-    reach = stats.t.isf(LEVEL / 2, freedom) * error
-    p_value = 2 * stats.t.sf(statistic, freedom)
+    reach = -stdtrit(freedom, LEVEL / 2) * error
+    p_value = 2 * stdtr(freedom, -statistic)
     return Result(difference, difference - reach, difference + reach, p_value)
 
 
@@ -39,8 +44,8 @@ def sign(differences: Floats, reuse: float = 1.0) -> Result:
     """
     count = differences.shape[1]
     wins, losses = (differences > 0).sum(axis=1), (differences < 0).sum(axis=1)
-    p_value = np.minimum(2 * stats.binom.cdf(np.minimum(wins, losses), wins + losses, 0.5), 1)
-    outside = (stats.binom.cdf(np.arange(count), count, 0.5) <= _tail(reuse)).sum()
+    p_value = np.minimum(2 * bdtr(np.minimum(wins, losses), wins + losses, 0.5), 1)
+    outside = (bdtr(np.arange(count), count, 0.5) <= _tail(reuse)).sum()
     return _from_order(np.sort(differences, axis=1), outside, _discount(p_value, reuse))
 
 
@@ -74,12 +79,14 @@ def friedman(ranks: Floats) -> tuple[float, float]:
     centred = ranks - ranks.mean()
     freedom, spread = ranks.shape[1] - 1, (centred**2).sum()
     statistic = freedom * (centred.sum(axis=0) ** 2).sum() / spread if spread else 0.0
-    return float(statistic), float(stats.chi2.sf(statistic, freedom))
+    return float(statistic), float(chdtrc(freedom, statistic))
 
 
 def critical_difference(datasets: int, classifiers: int) -> float:
     """The least gap in mean rank that Nemenyi's test calls a difference (Demšar 2006)."""
-    quantile = stats.studentized_range.isf(LEVEL, classifiers, np.inf)
+    from scipy.stats import studentized_range
+
+    quantile = studentized_range.isf(LEVEL, classifiers, np.inf)
     return float(quantile * np.sqrt(classifiers * (classifiers + 1) / (12 * datasets)))
 
 
@@ -96,12 +103,12 @@ def _discount(p_value: Floats, reuse: float) -> Floats:
     """The p-value once its normal deviate is scaled down for a variance `reuse` times larger."""
     if reuse == 1:
         return p_value
-    return 2 * stats.norm.sf(stats.norm.isf(p_value / 2) / np.sqrt(reuse))
+    return 2 * ndtr(ndtri(p_value / 2) / np.sqrt(reuse))
 
 
 def _tail(reuse: float) -> float:
     """The one-sided p-value that `_discount` turns into half the level."""
-    return float(stats.norm.sf(stats.norm.isf(LEVEL / 2) * np.sqrt(reuse)))
+    return float(ndtr(ndtri(LEVEL / 2) * np.sqrt(reuse)))
 
 
 def _signed_rank_p(differences: Floats) -> Floats:
@@ -112,12 +119,14 @@ def _signed_rank_p(differences: Floats) -> Floats:
     p_value = np.ones(len(differences))
     if count <= MOST_ENUMERATED:
         # SciPy would enumerate anew for each row, though rows share a few patterns of ties.
-        doubled = np.where(sizes == 0, 0, 2 * (stats.rankdata(sizes, axis=1) - zeros[:, None]))
-        doubled = doubled.astype(np.int64)
+        ranks = pd.DataFrame(sizes).rank(axis=1).to_numpy()
+        doubled = np.where(sizes == 0, 0, 2 * (ranks - zeros[:, None])).astype(np.int64)
         smaller = np.minimum(*((doubled * (side * differences > 0)).sum(1) for side in (1, -1)))
         for row, pattern in enumerate(np.sort(doubled, axis=1).tolist()):
             p_value[row] = min(2 * _rank_sum_distribution(tuple(pattern))[smaller[row]], 1)
         return p_value
+
+    from scipy import stats
 
     tied = (zeros > 0) | (np.diff(np.sort(sizes, axis=1), axis=1) == 0).any(axis=1)
     exact = ~tied & (count <= MOST_EXACT)
@@ -142,4 +151,4 @@ def _signed_rank_bound(count: int, tail: float) -> int:
     if count <= MOST_EXACT:
         return int((_rank_sum_distribution(tuple(range(1, count + 1))) <= tail).sum())
     deviation = np.sqrt(count * (count + 1) * (2 * count + 1) / 24)
-    return max(int(stats.norm.ppf(tail, count * (count + 1) / 4, deviation) + 1), 0)
+    return max(int(ndtri(tail) * deviation + count * (count + 1) / 4 + 1), 0)

@@ -1,6 +1,8 @@
 """The `fewfit` command."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 
@@ -10,6 +12,9 @@ from fewfit.remedies import worded
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if arguments is None:  # the process is fewfit's own
+        gc.set_threshold(200_000)  # see jobs/start.py
+        atexit.register(gc.freeze)
     try:
         options = _parse(sys.argv[1:] if arguments is None else arguments)
         options.func(options)

@@ -21,13 +21,16 @@ def figures(results: str, part: int = 0, parts: int = 1) -> None:
 
 
 def report(results: str) -> None:
+    from fewfit.report.outputs import CLOSING
     from fewfit.report.page.write import write_report
     from fewfit.report.readable import write_readable
+    from fewfit.report.results import Results
     from fewfit.report.terminal import closing_text
 
-    write_readable(Path(results))
-    write_report(Path(results))
-    write_text(Path(results, "closing.txt"), closing_text(Path(results)))
+    stored = Results(results)
+    write_readable(stored)
+    write_report(stored)
+    write_text(Path(results, CLOSING), closing_text(stored))
 
 
 def publish(staged: str, results: str, inputs: list[str], config: str | None, output: str) -> None:

@@ -70,7 +70,7 @@ def _in_turn(stage: str, task: Task, steps: list[Task]) -> bool:
     for step in steps:
         blame(step["who"])
         arguments = task["arguments"] | {key: step[key] for key in step if key != "who"}
-        outcomes.append(_attempt(stage, task, arguments))
+        outcomes.append(_attempt(stage, task, arguments, confirmed=outcomes[-1:] == [True]))
     if all(outcomes) and task["receipt"]:
         Path(task["receipt"]).touch()
     return all(outcomes)
@@ -95,9 +95,10 @@ def _watched(stage: str, task: Task, steps: list[Task]) -> bool:
     return False
 
 
-def _attempt(stage: str, task: Task, arguments: Task) -> bool:
+def _attempt(stage: str, task: Task, arguments: Task, confirmed: bool) -> bool:
     try:
-        _confirm_inputs(task)
+        if not confirmed:  # as the step before ended
+            _confirm_inputs(task)
         if task["own_code"]:
             allow_imports_from(task["own_code"])
         getattr(import_module(f"fewfit.jobs.{MODULES[stage]}"), stage)(**arguments)

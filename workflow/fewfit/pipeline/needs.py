@@ -76,7 +76,8 @@ class Needs:
 
     @property
     def _parts(self) -> int:
-        return math.ceil(len(self._plan.datasets) / DATASETS_TO_REFIT)
+        count = len(self._plan.datasets)  # of one, there is no other work to do meanwhile
+        return math.ceil(count / DATASETS_TO_REFIT) if count > 1 else 0
 
     def _trains_on(self, datasets: list[str]) -> bool:
         return any(dataset in self.untrained for dataset in datasets)

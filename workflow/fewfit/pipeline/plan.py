@@ -16,8 +16,8 @@ from fewfit.publishing.contents import DRAFTS
 from fewfit.specs import Study
 from fewfit.text.sentence_model import SentenceModel, find_model, recorded_model
 
-# Beside the staged results: what the terminal shows, and the files that went out without the rest.
-CLOSING, PUBLISHED_IN_PART = "closing.txt", "published-in-part"
+# Beside the staged results: the files that went out without the rest.
+PUBLISHED_IN_PART = "published-in-part"
 
 
 class Plan:

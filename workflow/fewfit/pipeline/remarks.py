@@ -8,9 +8,9 @@ from fewfit.files import sha256
 from fewfit.fingerprints.changes import changes_since
 from fewfit.fingerprints.identity import checksum
 from fewfit.ownership import EARLIER
-from fewfit.pipeline.plan import CLOSING, PUBLISHED_IN_PART, Plan
+from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
 from fewfit.publishing.contents import Contents
-from fewfit.report.outputs import PAGE
+from fewfit.report.outputs import CLOSING, PAGE
 
 
 def at_the_start(

@@ -12,7 +12,7 @@ from fewfit.report.progress import (
     score_sentences,
     target_sentence,
 )
-from fewfit.report.results import Results
+from fewfit.report.results import Results, remembered
 from fewfit.report.rivals import Choice, Standing, choices, overall_standing
 from fewfit.report.savings import saving_sentences
 from fewfit.report.wording import (
@@ -62,6 +62,7 @@ class Answer:
         return {heading: sentences for heading, sentences in parts.items() if sentences}
 
 
+@remembered
 def answer(results: Results, dataset: str | None) -> Answer:
     return _dataset_answer(results, dataset) if dataset else _overall_answer(results)
 

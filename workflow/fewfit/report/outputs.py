@@ -14,6 +14,7 @@ READABLE_FORMATS = ("md", "tex")
 REPRODUCTION_TABLE = "tables/reproduction.csv"
 
 PAGE, RECORD, SCORES = "report.html", "tables/run.json", "tables/scores.parquet"
+CLOSING = "closing.txt"  # what the terminal shows; it stays beside the staged results
 # Each table that every study has, and the columns that it starts with.
 TABLES = {
     "datasets": "dataset,rows,numeric,nominal,majority",

@@ -14,9 +14,9 @@ from fewfit.report.text_table import ABSENT, Best, Field, Grid, latex, markdown,
 from fewfit.report.wording import ALC, ALC_64, Scale, count, counted, fixed, listed, share
 
 
-def write_readable(results: Path) -> None:
+def write_readable(tables: Results) -> None:
     """Write the files of `readable_paths(study)`."""
-    tables = Results(results)
+    results = tables.folder
     grids = {
         "table1_classifiers": classifiers_grid(tables),
         "table2_datasets": datasets_grid(tables),

@@ -2,9 +2,10 @@
 
 import json
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 
@@ -22,6 +23,21 @@ LEAK = re.compile("^Likely leak|leak the target")  # the notes that void the sco
 _MARKED = re.compile(r'("[^"]*")|`([^`]+)`')
 _NAME_LISTS = ("twins", "overlaps")
 
+Question = TypeVar("Question", bound=Callable[..., Any])
+
+
+def remembered(question: Question) -> Question:
+    """For a function of `Results` that a page asks many times. Do not change what it returns."""
+
+    @wraps(question)
+    def ask(results: "Results", *arguments: Any, **keywords: Any) -> Any:
+        key = question, arguments, *keywords.items()
+        if key not in results.answers:
+            results.answers[key] = question(results, *arguments, **keywords)
+        return results.answers[key]
+
+    return cast(Question, ask)
+
 
 class Results:
     """Where a method takes a `dataset`, None stands for all of them together."""
@@ -34,26 +50,26 @@ class Results:
         self.scale = scale_of(self.metric)
         self.datasets = [spec.name for spec in self.study.datasets]
         self.classifiers = [spec.name for spec in self.study.classifiers]
-        self._tables: dict[str, pd.DataFrame] = {}
-        self._rows: dict[tuple[str, str | None, str], pd.DataFrame] = {}
+        self.answers: dict[Any, Any] = {}
 
     def has(self, name: str) -> bool:
         return table_path(self.folder, name).is_file()
 
+    @remembered
     def table(self, name: str) -> pd.DataFrame:
-        if name not in self._tables:
-            self._tables[name] = read_table(self.folder, name)
-        return self._tables[name]
+        return read_table(self.folder, name)
 
+    @remembered
     def rows(self, name: str, dataset: str | None = None, metric: str = "") -> pd.DataFrame:
         """A table's rows for one data set, and for one metric: the leading one unless told."""
-        key = name, dataset, metric or self.metric
-        if key not in self._rows:
-            table = self.table(name)
-            if dataset is not None:
-                table = table[table["dataset"] == dataset]
-            self._rows[key] = table[table["metric"] == key[2]] if "metric" in table else table
-        return self._rows[key]
+        table = self.table(name)
+        if dataset is not None:
+            table = table.take(self._places(name).get(dataset, []))
+        return table[table["metric"] == (metric or self.metric)] if "metric" in table else table
+
+    @remembered
+    def _places(self, name: str) -> dict[Any, Any]:
+        return self.table(name).groupby("dataset").indices
 
     def about(self, dataset: str) -> dict[str, Any]:
         return self.record["datasets"][dataset]
@@ -91,6 +107,7 @@ class Results:
         rows = self.rows("estimates", dataset).set_index("classifier").drop(columns="dataset")
         return Progress(**rows.loc[[classifier]].to_dict("records")[0])
 
+    @remembered
     def importances(self, dataset: str) -> dict[str, Importances]:
         """By leader, the recommended one first. Older results have none."""
         if not self.has("importance"):
@@ -129,6 +146,7 @@ class Results:
         shared = curves[curves["size"].isin(self.sizes(None))]
         return shared.groupby(["classifier", "size"], sort=False, as_index=False)["mean"].mean()
 
+    @remembered
     def ranking(self, dataset: str | None, metric: str = "") -> pd.DataFrame:
         """The rows of alc.csv or summary.csv by classifier, the best first."""
         rows = self.rows("alc" if dataset else "summary", dataset, metric)
@@ -136,6 +154,7 @@ class Results:
         ordered = rows.sort_values(["rank", "alc"], ascending=[True, False], kind="stable")
         return ordered.set_index("classifier")
 
+    @remembered
     def leaders(self, dataset: str | None) -> list[str]:
         leaders = leaders_of(self.ranking(dataset)["final"] * self.scale.sign)
         if dataset is None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fewfit.analysis.paired_tests import LEVEL, holm
-from fewfit.report.results import Results
+from fewfit.report.results import Results, remembered
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Choice:
     beats_chance: bool
 
 
+@remembered
 def choices(results: Results, dataset: str) -> list[Choice]:
     curves = {(row.classifier, row.size): row for row in results.curves(dataset).itertuples()}
     sign, chance = results.scale.sign, results.chance(dataset)
@@ -60,13 +61,15 @@ def overall_standing(results: Results, name: str) -> Standing:
 def _standing(tests: pd.DataFrame, name: str, sign: int) -> Standing:
     standing = Standing([], [], [])
     for own, other, turn in (("first", "second", sign), ("second", "first", -sign)):
-        pairs = tests.loc[tests[own] == name, [other, "difference", f"p_for_{own}"]]
-        for rival, difference, p_value in pairs.itertuples(index=False):
+        is_own = (tests[own] == name).to_numpy()
+        pairs = (tests[key].to_numpy()[is_own] for key in (other, "difference", f"p_for_{own}"))
+        for rival, difference, p_value in zip(*pairs, strict=True):
             clear = standing.worse if turn * difference > 0 else standing.better
             (clear if p_value < LEVEL else standing.tied).append(rival)
     return standing
 
 
+@remembered
 def paired_tests(results: Results, dataset: str | None) -> pd.DataFrame:
     """The default test of each pair, with its p-value adjusted from the side of each of the two.
 

@@ -1,7 +1,6 @@
 """What a run prints at its end."""
 
 import textwrap
-from pathlib import Path
 
 from fewfit.datasets.sheets.quoting import printable
 from fewfit.report.answer import answer
@@ -12,9 +11,8 @@ from fewfit.report.text_table import Field
 WIDTH = 96
 
 
-def closing_text(results: Path) -> str:
+def closing_text(tables: Results) -> str:
     """What voids the scores, then the ranking, and then the answer."""
-    tables = Results(results)
     dataset = tables.datasets[0] if len(tables.datasets) == 1 else None
     said = answer(tables, dataset)
     blocks = [wrapped(f"Warning: {text}") for text in said.warnings]

@@ -3,7 +3,6 @@
 import json
 from dataclasses import asdict
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -27,8 +26,7 @@ SCRIPTS = (
 )
 
 
-def write_report(results: Path) -> None:
-    stored = Results(results)
+def write_report(stored: Results) -> None:
     views: list[str | None] = [*stored.datasets]
     if len(views) > 1:
         views.insert(0, None)
@@ -54,7 +52,7 @@ def write_report(results: Path) -> None:
         script="\n".join(map(asset, SCRIPTS)),
         plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8"),
     )
-    write_text(Path(results, "report.html"), page)
+    write_text(stored.folder / "report.html", page)
 
 
 def _config(study: Study) -> str:
