@@ -18,7 +18,7 @@ require_libraries()
 
 from fewfit.pipeline.housekeeping import outdated_mark
 from fewfit.pipeline.invocation import Invocation
-from fewfit.pipeline.needs import refitted
+from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.resources import memory_mb, minutes, training_minutes
 from fewfit.pipeline.sharing import MORE_MEMBERS
 from fewfit.protocol import batches

@@ -40,9 +40,9 @@ rule tables:
 
 
 def to_refit_ahead(wildcards):
-    datasets = refitted(plan, int(wildcards.part))
-    tables = [ancient(file(name)) for name in datasets for file in (plan.data, plan.splits)]
-    return tables + needs.scores(datasets, checkpoints.list_batches)
+    part = int(wildcards.part)
+    files = [file(name) for name in refit_parts(plan)[part] for file in (plan.data, plan.splits)]
+    return [*map(ancient, files), *needs.to_refit_ahead(part, checkpoints.list_batches)]
 
 
 rule refit_ahead:
@@ -50,7 +50,7 @@ rule refit_ahead:
     input:
         to_refit_ahead,
     output:
-        plan.staged("refitted/{part}"),
+        plan.refitted("{part}"),
     log:
         plan.log("refit_ahead_{part}"),
     priority: 1
@@ -66,19 +66,16 @@ rule refit_ahead:
         "{params.start} refit_ahead {log:q} <<< {params.task:q}"
 
 
-REFITTED = plan.tables("confusion", "roc", "overfitting", "estimates", "importance")
-
-
 rule refit:
     """The leaders' confusions, ROC curves, training and whole-table scores, and importances."""
     input:
         tables=rules.tables.output,
         record=rules.gather.output.record,
-        ahead=lambda wildcards: needs.to_refit(REFITTED),
+        ahead=[plan.refitted(part) for part in range(len(refit_parts(plan)))],
         data=ALL_DATA,
         splits=ALL_SPLITS,
     output:
-        REFITTED,
+        plan.tables("confusion", "roc", "overfitting", "estimates", "importance"),
     log:
         plan.log("refit"),
     priority: 1

@@ -1,7 +1,7 @@
 rule train:
     """Score one classifier, or several that share the job, on one batch of splits."""
     input:
-        data=lambda wildcards: ancient(needs.table_to_train_on(wildcards)),
+        data=lambda wildcards: ancient(needs.to_train(wildcards)),
         splits=lambda wildcards: ancient(plan.splits(wildcards.dataset)),
     output:
         plan.path("cache/scores/{dataset}/{classifier}/{key}/{batch}.npz"),

@@ -27,6 +27,7 @@ from fewfit.classifiers.learner import (
     takes_values,
     with_values,
 )
+from fewfit.datasets.few_rows import encode_few
 from fewfit.datasets.from_frame import (
     as_text,
     encode_frame,
@@ -35,7 +36,7 @@ from fewfit.datasets.from_frame import (
     order_notes,
     prose_notes,
 )
-from fewfit.datasets.table import Task
+from fewfit.datasets.table import NewValues, Task
 from fewfit.datasets.text_columns import cut_notes, with_model, with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.schema import Column, Schema
@@ -97,14 +98,8 @@ class Presented(ClassifierMixin, BaseEstimator):
         return self.classes_[most_probable]
 
     def _prediction(self, X: Any) -> Prediction:
-        check_is_fitted(self)
-        rows = _checked_rows(X, self)
-        validate_data(self, X if hasattr(X, "shape") else rows, reset=False, skip_check_array=True)
-        columns = self.schema_.columns
-        rows = _renamed(rows, columns)
-        x = encode_frame(rows, columns)
+        x, new = self._encoded(X)
         if self.model_ is not None and len(self.classes_) > 1:
-            new = new_values(rows, columns, x, partial(takes_values, self.model_))
             try:
                 fitted, x = with_values(self.model_, x, new)
                 return fitted.predict(x)
@@ -112,6 +107,26 @@ class Presented(ClassifierMixin, BaseEstimator):
                 self._warn(refusal, depth=4)
         equal = np.full((len(x), len(self.classes_)), 1 / len(self.classes_))
         return Prediction(equal, equal)
+
+    def _encoded(self, X: Any) -> tuple[Floats, dict[int, NewValues]]:
+        if self._has_fitted_names(X) and (x := encode_few(X, self.schema_.columns)) is not None:
+            return x, {}
+        check_is_fitted(self)
+        rows = _checked_rows(X, self)
+        validate_data(self, X if hasattr(X, "shape") else rows, reset=False, skip_check_array=True)
+        columns = self.schema_.columns
+        rows = _renamed(rows, columns)
+        x = encode_frame(rows, columns)
+        if self.model_ is None or len(self.classes_) == 1:
+            return x, {}
+        return x, new_values(rows, columns, x, partial(takes_values, self.model_))
+
+    def _has_fitted_names(self, X: Any) -> bool:
+        """Then scikit-learn's checks would all pass, and they take longer than one row does."""
+        names = getattr(self, "feature_names_in_", None)
+        if names is None or not hasattr(self, "model_") or not isinstance(X, pd.DataFrame):
+            return False
+        return bool(X.columns.tolist() == names.tolist())
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

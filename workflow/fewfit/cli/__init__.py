@@ -33,13 +33,13 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
-    from fewfit.cli import label_commands, listing, model_commands, rebuild, run
+    from fewfit.cli import label_commands, listing, model_commands, rebuild, study_commands
 
     end = arguments.index("--") if "--" in arguments else len(arguments)
     parser = argparse.ArgumentParser(prog="fewfit", description=fewfit.__doc__)
     parser.add_argument("--version", action="version", version=f"fewfit {fewfit.__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", dest="command", required=True)
-    for module in label_commands, run, listing, rebuild, model_commands:
+    for module in label_commands, study_commands, listing, rebuild, model_commands:
         module.add_commands(subparsers)
     options = parser.parse_args(arguments[:end] if arguments[:1] == ["run"] else arguments)
     options.for_snakemake = arguments[end + 1 :]

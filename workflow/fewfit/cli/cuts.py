@@ -13,6 +13,7 @@ from fewfit.errors import InputError
 from fewfit.models.decisions import AS_THEY_ARE, Worth, worth_of
 from fewfit.models.labelled import NO_LABEL, labelled_in_rounds, labels_of
 from fewfit.models.model import Model
+from fewfit.models.reasons import reasons_for
 from fewfit.models.thresholds import (
     highest_recall,
     outcome_at,
@@ -120,6 +121,26 @@ def tell_hits(model: Model, sought: int, every: Floats, top: Ints) -> None:
     spread = "" if worth is AS_THEY_ARE else f" ({count(low)} to {count(high)}, a 95% range)"
     at_random = f", against {brief(usual)} among as many picked at random" * (len(top) < len(every))
     tell(f"{said}{spread}{at_random}.")
+
+
+def reasons(
+    model: Model, rows: NewRows, chosen: Ints, predicted: Ints, sought: int, arguments: Namespace
+) -> list[list[str]]:
+    if not arguments.reasons:
+        return []
+    if not model.summary:
+        tell(
+            f"This model is from an earlier release, so its reasons rest on {len(model.probe.x)} "
+            "made-up rows and are rougher. Fit it again for better ones."
+        )
+    if arguments.top and (predicted != sought).any():
+        name = quoted(model.schema.classes[sought])
+        tell(
+            f"The reasons say why a row is on the list, so all are for {name}, whatever is "
+            "predicted."
+        )
+        predicted = np.full(len(chosen), sought)
+    return reasons_for(model, rows, chosen, predicted, arguments.reasons)
 
 
 def _worth(model: Model, what: str) -> Worth:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from fewfit.cli.output import claim_output, opened_model, tell
+from fewfit.cli.opening import opened_model
+from fewfit.cli.output import claim_output, tell
 from fewfit.datasets.new_rows import NewRows
 from fewfit.datasets.sheets.quoting import counted, listed, printable, quoted
 from fewfit.errors import InputError

@@ -3,7 +3,8 @@
 from argparse import Namespace
 from pathlib import Path
 
-from fewfit.cli.output import claim_output, opened_model, tell
+from fewfit.cli.opening import opened_model
+from fewfit.cli.output import claim_output, tell
 from fewfit.models.page import SIGN, write_model_page
 
 

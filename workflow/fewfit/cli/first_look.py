@@ -57,7 +57,7 @@ def read(study: Study) -> Table:
     # An estimator that takes the raw frame gets only those texts that its user named.
     find_text = all(part.preprocess for spec in study.classifiers for part in spec.parts)
     with suppress(FileNotFoundError, BadZipFile, EOFError):
-        table = Table.load(_place(study))
+        table = Table.load(Plan(study, Path.cwd()).prepared(study.datasets[0].name))
         prose = sum("prose" in reading for reading in table.readings)
         if not find_text or prose == len(found_texts(table)):
             return table
@@ -76,14 +76,12 @@ def with_what_was_found(study: Study, table: Table) -> tuple[Study, Table]:
 
 def keep(study: Study, table: Table) -> None:
     """So that the file is read once: the workflow finds the table where its job would put it."""
-    place = Path(_place(study))
-    unedited = (sha256(file) == checksum(file) for file in files_of(study.datasets[0]))
-    if not place.exists() and all(unedited):
-        table.save(place)
-
-
-def _place(study: Study) -> str:
-    return Plan(study, Path.cwd()).prepared(study.datasets[0].name)
+    plan, spec = Plan(study, Path.cwd()), study.datasets[0]
+    unedited = (sha256(file) == checksum(file) for file in files_of(spec))
+    if not Path(plan.prepared(spec.name)).exists() and all(unedited):
+        table.save(plan.prepared(spec.name))
+        if not spec.text_model and len(table.y) <= LARGE_TABLE:  # quicker than starting their job
+            make_splits(table, study.protocol).save(plan.splits(spec.name))
 
 
 def _describe(file: str, table: Table) -> None:

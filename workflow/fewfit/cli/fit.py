@@ -9,6 +9,7 @@ from typing import NamedTuple
 from fewfit.analysis.one_study import require_one_study
 from fewfit.analysis.store import Record, read_record, read_table
 from fewfit.cli.flags import COLUMN_FLAGS, as_flag, dataset_from_flags
+from fewfit.cli.opening import mark_as_made_here
 from fewfit.cli.output import claim_output, finding_lines, found_text_notes, keep_earlier, tell
 from fewfit.datasets.checks.copies import with_copies_together
 from fewfit.datasets.download import fetch
@@ -62,6 +63,7 @@ def fit(arguments: Namespace) -> None:
     claim_output(out, inputs, is_model, arguments)  # training may have taken long
     with atomic(out) as temporary:
         save(model, temporary)
+        mark_as_made_here(temporary)
         if out.exists() and is_model(out) and sha256(out) != sha256(temporary):
             tell(f"{out} held another model, which is kept as {keep_earlier(out)}.")
     classes = table.schema.classes

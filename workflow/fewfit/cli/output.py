@@ -1,6 +1,5 @@
 """What the commands need of the file system and the terminal."""
 
-import os
 import shutil
 import sys
 from argparse import Namespace
@@ -13,11 +12,9 @@ from fewfit.datasets.sheets.quoting import listed, printable
 from fewfit.files import atomic
 from fewfit.ownership import claim, place_to_keep
 from fewfit.remedies import Style, option, worded
-from fewfit.study.own_code import allow_imports_from
 
 if TYPE_CHECKING:
     from fewfit.datasets.table import Table
-    from fewfit.models.model import Model
 
 NAMES_SHOWN = 12
 
@@ -30,17 +27,6 @@ def claim_output(
     if not (flags.force and flags.out):
         advice = "Give --out another name, or name this file with --out and add --force."
         claim(out, [], is_same_kind, advice)
-
-
-def opened_model(arguments: Namespace) -> "Model":
-    if "numba" not in sys.modules:
-        # Compiled code follows the positions in a model's arrays, and these come from a file.
-        os.environ["NUMBA_BOUNDSCHECK"] = "1"
-    from fewfit.models.archive import load
-
-    if arguments.trust:
-        allow_imports_from(Path.cwd())
-    return load(arguments.model, arguments.trust, arguments.text_model)
 
 
 def keep_earlier(path: Path) -> Path:

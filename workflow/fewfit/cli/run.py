@@ -3,18 +3,22 @@
 import argparse
 import os
 import re
-import signal
 import sys
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import platformdirs
+
 from fewfit.cli import drafts
-from fewfit.cli.flags import COLUMN_FLAGS, add_column_flags, as_flag, comma_list, dataset_from_flags
+from fewfit.cli.aside import aside
+from fewfit.cli.flags import COLUMN_FLAGS, as_flag, comma_list, dataset_from_flags
+from fewfit.cli.study_commands import PROTOCOL_FLAGS
 from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.files import cache_folder
-from fewfit.locations import PACKAGE, ROOT
+from fewfit.locations import ROOT
 from fewfit.pipeline import housekeeping, remarks
 from fewfit.pipeline.plan import Plan
 from fewfit.publishing import lock
@@ -24,39 +28,8 @@ from fewfit.specs import Study
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study
 from fewfit.study.config_file import read_config
 
-PROTOCOL_FLAGS = {
-    "folds": ("K", "folds of cross-validation (default: 10, or as many as the table allows)"),
-    "repeats": ("R", "draws of each size in each fold (default: 10)"),
-    "resampling": ("HOW", "kfold (default), holdout, monte-carlo or leave-one-out"),
-    "test_fraction": ("F", "the share of test rows, for holdout and monte-carlo"),
-    "sizes": ("A,B", "training sizes, powers or powers+full"),
-    "max_size": ("N", "no draw is larger"),
-    "max_test": ("N", "test on at most this many rows of a fold"),
-    "draws": ("HOW", "random (default) or stratified"),
-    "seed": ("N", "default: 0"),
-}
 _PATHS = ("path", "labels", "text_model", "estimator", "query")  # the keys that can name a file
 _DRY_RUN = re.compile(r"--dry[\w-]*|-[a-zA-Z]*n[a-zA-Z]*")
-
-
-def add_commands(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "run",
-        help="run a study and write its report",
-        usage="fewfit run (DATA --target COLUMN | --configfile FILE) [options] [-- for snakemake]",
-    )
-    parser.add_argument("data", nargs="?", metavar="DATA", help="CSV, TSV, Excel, Parquet or ARFF")
-    parser.add_argument("--configfile", metavar="FILE", help="a study; flags override its keys")
-    parser.add_argument("--out", dest="results", metavar="DIR", help="default: results")
-    parser.add_argument("--cores", metavar="N", help="default: all")
-    parser.add_argument("--classifiers", metavar="A,B", type=comma_list, help="see `fewfit list`")
-    parser.add_argument("--metrics", metavar="A,B", type=comma_list, help="default: auc")
-    parser.add_argument("--target-score", metavar="S", help="estimate the labels needed for it")
-    add_column_flags(parser)
-    protocol = parser.add_argument_group("protocol")
-    for key, (metavar, purpose) in PROTOCOL_FLAGS.items():
-        protocol.add_argument(as_flag(key), metavar=metavar, help=purpose)
-    parser.set_defaults(func=run)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -85,25 +58,35 @@ def run(options: argparse.Namespace) -> None:
     inputs = [file for spec in study.datasets for file in files_of(spec)]
     Contents(results).claim([*result_paths(study), *([] if as_written else [CONFIG])], inputs)
 
-    table = None
+    _give_snakemake_a_cache()
     if options.data is not None:
-        from fewfit.cli import first_look
-
-        study, table = first_look.with_what_was_found(study, first_look.read(study))
+        with aside(lambda: _first_look(study, set(config["protocol"]), dry_run)) as wait:
+            # With a table that was read before, there may turn out to be nothing to do.
+            if not Path(Plan(study, Path.cwd()).prepared(study.datasets[0].name)).exists():
+                import_module("snakemake.cli")
+            study = wait()
         found = {"copies": study.datasets[0].copies, "text": study.datasets[0].text}
         config["datasets"][0] |= {key: value for key, value in found.items() if value}
-        study = first_look.suit_protocol(study, table, set(config["protocol"]))
-    variables = {} if dry_run else lock.handed_on(results)
-    if table and not dry_run:
-        first_look.keep(study, table)
+    if not dry_run:
+        lock.hold(results)
     file = own if as_written else drafts.draft(_whole(config, study), dry_run)
     hand_on_login(config)
-    if not options.for_snakemake:  # which takes seconds to find the same
-        plan = Plan(study, Path.cwd(), absolute=True, config_files=[file])
-        if housekeeping.is_up_to_date(plan):
-            print(remarks.with_nothing_to_do(plan))
-            return
-    _start_snakemake(file, study.results, options, variables)
+    plan = Plan(study, Path.cwd(), absolute=True, config_files=[file])
+    if not options.for_snakemake and housekeeping.is_up_to_date(plan):
+        print(remarks.with_nothing_to_do(plan))  # as Snakemake would, after some seconds
+    else:
+        start_snakemake(_for_snakemake(file, study.results, options))
+
+
+def _first_look(study: Study, chosen: set[str], dry_run: bool) -> Study:
+    from fewfit.cli import first_look
+
+    study, table = first_look.with_what_was_found(study, first_look.read(study))
+    study = first_look.suit_protocol(study, table, chosen)
+    if not dry_run:
+        lock.hold(Path(study.results))
+        first_look.keep(study, table)
+    return study
 
 
 def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
@@ -154,44 +137,29 @@ def _anchored(entries: Any, specs: list[Any]) -> list[Any]:
     ]
 
 
-def _start_snakemake(
-    config: Path, results: str, options: argparse.Namespace, variables: dict[str, str]
-) -> None:
-    import platformdirs
-
-    cores, extra = options.cores, options.for_snakemake
-    command = [
-        sys.executable,
-        "-P",
-        str(PACKAGE / "cli" / "launch.py"),
-        "--configfile",
-        str(config),
-    ]
-    command += ["--workflow-profile", str(ROOT / "profiles" / "default")]
-    elsewhere = any(word.startswith(("--profile", "--executor")) for word in extra)
-    if cores or not elsewhere:
-        command += ["--cores", cores or "all"]
-    if not os.access(".", os.W_OK):
-        command += ["--directory", results]  # for Snakemake's own folder
-    command += ["--snakefile", str(ROOT / "Snakefile"), *_with_carried_profile(extra)]
-
-    # Snakemake stops where it cannot write to the user's cache folder.
+def _give_snakemake_a_cache() -> None:
+    """It stops where it cannot write to the user's cache folder."""
     if not cache_folder("other").is_relative_to(platformdirs.user_cache_dir()):
         os.environ["XDG_CACHE_HOME"] = str(cache_folder("other"))
+
+
+def _for_snakemake(config: Path, results: str, options: argparse.Namespace) -> list[str]:
+    cores, extra = options.cores, options.for_snakemake
+    words = ["--configfile", str(config), "--workflow-profile", str(ROOT / "profiles" / "default")]
+    elsewhere = any(word.startswith(("--profile", "--executor")) for word in extra)
+    if cores or not elsewhere:
+        words += ["--cores", cores or "all"]
+    if not os.access(".", os.W_OK):
+        words += ["--directory", results]  # for Snakemake's own folder
+    return [*words, "--snakefile", str(ROOT / "Snakefile"), *_with_carried_profile(extra)]
+
+
+def start_snakemake(arguments: list[str]) -> None:
+    """In this process, which has checked and fingerprinted the study already. It never returns."""
+    from snakemake.cli import main
+
     sys.stdout.flush()
-    # In place of this process, so that signals reach it and the table's memory is freed.
-    _become(command, variables)
-
-
-def _become(command: list[str], variables: dict[str, str]) -> None:
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # until it can be caught
-    os.environ.update(variables)
-    try:
-        os.execv(sys.executable, command)
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-        for name in variables:
-            del os.environ[name]
+    main(arguments)
 
 
 def _with_carried_profile(words: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fewfit.arrays import Bools, Floats, Ints
+from fewfit.arrays import Bools, Floats
 from fewfit.datasets.columns.bounds import with_bounds
 from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.columns.dates import read_dates
@@ -18,6 +18,7 @@ from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.columns.quantities import as_numbers
 from fewfit.datasets.columns.ranges import note_far
 from fewfit.datasets.columns.text import read_texts
+from fewfit.datasets.encoded import Encoded, WithTexts
 from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.sheets.cells import Cells
 from fewfit.datasets.sheets.quoting import abridged, counted, listed, quoted
@@ -31,25 +32,13 @@ FEW_VALUES = 20  # a column with no more values than this is expected to show th
 FEW_ROWS = 5
 
 
-class WithTexts(np.ndarray):
-    """Cells whose texts go with them, also into a slice: a text's cell is only its place."""
-
-    columns: dict[int, Column]
-
-    def __array_finalize__(self, source: object) -> None:
-        self.columns = getattr(source, "columns", {})
-
-
 @dataclass(frozen=True)
-class NewRows:
-    x: Floats  # a row for each row of the file's table, in its order; the schema's columns
-    row_numbers: Ints  # the line of a text file, the row of a workbook or of a Parquet file
-    ids: dict[str, list[str]]  # the text of the id and group columns that the file has
-    notes: list[str]
-    # By place, the columns whose new values the model takes. In `x` those are missing.
-    new_values: dict[int, NewValues] = field(default_factory=dict)
+class NewRows(Encoded):
     sheet: Sheet = field(default_factory=lambda: Sheet({}, np.empty(0, np.int64)))
     names: dict[str, str] = field(default_factory=dict)  # the file's, for the training table's
+
+    def without_sheet(self) -> Encoded:
+        return Encoded(self.x, self.row_numbers, self.ids, self.notes, self.new_values)
 
     def cells_of(self, name: str) -> Cells:
         return self.sheet.cells(self.names[name])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+import scipy  # which loads scipy.special at its first use: `predict` needs none of it
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Fitted
@@ -126,7 +126,8 @@ def _with_interval(drop: Floats, y: Ints, cases: Ints) -> tuple[float, float, fl
     pulls = 2 / len(counts) * (drop - means[y]) / np.sqrt(counts * (counts - 1))[y]
     mean, error = float(means.mean()), WIDENING * float(np.linalg.norm(np.bincount(case, pulls)))
     freedom = max(min(case.max(), len(counts) * (counts.min() - 1)), 1)
-    reach = float(stdtrit(freedom, 0.975)) * error
+    reach = float(scipy.special.stdtrit(freedom, 0.975)) * error
     # Rows that all agree prove no more than as many tosses of a coin would.
-    chance = max(float(stdtr(freedom, -mean / max(error, 1e-12))), 0.5 ** int(case.max() + 1))
+    tail = float(scipy.special.stdtr(freedom, -mean / max(error, 1e-12)))
+    chance = max(tail, 0.5 ** int(case.max() + 1))
     return mean, mean - reach, mean + reach, chance

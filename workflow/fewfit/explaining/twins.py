@@ -3,8 +3,6 @@
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.checks.finding import RARELY, equal_bins
@@ -19,6 +17,8 @@ def likeness(x: Floats, columns: list[Column]) -> Floats:
 
     It is 0 where so few rows could show as much by chance, and for a text.
     """
+    import pandas as pd  # opening a model imports this module
+
     alike = np.zeros((len(columns), len(columns)))
     used = [place for place, column in enumerate(columns) if not column.texts]
     numeric = [place for place in used if columns[place].values is None]
@@ -34,8 +34,10 @@ def likeness(x: Floats, columns: list[Column]) -> Floats:
 
 
 def twin_groups(alike: Floats) -> list[Ints]:
-    count, group = connected_components(alike >= TWINS, directed=False)
-    return [np.flatnonzero(group == each) for each in range(count)]
+    """A twin's twin belongs to the group too."""
+    linked = (alike >= TWINS) | np.eye(len(alike), dtype=bool)
+    first = np.linalg.matrix_power(linked, len(alike)).argmax(axis=1)
+    return [np.flatnonzero(first == each) for each in np.unique(first)]
 
 
 def binned(cells: Floats, column: Column) -> Ints:

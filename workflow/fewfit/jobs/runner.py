@@ -27,7 +27,7 @@ MODULES = {
     "list_batches": "data",
     "train": "train",
     "gather": "gather",
-    "refit_ahead": "refit_ahead",
+    "refit_ahead": "refit",
     "refit": "refit",
     "tables": "present",
     "figures": "present",

@@ -8,7 +8,7 @@ the same weights (Prentice and Pyke 1979). The posterior is Laplace's approximat
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
+import scipy  # which loads scipy.special at its first use: `predict` needs none of it
 
 from fewfit.arrays import Bools, Floats, Ints
 
@@ -33,7 +33,7 @@ class Calibration(NamedTuple):
 def chances(features: Floats, parameters: Floats) -> Floats:
     """[row, class] from features of shape [row, class, feature]."""
     weights, shifts = np.split(parameters, [features.shape[2]])
-    return softmax(features @ weights + shifts, axis=1)
+    return scipy.special.softmax(features @ weights + shifts, axis=1)
 
 
 def calibrate(

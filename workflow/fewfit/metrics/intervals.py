@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy  # which loads scipy.special at its first use: `predict` needs none of it
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.metrics.compute import measure
@@ -49,7 +49,7 @@ def scores_of(scored: Scored, positive: int) -> tuple[Score, ...]:
     without = [
         _values(scored.of_rows(block != each), positive) for each in range(count * (count > 1))
     ]
-    quantile, found = stdtrit(max(count - 1, 1), 0.975), []
+    quantile, found = scipy.special.stdtrit(max(count - 1, 1), 0.975), []
     for name, metric in METRICS.items():
         span = metric.worst_for(scored.probabilities.shape[1]) - metric.perfect
         loss = float(np.clip((means[name] - metric.perfect) / span, 0, 1))

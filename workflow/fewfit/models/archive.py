@@ -7,8 +7,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
@@ -62,11 +62,26 @@ def load(path: str | Path, trust: bool = False, text_model: str | None = None) -
 
     `text_model` says where its sentence model is now.
     """
+    model, try_out = load_untried(path, trust, text_model)
+    try_out()
+    return model
+
+
+def load_untried(
+    path: str | Path, trust: bool, text_model: str | None
+) -> tuple[Model, Callable[[], None]]:
+    """The model, and the check that must pass before it is used, which runs its algorithm."""
+    with _short_errors(path), _opened(path) as archive:
+        header = _read_header(archive)
+        _verify(header, archive)
+        model = _restore(header, archive, trust, text_model)
+    return model, _short_errors(path)(lambda: _try_out(model, header))
+
+
+@contextmanager
+def _short_errors(path: str | Path) -> Iterator[None]:
     try:
-        with _opened(path) as archive:
-            header = _read_header(archive)
-            _verify(header, archive)
-            return _restore(header, archive, trust, text_model)
+        yield
     except NeedsTrust:
         raise InputError(
             f"{path}: this model holds a pickled scikit-learn estimator, and opening it runs code "
@@ -171,15 +186,18 @@ def _restore(
         from fewfit.models.format_1 import check_arrays
 
         check_arrays(model)
+    return model
+
+
+def _try_out(model: Model, header: dict[str, Any]) -> None:
     # A text's numbers are summed in single precision, in an order that the processor decides.
-    slack = 1e-3 if schema.texts else 1e-6
+    slack = 1e-3 if model.schema.texts else 1e-6
     if not np.allclose(
         model.asking().probabilities(model.probe.x), model.probe.probabilities, atol=slack
     ):
         raise InputError(
             f"it no longer predicts as it did when it was saved.{_made_with(header)} Fit it again."
         )
-    return model
 
 
 def _import_estimators(spec: ClassifierSpec) -> InputError | None:
@@ -196,6 +214,8 @@ def _import_estimators(spec: ClassifierSpec) -> InputError | None:
 
 
 def _versions() -> dict[str, str]:
+    from importlib.metadata import PackageNotFoundError, version
+
     found = {}
     for library in ("fewfit", "scikit-learn"):
         try:

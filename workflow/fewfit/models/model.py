@@ -1,23 +1,26 @@
 """A classifier trained on a whole table, with what it takes to use it on another."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from tqdm import tqdm
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.learner import Fitted, for_texts_of, takes_values, with_values
-from fewfit.datasets.new_rows import NewRows, WithTexts, read_like
+from fewfit.datasets.encoded import Encoded, WithTexts
 from fewfit.datasets.text_columns import narrowed, with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.labelling.estimate import WholeTable
 from fewfit.models.summary import Summary, hashes_of
 from fewfit.schema import Schema
 from fewfit.specs import ClassifierSpec
+
+if TYPE_CHECKING:
+    from fewfit.datasets.new_rows import NewRows
 
 _ROWS_AT_ONCE = 20_000
 _TEXTS_AT_ONCE = 2_000
@@ -58,8 +61,12 @@ class Asking:
         """Texts are cut and embedded part by part, so that the memory does not grow with them."""
         result = Answers(np.empty(len(x), np.int64), np.empty((len(x), self.schema.n_classes)))
         step = _TEXTS_AT_ONCE if self.schema.texts else _ROWS_AT_ONCE
-        starts = range(0, len(x), step)
-        for start in tqdm(starts, delay=2, leave=False, disable=None) if shows_progress else starts:
+        starts: Iterable[int] = range(0, len(x), step)
+        if shows_progress and len(x) > step:
+            from tqdm import tqdm
+
+            starts = tqdm(starts, delay=2, leave=False, disable=None)
+        for start in starts:
             rows = slice(start, start + step)
             part, own = narrowed(x[rows], self.schema)
             try:
@@ -93,17 +100,19 @@ class Model:
 
     def read(
         self, path: str | Path, *, sheet: str | None = None, encoding: str | None = None
-    ) -> NewRows:
+    ) -> "NewRows":
         """A file's rows, with the new values that this model can take."""
+        from fewfit.datasets.new_rows import read_like  # with pandas, which `predict` puts off
+
         takes = partial(takes_values, self.fitted)
         return read_like(path, self.readings, self.schema, takes, sheet=sheet, encoding=encoding)
 
-    def predict(self, rows: NewRows, chosen: Ints | slice = slice(None)) -> Answers:
+    def predict(self, rows: Encoded, chosen: Ints | slice = slice(None)) -> Answers:
         """The class is the most probable one, unless the estimator has a threshold of its own."""
         asking = self.asking(rows)
         return asking.answers(asking.x[chosen], shows_progress=True)
 
-    def asking(self, rows: NewRows | None = None) -> Asking:
+    def asking(self, rows: Encoded | None = None) -> Asking:
         """For these rows, or else for the probe's. Each text column gains a text of no words."""
         fitted, schema, x = self.fitted, self.schema, self.probe.x
         if rows:
@@ -125,7 +134,7 @@ class Model:
     def reading(self, column: str) -> dict[str, Any]:
         return next((each for each in self.readings if each["name"] == column), {})
 
-    def hashes(self, rows: NewRows) -> np.ndarray:
+    def hashes(self, rows: Encoded) -> np.ndarray:
         """To compare with those of its `summary`."""
         return hashes_of(self.asking(rows).x, self._schema_of(rows.x))
 

@@ -7,7 +7,7 @@ from typing import TextIO
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.datasets.new_rows import NewRows
+from fewfit.datasets.encoded import Encoded
 from fewfit.datasets.sheets.inert import inert
 
 
@@ -18,7 +18,7 @@ def classes_at(probabilities: Floats, positive: int, threshold: float) -> Ints:
 
 def write_predictions(
     file: TextIO,
-    rows: NewRows,
+    rows: Encoded,
     classes: tuple[str, ...],
     predicted: Ints,
     probabilities: Floats,

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.datasets.checks.copies import row_hashes
 from fewfit.explaining.importance import Importance
 from fewfit.metrics.intervals import Score
 from fewfit.models.shift import Spread
@@ -39,6 +38,8 @@ def stand_ins(x: Floats, schema: Schema, seed: int) -> Floats:
 
 def hashes_of(x: Floats, schema: Schema) -> np.ndarray:
     """One for each row, of all the cells that the model uses."""
+    from fewfit.datasets.checks.copies import row_hashes  # with pandas, which `predict` puts off
+
     x = np.array(x) if schema.texts else np.asarray(x)
     for place, texts in schema.texts.items():
         digests = [*map(_digest, texts.strings), np.nan]

@@ -12,7 +12,10 @@ from typing import Any
 
 from fewfit.pipeline import sharing
 from fewfit.pipeline.plan import Plan
+from fewfit.report.outputs import RECORD, SCORES
 
+# With an input that no rule makes, Snakemake takes a job's outputs as simply being there.
+NOT_NEEDED = "cache/not-needed"
 DATASETS_TO_REFIT = 8  # in one job, which pays for importing numba and pandas
 
 
@@ -21,40 +24,25 @@ class Needs:
         self._plan, self._forces, self._cores = plan, forces, cores
         self._scores: dict[str, list[str]] = {}
 
-    def table_to_train_on(self, wildcards: Any) -> str:
-        """Snakemake reruns all that follows a table that it has to make again, if it sees it."""
-        plan, dataset = self._plan, wildcards.dataset
+    def to_train(self, wildcards: Any) -> str:
+        """Its table. Snakemake reruns all that follows one that was lost, if it sees that."""
+        plan, dataset, name = self._plan, wildcards.dataset, wildcards.classifier
         data = plan.data(dataset)
         lost = not (Path(data).exists() and Path(plan.splits(dataset)).exists())
-        if lost and wildcards.classifier in plan.classifiers:
-            return self.unless_made(
-                plan.scores(dataset, wildcards.classifier, wildcards.batch), data
-            )
+        if (
+            lost
+            and name in plan.classifiers
+            and _exist(plan.scores(dataset, name, wildcards.batch))
+        ):
+            return plan.path(NOT_NEEDED)
         return data
 
-    def unless_made(self, output: str, needed: Any) -> Any:
-        """With an input that no rule makes, Snakemake takes an output as simply being there."""
-        return self._plan.path("cache/not-needed") if Path(output).exists() else needed
-
-    def to_gather(self, checkpoint: Any) -> Any:
+    def to_gather(self, checkpoint: Any) -> list[str]:
         plan = self._plan
-        outputs = [plan.staged(f"tables/{name}") for name in ("scores.parquet", "run.json")]
-        return self._once(outputs, lambda: self.scores(list(plan.datasets), checkpoint))
+        return self._trained(list(plan.datasets), checkpoint, *map(plan.staged, (SCORES, RECORD)))
 
-    def to_refit(self, outputs: list[str]) -> Any:
-        """Data sets on which this run trains have their leaders refitted as soon as they can be."""
-        plan = self._plan
-        parts = (part for part in range(self._parts) if self._trains_on(refitted(plan, part)))
-        return self._once(outputs, lambda: [plan.staged(f"refitted/{part}") for part in parts])
-
-    def scores(self, datasets: list[str], checkpoint: Any) -> list[str]:
-        plan = self._plan
-        for dataset in datasets:
-            if plan.batch_listing(dataset):
-                checkpoint.get(dataset=dataset, key=plan.key(dataset))
-            if dataset not in self._scores:
-                self._scores[dataset] = self._scores_on(dataset)
-        return [path for dataset in datasets for path in self._scores[dataset]]
+    def to_refit_ahead(self, part: int, checkpoint: Any) -> list[str]:
+        return self._trained(refit_parts(self._plan)[part], checkpoint, self._plan.refitted(part))
 
     @cached_property
     def untrained(self) -> dict[str, list[str]]:
@@ -74,19 +62,17 @@ class Needs:
         }
         return {dataset: names for dataset, names in found.items() if names}
 
-    @property
-    def _parts(self) -> int:
-        count = len(self._plan.datasets)  # of one, there is no other work to do meanwhile
-        return math.ceil(count / DATASETS_TO_REFIT) if count > 1 else 0
-
-    def _trains_on(self, datasets: list[str]) -> bool:
-        return any(dataset in self.untrained for dataset in datasets)
-
-    def _once(self, outputs: list[str], inputs: Callable[[], list[str]]) -> Any:
+    def _trained(self, datasets: list[str], checkpoint: Any, *outputs: str) -> list[str]:
         """These inputs differ from run to run, which Snakemake would take as cause for a rerun."""
-        if self._forces() or not all(Path(output).exists() for output in outputs):
-            return inputs()
-        return self.unless_made(outputs[0], None)
+        plan = self._plan
+        if _exist(*outputs) and not self._forces():
+            return [plan.path(NOT_NEEDED)]
+        for dataset in datasets:
+            if plan.batch_listing(dataset):
+                checkpoint.get(dataset=dataset, key=plan.key(dataset))
+            if dataset not in self._scores:
+                self._scores[dataset] = self._scores_on(dataset)
+        return [path for dataset in datasets for path in self._scores[dataset]]
 
     def _scores_on(self, dataset: str) -> list[str]:
         plan = self._plan
@@ -102,5 +88,12 @@ class Needs:
         return [*seen, *sharing.outputs(plan, dataset, self.untrained.get(dataset, []), least_jobs)]
 
 
-def refitted(plan: Plan, part: int) -> list[str]:
-    return list(plan.datasets)[part * DATASETS_TO_REFIT : (part + 1) * DATASETS_TO_REFIT]
+def refit_parts(plan: Plan) -> list[list[str]]:
+    """The data sets of each `refit_ahead` job. There are none if it could refit no classifier."""
+    names = list(plan.datasets) * any(not spec.references for spec in plan.study.classifiers)
+    parts = math.ceil(len(names) / DATASETS_TO_REFIT)
+    return [names[part::parts] for part in range(parts)]
+
+
+def _exist(*paths: str) -> bool:
+    return all(Path(path).exists() for path in paths)

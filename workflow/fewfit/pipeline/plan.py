@@ -122,6 +122,10 @@ class Plan:
     def scores(self, dataset: str, classifier: str, batch: str = WHOLE) -> str:
         return f"{self.score_folder(dataset, classifier)}/{batch}.npz"
 
+    def refitted(self, part: int | str) -> str:
+        """The receipt of a `refit_ahead` job."""
+        return self.staged(f"refitted/{part}")
+
     def batch_listing(self, dataset: str) -> str | None:
         """The checkpoint's file, where the batches of a data set depend on its rows."""
         batch, resampling = self.study.batch, self.study.protocol.resampling

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fewfit.files import cache_folder
 from fewfit.pipeline import effort
+from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.plan import Plan
 from fewfit.report.outputs import figure_paths
 from snakemake_logger_plugin_fewfit import Work
@@ -12,7 +13,7 @@ START = 0.5  # of a job that imports numba or pandas, in the seconds of effort.p
 REFIT_DRAWS = 50  # how many of FewFit's draws it costs to refit a data set's leaders
 FIGURE = 0.45
 # Each data set costs these stages so much for each classifier. They use one core.
-SERIAL = {"gather": 0.002, "tables": 0.008, "refit": 0.001, "report": 0.012}
+SERIAL = {"gather": 0.002, "tables": 0.008, "report": 0.012}
 
 
 def work_ahead(plan: Plan, untrained: dict[str, list[str]], cores: int) -> list[Work]:
@@ -49,4 +50,8 @@ def _training(plan: Plan, untrained: dict[str, list[str]]) -> list[Work]:
 
 def _refitting(plan: Plan, untrained: dict[str, list[str]]) -> list[Work]:
     draws = REFIT_DRAWS * effort.COSTS["blend"].fitting
-    return [Work("refit_ahead", draws * effort.one_draw(plan, dataset)) for dataset in untrained]
+    rule = "refit_ahead" if refit_parts(plan) else "refit"
+    return [
+        Work(rule, draws * effort.one_draw(plan, dataset), plan.staged(f"leaders/{dataset}"))
+        for dataset in untrained
+    ]

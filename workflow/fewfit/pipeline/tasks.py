@@ -8,7 +8,7 @@ from fewfit.fingerprints import identity
 from fewfit.fingerprints.identity import Fingerprint
 from fewfit.fingerprints.user_code import distribution_of, version_of
 from fewfit.pipeline import sharing
-from fewfit.pipeline.needs import refitted
+from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.plan import Plan
 from fewfit.specs import ClassifierSpec, to_json
 
@@ -104,10 +104,9 @@ class Tasks:
             *(plan.of_classifier[spec.name] for spec in study.classifiers if not spec.references),
             watch=True,
             receipt=output[0],
-            classifiers=study.classifiers,
-            protocol=study.protocol,
-            metric=study.metrics[0],
-            places=self._places(refitted(plan, int(wildcards.part))),
+            study=study,
+            places=self._places(refit_parts(plan)[int(wildcards.part)]),
+            pieces=plan.staged("leaders"),
         )
 
     def refit(self, wildcards: Any, input: Any, output: Any) -> str:
@@ -115,8 +114,10 @@ class Tasks:
         return self._task(
             *plan.of_classifier.values(),
             watch=any(map(_needs_watching, self._study.classifiers)),
+            study=self._study,
             places=self._places(list(plan.datasets)),
-            results=plan.staged(),
+            pieces=plan.staged("leaders"),
+            outputs=list(output),
         )
 
     def from_tables(self, **arguments: Any) -> Any:

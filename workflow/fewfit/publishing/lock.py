@@ -8,20 +8,16 @@ from pathlib import Path
 
 from fewfit.errors import InputError
 
-_HANDED_ON = "FEWFIT_LOCK"
 _held: list[int] = []
 
 
-def hold(results: Path) -> int:
+def hold(results: Path) -> None:
     """Hold the folder until this process ends, however it ends: nothing is left to unlock."""
-    if _HANDED_ON in os.environ:
-        _held.append(int(os.environ.pop(_HANDED_ON)))
-        os.set_inheritable(_held[-1], False)
     descriptor = _open(results / "cache" / "lock")
     for earlier in _held:
         if os.path.sameopenfile(descriptor, earlier):
             os.close(descriptor)
-            return earlier
+            return
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -33,14 +29,6 @@ def hold(results: Path) -> int:
     except OSError:
         pass  # a file system without locks; outputs are still written whole or not at all
     _held.append(descriptor)
-    return descriptor
-
-
-def handed_on(results: Path) -> dict[str, str]:
-    """The variables with which the program that replaces this process goes on holding it."""
-    descriptor = hold(results)
-    os.set_inheritable(descriptor, True)
-    return {_HANDED_ON: str(descriptor)}
 
 
 @contextmanager

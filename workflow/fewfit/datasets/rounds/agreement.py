@@ -13,7 +13,6 @@ from fewfit.datasets.columns.matching import truths
 from fewfit.datasets.columns.nominals import among
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.sheets.cells import Cells, mask, matches
-from fewfit.datasets.sheets.inert import without_guard
 
 # A spreadsheet saves a number as it shows it: to 11 characters, or as 1.23457E+17.
 FEWEST_DIGITS, FEWEST_SCIENTIFIC = 6, 3
@@ -71,7 +70,7 @@ def _each_row(column: pa.ChunkedArray) -> Cells:
     """Cells with a text for each row, so that two columns can be compared place by place."""
     rows = np.arange(len(column))
     cells = Cells.of("", column, rows)
-    return Cells("", without_guard(cells.texts.take(cells.codes)), rows, rows)
+    return Cells("", _without_guard(cells.texts.take(cells.codes)), rows, rows)
 
 
 def _core(text: str) -> str:
@@ -130,3 +129,8 @@ def _same_dates(one: Cells, other: Cells) -> Bools:
         for b in *second.days.values(), second.year_first:
             same |= np.abs(a - b) < 1 / (24 * 60)  # the seconds are often dropped
     return same
+
+
+def _without_guard(texts: pa.Array) -> pa.Array:
+    """Some spreadsheets save the apostrophe that `inert` adds, and some do not."""
+    return pc.replace_substring_regex(texts, "^'+ ?", "")

@@ -2,17 +2,9 @@
 
 import re
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 # A spreadsheet runs a cell that starts like this, unless it is a plain number such as the class -1.
 _FORMULA = re.compile(r"(?![+-]\d*[.,]?\d+([eE][+-]?\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
 def inert(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
-
-
-def without_guard(texts: pa.Array) -> pa.Array:
-    """Some spreadsheets save the apostrophe that `inert` adds, and some do not."""
-    return pc.replace_substring_regex(texts, "^'+ ?", "")

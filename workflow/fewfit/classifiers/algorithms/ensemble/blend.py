@@ -18,6 +18,7 @@ from fewfit.classifiers.algorithms.ensemble.members import fit_members, prepare,
 from fewfit.classifiers.algorithms.ensemble.schedule import weights_for
 from fewfit.classifiers.algorithms.ensemble.softmax import softmax
 from fewfit.classifiers.algorithms.ensemble.stacking import adjust, hold_trial
+from fewfit.classifiers.algorithms.ensemble.trees import count_votes
 from fewfit.jit.decorators import compiled
 from fewfit.schema import Schema
 
@@ -43,8 +44,8 @@ def predict(model: Model, x: Floats) -> Floats:
 
 
 def complexity(model: Model) -> int:
-    parts = model.effects, model.kernel.pulls, model.trees.votes, model.boosted.steps
-    return sum(part.size for part in parts)
+    parts = model.effects, model.kernel.pulls, model.boosted.steps
+    return count_votes(model.trees) + sum(part.size for part in parts)
 
 
 @compiled

@@ -18,17 +18,21 @@ MAX_ROWS = 4096  # for one tree; a larger draw gives each tree a sample of its o
 MAX_DEPTH = 40  # or a column of thousands of values would be peeled off one by one
 CANDIDATES = 1.0  # columns tried at a node, times the root of their number
 DOUBT = 0.5  # imagined rows in every leaf, shared as the classes are
+MOST_SHARED = 64  # rows in a leaf that shares its votes; larger ones are few
 _COLUMN, _CHILD = range(2)
 _LOW, _HIGH = range(2)
 
 
 class Trees(NamedTuple):
-    """The roots come first. A leaf's column is -1, and its child is its place in `votes`."""
+    """The roots come first. A leaf's column is -1, and its child is its place in `votes`.
+
+    Leaves with as many rows of the same single class share a place, since classes may be many.
+    """
 
     weight: float
     links: Ints  # [node, (column, child)]: the child takes the interval, the next node the rest
     intervals: Floats  # [node, (low, high)]
-    votes: Floats  # [leaf, class]: the lift, which is its share there over its share in the draw
+    votes: Floats  # [place, class]: the lift, which is its share there over its share in the draw
 
 
 NO_TREES = Trees(0.0, np.zeros((0, 2), np.int64), np.zeros((0, 2)), np.zeros((0, 0)))
@@ -40,11 +44,15 @@ def fit_trees(
     most = COUNT * min(len(y), MAX_ROWS)  # leaves
     links, intervals = np.empty((2 * most, 2), np.int64), np.empty((2 * most, 2))
     votes = np.empty((most, len(shares)))
-    n_leaves = _grow(cells, y, shares, n_values, seeded(seed), links, intervals, votes)
-    n_nodes = 2 * n_leaves - COUNT
+    n_nodes, n_places = _grow(cells, y, shares, n_values, seeded(seed), links, intervals, votes)
     return Trees(
-        weight, links[:n_nodes].copy(), intervals[:n_nodes].copy(), votes[:n_leaves].copy()
+        weight, links[:n_nodes].copy(), intervals[:n_nodes].copy(), votes[:n_places].copy()
     )
+
+
+def count_votes(trees: Trees) -> int:
+    """One for each leaf and class."""
+    return int((trees.links[:, _COLUMN] < 0).sum()) * trees.votes.shape[1]
 
 
 def add_trees(trees: Trees, cells: Floats, scores: Floats) -> None:
@@ -145,8 +153,8 @@ def _grow(
     links: Ints,
     intervals: Floats,
     votes: Floats,
-) -> int:
-    """Grow every tree until its leaves are pure, and count them."""
+) -> tuple[int, int]:
+    """Grow every tree until its leaves are pure, and count the nodes and the places."""
     n_rows, n_classes = min(len(y), MAX_ROWS), len(shares)
     waiting, tally = np.zeros((n_rows, 4), np.int64), np.zeros((2, n_classes), np.int64)
     order, columns = np.zeros(len(y), np.int64), np.zeros(len(cells), np.int64)
@@ -154,7 +162,8 @@ def _grow(
         order[row] = row
     for column in range(len(cells)):
         columns[column] = column
-    n_nodes, n_leaves = COUNT, 0
+    shared = np.zeros((n_classes, MOST_SHARED + 1), np.int64)  # by a leaf's rows: its place + 1
+    n_nodes, n_places = COUNT, 0
     for root in range(COUNT):
         for place in range(n_rows if n_rows < len(y) else 0):
             other = place + below(chance, len(y) - place)
@@ -174,11 +183,18 @@ def _grow(
                 column, low, high = _best_test(cells, rows, y, n_values, columns, tally, chance)
             links[node, _COLUMN], intervals[node, _LOW], intervals[node, _HIGH] = column, low, high
             if column < 0:
+                own = y[rows[0]]
+                is_usual = tally[0, own] == len(rows) and len(rows) <= MOST_SHARED
+                if is_usual and shared[own, len(rows)]:
+                    links[node, _CHILD] = shared[own, len(rows)] - 1
+                    continue
                 for label in range(n_classes):
                     lifted = tally[0, label] / shares[label] + DOUBT
-                    votes[n_leaves, label] = lifted / (len(rows) + DOUBT)
-                links[node, _CHILD] = n_leaves
-                n_leaves += 1
+                    votes[n_places, label] = lifted / (len(rows) + DOUBT)
+                links[node, _CHILD] = n_places
+                n_places += 1
+                if is_usual:
+                    shared[own, len(rows)] = n_places
                 continue
             middle = start + _partition(cells[column], rows, low, high)
             links[node, _CHILD] = n_nodes
@@ -187,7 +203,7 @@ def _grow(
                 waiting[n_waiting, 2], waiting[n_waiting, 3] = last, depth + 1
                 n_waiting += 1
                 n_nodes += 1
-    return n_leaves
+    return n_nodes, n_places
 
 
 @compiled

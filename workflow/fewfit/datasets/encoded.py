@@ -1,0 +1,28 @@
+"""A new file's rows as a model takes them. Unlike reading them, this needs only numpy."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fewfit.arrays import Floats, Ints
+from fewfit.datasets.table import NewValues
+from fewfit.schema import Column
+
+
+class WithTexts(np.ndarray):
+    """Cells whose texts go with them, also into a slice: a text's cell is only its place."""
+
+    columns: dict[int, Column]
+
+    def __array_finalize__(self, source: object) -> None:
+        self.columns = getattr(source, "columns", {})
+
+
+@dataclass(frozen=True)
+class Encoded:
+    x: Floats  # a row for each row of the file's table, in its order; the schema's columns
+    row_numbers: Ints  # the line of a text file, the row of a workbook or of a Parquet file
+    ids: dict[str, list[str]]  # the text of the id and group columns that the file has
+    notes: list[str]
+    # By place, the columns whose new values the model takes. In `x` those are missing.
+    new_values: dict[int, NewValues] = field(default_factory=dict)
