@@ -7,11 +7,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import yaml
 
+from fewfit.pipeline import sharing
 from support import ROOT
 
 SMALL = {"folds": 2, "repeats": 1, "sizes": [4, 16]}
@@ -143,13 +145,22 @@ class Project:
             )
 
     def trained(self, *options, **keywords):
-        """Run, and give the "dataset/classifier" of each training job that Snakemake started."""
+        """Run, and give each "dataset/classifier" that Snakemake started a training job for."""
         logs = self.folder / ".snakemake" / "log"
         shutil.rmtree(logs, ignore_errors=True)
         self.output = self.run(*options, **keywords).stdout
         text = "".join(path.read_text() for path in logs.glob("*.log"))
-        jobs = re.findall(r"wildcards: dataset=(\S+), classifier=(\S+),", text)
-        return sorted("/".join(job) for job in jobs)
+        self.jobs = re.findall(r"wildcards: dataset=(\S+), classifier=(\S+),", text)
+        names = [each["name"] if isinstance(each, dict) else each for each in self.classifiers]
+        plan = SimpleNamespace(classifiers=names)
+        return sorted(
+            f"{data}/{name}" for data, job in self.jobs for name in sharing.members(plan, job)
+        )
+
+    @property
+    def classifiers(self):
+        listed = self.config["classifiers"]
+        return listed if isinstance(listed, list) else [listed]
 
     def scores(self):
         return read_scores(self.folder / self.config.get("results", "results"))

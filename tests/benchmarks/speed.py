@@ -1,9 +1,11 @@
 """fewfit's speed and memory beside its peers, on the same splits, with one thread each.
 
 Usage: python tests/benchmarks/speed.py [ROW ...] [--mirror FOLDER] [--khiops-python PYTHON]
+       [--earlier-python PYTHON] [--table bank.csv] [--every N]
 
 Prints a Markdown table, and exits with 1 if a target is missed. Weka needs Debian's `weka` and a
-JDK. Khiops needs a virtual environment of its own that holds the package `khiops`.
+JDK. Khiops needs a virtual environment of its own that holds the package `khiops`. Whole commands
+take turns with an earlier fewfit, which needs one too, and read UCI's Bank Marketing from --table.
 """
 
 import argparse
@@ -18,6 +20,11 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 ROWS = {
+    "first-answer": ("commands", "first_answer"),
+    "predict": ("commands", "predict"),
+    "in-a-program": ("commands", "in_a_program"),
+    "nothing-to-do": ("commands", "default_study_again"),
+    "wide-study": ("commands", "wide_study"),
     "weka": ("against_weka", "each_classifier"),
     "learning-curve": ("against_learning_curve", "measure"),
     "khiops": ("against_khiops", "measure"),
@@ -34,6 +41,11 @@ def main():
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)}; default all")
     parser.add_argument("--mirror", type=os.path.abspath, help="a folder laid out like UCI's")
     parser.add_argument("--khiops-python", type=os.path.abspath, help="a Python that has khiops")
+    parser.add_argument(
+        "--earlier-python", type=os.path.abspath, help="a Python that has an earlier fewfit"
+    )
+    parser.add_argument("--table", type=os.path.abspath, help="bank.csv, whose target is y")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth of the wide sets")
     parser.add_argument(
         "--smoke", action="store_true", help="tiny inputs: the figures mean nothing"
     )

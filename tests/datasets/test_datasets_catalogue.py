@@ -64,7 +64,9 @@ def test_the_catalogue_imports_nothing_heavy():
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_bundled_sets(name):
-    assert shape(catalogue.load(name)) == BUNDLED[name]
+    table = catalogue.load(name)
+    assert shape(table) == BUNDLED[name]
+    assert list(table.x.shape) == catalogue.entries()[name]["shape"]
 
 
 @needs_shared
@@ -72,6 +74,7 @@ def test_bundled_sets(name):
 def test_the_papers_sets(name):
     table = from_copies(name)
     assert (shape(table), table.schema.n_classes) == (PAPER[name], 2)
+    assert list(table.x.shape) == catalogue.entries()[name]["shape"]
 
 
 @needs_shared

@@ -76,7 +76,8 @@ def test_a_second_study_on_slurm_in_groups_keeps_the_first(slurm, local, tmp_pat
     options = ["--profile", "profiles/slurm", "--slurm-init-seconds-before-status-checks", "2"]
     options += ["--groups", "train=training", "--group-components", "training=2"]
     project.run(*options, target=None, cores=1)
-    assert len(subprocess.check_output(["squeue", "-h", "-t", "all"]).splitlines()) == 2
+    submitted = subprocess.check_output(["squeue", "-h", "-t", "all"]).splitlines()
+    assert len(submitted) == 3  # the group, refit_ahead and refit
     assert shown(*project.folder.glob("results/earlier/*")) == old
     assert require_one_study(project.folder / "results") == []
     assert len(pd.read_csv(project.folder / "results/tables/roc.csv"))

@@ -8,12 +8,14 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from fewfit.classifiers.build import build
+from fewfit.jit.short_loops import expect_short_loops
 from fewfit.jobs.memory import keep_freed_memory
 from fewfit.protocol.scoring import run_split
 from fewfit.study.registry import classifier_spec
 
 # As a training job does. Every process that measures imports this module.
 keep_freed_memory()
+expect_short_loops()
 
 
 def learner(name):

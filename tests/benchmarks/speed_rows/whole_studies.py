@@ -1,95 +1,38 @@
 """Whole studies through `snakemake`, start-up and figures included."""
 
 import json
-import math
-import os
-import signal
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
 
 from fewfit.datasets.catalogue import groups, load
 from fewfit.specs import Protocol
 from speed_rows.against_weka import ABSENT, timings, weka_seconds
 from speed_rows.lines import at_least, at_most, faster, short, skipped
 from speed_rows.measuring import isolated
+from speed_rows.turns import TURN_SECONDS, Command, in_turns
 from support import ROOT
 from weka_oracle import WEKA_CLASSIFIERS
 
 SMOKE = {"datasets": ["crx"], "protocol": {"folds": 2, "repeats": 1, "max_size": 8}}
-TURN_SECONDS = 4
 
 
-class Run(NamedTuple):
-    wall: float
-    cpu: float  # of Snakemake and all its jobs
-    # The peak of the largest of those processes, or of the one that started them: see `isolated`.
-    megabytes: float
-
-
-class Snakemake:
-    """A study under way, whose results and Snakemake's own files are in `folder`."""
-
-    def __init__(self, folder, cores, config, cache=None):
-        command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
-        command += ["--cores", str(cores), "--config", f"results={Path(folder, 'results')}"]
-        command += [f"{key}={json.dumps(value)}" for key, value in config.items() if value]
-        environment = os.environ | ({"FEWFIT_CACHE": str(cache)} if cache else {})
-        self.log, self.wall, self.run = Path(folder, "log"), 0.0, None
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                command, cwd=folder, env=environment, stdout=log, stderr=log, process_group=0
-            )
-        os.killpg(self.process.pid, signal.SIGSTOP)
-
-    def advance(self, seconds=math.inf):
-        """Let it and its jobs run for so long. Once it has ended, `run` is set."""
-        start = time.perf_counter()
-        os.killpg(self.process.pid, signal.SIGCONT)
-        ended = 0
-        while not ended and time.perf_counter() - start < seconds:
-            time.sleep(0.02)
-            ended, status, usage = os.wait4(self.process.pid, os.WNOHANG)
-        self.wall += time.perf_counter() - start
-        if not ended:
-            os.killpg(self.process.pid, signal.SIGSTOP)
-            return
-        self.process.returncode = os.waitstatus_to_exitcode(status)
-        if self.process.returncode:
-            sys.exit(f"snakemake failed:\n{self.log.read_text()[-3000:]}")
-        self.run = Run(self.wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        if self.process.returncode is None:
-            os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
+def study(folder, cores, config, cache=None):
+    """Its results and Snakemake's own files go into `folder`."""
+    words = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
+    words += ["--cores", cores, "--config", f"results={Path(folder, 'results')}"]
+    words += [f"{key}={json.dumps(value)}" for key, value in config.items() if value]
+    variables = {"FEWFIT_CACHE": str(cache)} if cache else {}
+    return Command(words, folder, variables, TURN_SECONDS / cores)
 
 
 def snakemake(folder, cores, config, cache=None):
-    with Snakemake(folder, cores, config, cache) as study:
-        study.advance()
-    return study.run
+    return in_turns(study(folder, cores, config, cache))[0]
 
 
 def on_one_core_and_on_two(config):
-    """The two take turns, each paused while the other runs, since the machine's pace drifts."""
-    with ExitStack() as stack:
-        studies = {}
-        for cores in 1, 2:
-            folder = stack.enter_context(tempfile.TemporaryDirectory())
-            studies[cores] = stack.enter_context(Snakemake(folder, cores, config))
-        while not all(study.run for study in studies.values()):
-            for cores, study in studies.items():
-                if not study.run:
-                    study.advance(TURN_SECONDS / cores)
-    return studies[1].run, studies[2].run
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as two:
+        return in_turns(study(one, 1, config), study(two, 2, config))
 
 
 def warm_config(classifiers, options):

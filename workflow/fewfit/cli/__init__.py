@@ -8,6 +8,7 @@ import sys
 
 import fewfit
 from fewfit.errors import InputError, describe
+from fewfit.jit.short_loops import expect_short_loops
 from fewfit.remedies import worded
 
 
@@ -15,6 +16,7 @@ def main(arguments: list[str] | None = None) -> int:
     if arguments is None:  # the process is fewfit's own
         gc.set_threshold(200_000)  # see jobs/start.py
         atexit.register(gc.freeze)
+        expect_short_loops()
     try:
         options = _parse(sys.argv[1:] if arguments is None else arguments)
         options.func(options)

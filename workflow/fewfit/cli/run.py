@@ -13,8 +13,7 @@ import platformdirs
 
 from fewfit.cli import drafts
 from fewfit.cli.aside import aside
-from fewfit.cli.flags import COLUMN_FLAGS, as_flag, comma_list, dataset_from_flags
-from fewfit.cli.study_commands import PROTOCOL_FLAGS
+from fewfit.cli.flags import COLUMN_FLAGS, PROTOCOL_FLAGS, as_flag, comma_list, dataset_from_flags
 from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.files import cache_folder

@@ -3,19 +3,7 @@
 import argparse
 from typing import Any
 
-from fewfit.cli.flags import add_column_flags, as_flag, comma_list
-
-PROTOCOL_FLAGS = {
-    "folds": ("K", "folds of cross-validation (default: 10, or as many as the table allows)"),
-    "repeats": ("R", "draws of each size in each fold (default: 10)"),
-    "resampling": ("HOW", "kfold (default), holdout, monte-carlo or leave-one-out"),
-    "test_fraction": ("F", "the share of test rows, for holdout and monte-carlo"),
-    "sizes": ("A,B", "training sizes, powers or powers+full"),
-    "max_size": ("N", "no draw is larger"),
-    "max_test": ("N", "test on at most this many rows of a fold"),
-    "draws": ("HOW", "random (default) or stratified"),
-    "seed": ("N", "default: 0"),
-}
+from fewfit.cli.flags import PROTOCOL_FLAGS, add_column_flags, as_flag, comma_list
 
 
 def add_commands(subparsers: Any) -> None:

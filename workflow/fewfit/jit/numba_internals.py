@@ -21,7 +21,7 @@ from numba.core.runtime import rtsys
 
 from fewfit import stopwatch
 from fewfit.files import cache_folder
-from fewfit.jit import cache_files
+from fewfit.jit import cache_files, short_loops
 from fewfit.sources import module_digests
 
 # Part of every file's name, since this module sets the compiler's options.
@@ -94,6 +94,7 @@ class _Dispatcher(CPUDispatcher):
         path = self._cache.path(signature, self.targetctx)
         if cache_files.read(path) is not None:
             return super().compile(signature)
+        short_loops.tell_llvm()
         with cache_files.locked(path):  # whoever waited for the lock finds the file
             return super().compile(signature)
 

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from fewfit.errors import InputError, describe
 from fewfit.files import sha256
+from fewfit.jit.short_loops import expect_short_loops
 from fewfit.jobs.memory import keep_freed_memory
 from fewfit.jobs.suspect import blame, blamed
 from fewfit.jobs.terminal import TERMINAL
@@ -58,6 +59,7 @@ def main(stage: str, log: str) -> NoReturn:
 
     if stage in FITTING:
         keep_freed_memory()
+        expect_short_loops()
     steps = [{"who": f"the rule {stage}"} | step for step in task["steps"]]
     if len(steps) > 1:  # a job that is tried again keeps what it has finished
         steps = [step for step in steps if not Path(step["output"]).exists()]
@@ -66,7 +68,7 @@ def main(stage: str, log: str) -> NoReturn:
 
 
 def _in_turn(stage: str, task: Task, steps: list[Task]) -> bool:
-    outcomes = []
+    outcomes: list[bool] = []
     for step in steps:
         blame(step["who"])
         arguments = task["arguments"] | {key: step[key] for key in step if key != "who"}

@@ -97,11 +97,11 @@ def remove_superseded(plan: Plan) -> None:
             for classifier in plan.classifiers:
                 folder = plan.path(f"{tree}/scores/{dataset}/{classifier}")
                 _keep_only(folder, plan.key(dataset, classifier))
-            for folder in Path(plan.path(f"{tree}/scores/{dataset}")).glob(f"*{JOINT}*"):
-                if re.fullmatch(NAME + MORE_MEMBERS, folder.name):  # a shared job's receipts
-                    _keep_only(str(folder), "")
+            for receipts in Path(plan.path(f"{tree}/scores/{dataset}")).glob(f"*{JOINT}*"):
+                if re.fullmatch(NAME + MORE_MEMBERS, receipts.name):
+                    _keep_only(str(receipts), "")
                     with suppress(OSError):
-                        folder.rmdir()
+                        receipts.rmdir()
     for path in Path(plan.path(DRAFTS)).glob("*"):
         if _FINGERPRINTED.fullmatch(path.name) and not is_among(path, plan.inputs):
             remove(path)
