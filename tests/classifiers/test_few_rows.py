@@ -48,5 +48,6 @@ def test_a_row_alone_gets_the_probabilities_that_it_gets_among_many():
 
 def test_a_model_of_many_classes_stores_no_row_of_votes_for_each_leaf():
     random, labels = np.random.default_rng(0), np.arange(500) % 100
-    model = fewfit.classifier("FewFit").fit(random.normal(size=(500, 4)), labels)
+    rows = random.normal(size=(100, 4))[labels] + random.normal(0, 0.3, (500, 4))
+    model = fewfit.classifier("FewFit").set_params(random_state=0).fit(rows, labels)
     assert len(pickle.dumps(model)) < 8 * model.complexity() / 5  # 8 bytes for each parameter

@@ -283,6 +283,7 @@ def test_across_data_sets_the_answer_names_the_first_and_each_voided_set(tmp_pat
     assert "clearly ahead of 2. It cannot be told from the other one" in said.classifier[1]
     assert not said.warnings and "most often" not in closing_text(Results(tmp_path))
 
+    results = Results(tmp_path)
     results.about("b")["findings"] = [finding(True)]
     results.about("c")["findings"] = [finding(False)]
     results.about("d")["notes"] = ["Some columns leak the target."]

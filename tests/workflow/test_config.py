@@ -83,7 +83,7 @@ def test_values_from_the_command_line_arrive_as_text(tmp_path):
         ("folds: 3", 'unknown key "folds". It belongs under `protocol`.'),
         ("classifiers: W-BN, W-J48", "classifiers: a list goes in brackets: [W-BN, W-J48]."),
         ("protocol: 3", "protocol: should be keys and values, not 3."),
-        ("batch: folds", "batch: should be 'dataset', 'fold' or 'split', not 'folds'."),
+        ("batch: folds", "batch: should be 'shared', 'dataset', 'fold' or 'split', not 'folds'."),
         ("datasets: []", "datasets: "),
         ("datasets: sonnar", 'datasets: no data set is named "sonnar". Did you mean "sonar"?'),
         ("datasets: [{name: a, path: a.csv}]", "datasets[a].target: is missing."),

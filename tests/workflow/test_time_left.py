@@ -16,7 +16,7 @@ def test_a_worked_example(tmp_path):
     work = [Work("train", 10, str(quick)), Work("train", 50, str(slow)), Work("report", 40)]
     outlook = Outlook([*work, Work("prepare", 999)], {"train": 1, "report": 1, "total": 2})
     whole = 100 + 2 * SECONDS_EACH  # nothing is to be prepared
-    assert outlook.share == 0 and not outlook.is_guide
+    assert outlook.share == pytest.approx(0) and not outlook.is_guide
     quick.touch()
     outlook.look_for_files()
     assert outlook.share == pytest.approx(10 / whole) and outlook.is_guide

@@ -207,8 +207,10 @@ def _encode(cells: pd.Series, column: Column) -> Floats:
             return quantities(cells)
         except (ValueError, TypeError) as error:
             raise InputError(f'Column "{column.name}" should hold numbers: {error}') from None
-    codes, values = value_codes(cells)
     known = {value: place for place, value in enumerate(column.values)}
+    if any(digit in known and word in known for digit, word in TRUTHS.items()):
+        cells = cells.astype(object).map(as_text, na_action="ignore")  # pandas takes True for 1
+    codes, values = value_codes(cells)
     for aliases in (TRUTHS, {word: digit for digit, word in TRUTHS.items()}):
         if aliases.keys() >= set(values):  # beside a 2, a 1 need not mean True
             values = tuple(value if value in known else aliases[value] for value in values)
