@@ -2,6 +2,7 @@
 scheduler: greedy # starts the largest data set first, and costs less than the default
 keep-going: true # one classifier's failure does not stop the others
 rerun-incomplete: true
+rerun-triggers: [mtime] # the fingerprint in a path tells of every other change
 # fewfit locks the results folder itself, with a lock that a killed run does not leave behind.
 nolock: true
 

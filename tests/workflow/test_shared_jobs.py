@@ -52,7 +52,7 @@ def test_there_is_a_job_for_each_core_and_a_stale_receipt_is_not_asked_for(tmp_p
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    classifiers = [TOGETHER[0], {"name": "W-VFI", "base": "W-VFI", "timeout": 3}, TOGETHER[2]]
+    classifiers = [TOGETHER[0], {"name": "votes", "base": "W-VFI", "timeout": 3}, TOGETHER[2]]
     project = Project.create(tmp_path_factory.mktemp("shared"), classifiers=classifiers)
     assert len(project.trained(cores=1)) == 3 and len(project.jobs) == 1
     return project
@@ -67,10 +67,10 @@ def test_one_that_crashes_raises_or_hangs_fails_alone(finished, tmp_path):
         shutil.rmtree(project.folder / "results/cache/scores")
         (project.folder / module).write_text(f"{sound}\n\ndef fit(*_):\n    {code}\n")
         project.trained(cores=1, check=False)
-        assert len(project.jobs) == 1 and f'classifier "W-VFI" on a {cause}' in project.output
+        assert len(project.jobs) == 1 and f'classifier "votes" on a {cause}' in project.output
         assert [path.parts[-3] for path in project.score_files()] == ["W-NB-NS", "W-RF10"]
     (project.folder / module).write_text(sound)
-    assert project.trained(cores=1) == ["a/W-VFI"]
+    assert project.trained(cores=1) == ["a/votes"]
     pd.testing.assert_frame_equal(project.scores(), finished.scores(), check_exact=True)
 
 

@@ -5,13 +5,13 @@ But it can force only a job that it sees, so a run that forces any is shown them
 """
 
 import math
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from fewfit.pipeline import sharing
 from fewfit.pipeline.plan import Plan
+from fewfit.pipeline.snakemake_internals import Settings
 from fewfit.report.outputs import RECORD, SCORES
 
 # With an input that no rule makes, Snakemake takes a job's outputs as simply being there.
@@ -20,8 +20,8 @@ DATASETS_TO_REFIT = 8  # in one job, which pays for importing numba and pandas
 
 
 class Needs:
-    def __init__(self, plan: Plan, forces: Callable[[], bool], cores: int) -> None:
-        self._plan, self._forces, self._cores = plan, forces, cores
+    def __init__(self, plan: Plan, settings: Settings, cores: int) -> None:
+        self._plan, self._settings, self._cores = plan, settings, cores
         self._scores: dict[str, list[str]] = {}
 
     def to_train(self, wildcards: Any) -> str:
@@ -39,7 +39,12 @@ class Needs:
 
     def to_gather(self, checkpoint: Any) -> list[str]:
         plan = self._plan
-        return self._trained(list(plan.datasets), checkpoint, *map(plan.staged, (SCORES, RECORD)))
+        outputs = map(plan.staged, (SCORES, RECORD))
+        needed = self._trained(list(plan.datasets), checkpoint, *outputs)
+        # Of a rule that is asked for by name, Snakemake does want every input.
+        return (
+            [] if needed == [plan.path(NOT_NEEDED)] and self._settings.names("gather") else needed
+        )
 
     def to_refit_ahead(self, part: int, checkpoint: Any) -> list[str]:
         return self._trained(refit_parts(self._plan)[part], checkpoint, self._plan.refitted(part))
@@ -65,7 +70,7 @@ class Needs:
     def _trained(self, datasets: list[str], checkpoint: Any, *outputs: str) -> list[str]:
         """These inputs differ from run to run, which Snakemake would take as cause for a rerun."""
         plan = self._plan
-        if _exist(*outputs) and not self._forces():
+        if _exist(*outputs) and not self._settings.forces():
             return [plan.path(NOT_NEEDED)]
         for dataset in datasets:
             if plan.batch_listing(dataset):
@@ -81,7 +86,7 @@ class Needs:
             plan.scores(dataset, name, batch) for name in plan.classifiers for batch in batches
         ]
         made = {path for path in paths if Path(path).exists()}
-        seen = [path for path in paths if path in made and self._forces()]
+        seen = [path for path in paths if path in made and self._settings.forces()]
         if plan.study.batch != "shared":
             return seen + [path for path in paths if path not in made]
         least_jobs = math.ceil(self._cores / max(len(self.untrained), 1))

@@ -27,6 +27,10 @@ class Settings:
         asked = self._workflow.dag_settings
         return bool(asked.forceall or asked.forcerun)
 
+    def names(self, rule: str) -> bool:
+        """Whether the command asks for this rule, under whatever prefix a module gave it."""
+        return any(target.endswith(rule) for target in self._workflow.dag_settings.targets)
+
     def lift_rate_limit(self) -> None:
         """With a limit on the rate of submissions, each finished job leaves behind a timer.
 
