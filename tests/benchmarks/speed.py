@@ -1,7 +1,7 @@
 """fewfit's speed and memory beside its peers, on the same splits, with one thread each.
 
 Usage: python tests/benchmarks/speed.py [ROW ...] [--mirror FOLDER] [--khiops-python PYTHON]
-       [--earlier-python PYTHON] [--table bank.csv] [--every N]
+       [--earlier-python PYTHON] [--table bank.csv] [--every N] [--repeats N]
 
 Prints a Markdown table, and exits with 1 if a target is missed. Weka needs Debian's `weka` and a
 JDK. Khiops needs a virtual environment of its own that holds the package `khiops`. Whole commands
@@ -23,7 +23,8 @@ ROWS = {
     "first-answer": ("commands", "first_answer"),
     "predict": ("commands", "predict"),
     "in-a-program": ("commands", "in_a_program"),
-    "nothing-to-do": ("commands", "default_study_again"),
+    "default-study": ("commands", "default_study"),
+    "paper-study": ("commands", "paper_study"),
     "wide-study": ("commands", "wide_study"),
     "weka": ("against_weka", "each_classifier"),
     "learning-curve": ("against_learning_curve", "measure"),
@@ -31,8 +32,6 @@ ROWS = {
     "workflow": ("whole_studies", "against_weka"),
     "overhead": ("overhead", "measure"),
     "scaling": ("scaling", "measure"),
-    "default-study": ("whole_studies", "default_study"),
-    "paper-study": ("whole_studies", "paper_study"),
 }
 
 
@@ -45,7 +44,8 @@ def main():
         "--earlier-python", type=os.path.abspath, help="a Python that has an earlier fewfit"
     )
     parser.add_argument("--table", type=os.path.abspath, help="bank.csv, whose target is y")
-    parser.add_argument("--every", type=int, default=1, help="take every Nth of the wide sets")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth data set of a study")
+    parser.add_argument("--repeats", type=int, default=10, help="of the paper's study")
     parser.add_argument(
         "--smoke", action="store_true", help="tiny inputs: the figures mean nothing"
     )

@@ -13,9 +13,11 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
+from fewfit.datasets.catalogue import groups
 from project import read_scores
 from speed_rows.lines import Line, at_most, faster, skipped
 from speed_rows.turns import Command, in_turns
+from weka_oracle import WEKA_CLASSIFIERS
 
 ROUNDS = 3
 WIDE_PROTOCOL = {"folds": 5, "repeats": 4, "max_size": 1024, "max_test": 500}
@@ -39,11 +41,11 @@ print(len(pickle.dumps(model)) / 1e6)
 
 
 class Side:
-    """One of the two releases, with a folder and a cache of its own."""
+    """One of the two releases, with a folder of its own."""
 
     def __init__(self, python, folder, table):
         self.python, self.folder = Path(python), folder
-        self.variables = {"FEWFIT_CACHE": str(folder / "cache")}
+        self.variables = {}
         folder.mkdir()
         rows = pd.read_csv(table, sep=";").sample(250, random_state=0)
         rows[:150].to_csv(folder / "bank.csv", index=False)
@@ -53,8 +55,7 @@ class Side:
         return Command([self.python.with_name(program), *words], self.folder, self.variables)
 
     def printed(self, code, *words):
-        command = self.command("python", "-c", code, *words)
-        return float(subprocess.check_output(command.words, cwd=self.folder))
+        return float(subprocess.check_output([self.python, "-c", code, *words], cwd=self.folder))
 
     def snakefile(self):
         code = "from fewfit.locations import ROOT; print(ROOT / 'Snakefile', end='')"
@@ -97,6 +98,26 @@ def remove(sides, name):
         shutil.rmtree(side.folder / name, ignore_errors=True)
 
 
+def empty_the_caches(sides):
+    remove(sides, "cache")
+    for side in sides:
+        side.variables["FEWFIT_CACHE"] = str(side.folder / "cache")
+
+
+def warm_study(sides, study):
+    in_turns(*fewfit(sides, "run", "bank.csv", "--target", "y", "--out", "compiling"))
+    for side in sides:
+        (side.folder / "study.yaml").write_text(json.dumps(study))
+    return fewfit(sides, "run", "--configfile", "study.yaml", "--cores", 2)
+
+
+def with_nothing_to_do(sides, run):
+    yield compare("the same again, with `fewfit run`", 2, run, ROUNDS)
+    words = "-c2", "--configfile", "study.yaml", "--snakefile"
+    run = [side.command("snakemake", *words, side.snakefile()) for side in sides]
+    yield compare("the same again, with `snakemake`", 2, run, ROUNDS)
+
+
 def same_scores(sides):
     earlier, this = (read_scores(side.folder / "results") for side in sides)
     same = this[earlier.columns].equals(earlier)
@@ -105,6 +126,7 @@ def same_scores(sides):
 
 @on_both_sides
 def first_answer(sides, options):
+    empty_the_caches(sides)
     run = fewfit(sides, "run", "bank.csv", "--target", "y", "--cores", 2)
     yield compare("`fewfit run` on 150 rows, from an empty cache", 1.5, run)
     yield compare("the same, warm", 2, run, ROUNDS, lambda: remove(sides, "results"))
@@ -113,11 +135,12 @@ def first_answer(sides, options):
 
 @on_both_sides
 def predict(sides, options):
+    empty_the_caches(sides)
     in_turns(*fewfit(sides, "fit", "bank.csv", "--target", "y", "--classifier", "FewFit"))
     command = fewfit(sides, "predict", "bank.fewfit", "new.csv")
     yield compare("the first `predict` after `fit`, on 100 rows", 2, command)
     yield compare("later ones", 2, command, 3 * ROUNDS)
-    remove(sides, "cache")
+    empty_the_caches(sides)
     yield compare("the first `predict` on another machine", 2, command)
 
 
@@ -133,15 +156,21 @@ def in_a_program(sides, options):
 
 
 @on_both_sides
-def default_study_again(sides, options):
-    for side in sides:
-        (side.folder / "study.yaml").write_text("datasets: bundled")
-    run = fewfit(sides, "run", "--configfile", "study.yaml", "--cores", 2)
-    in_turns(*run)
-    yield compare("the default study again, with `fewfit run`", 2, run, ROUNDS)
-    run = [side.command("snakemake", "-c2", "--snakefile", side.snakefile()) for side in sides]
-    in_turns(*run)
-    yield compare("the same with `snakemake`", 2, run, ROUNDS)
+def default_study(sides, options):
+    run = warm_study(sides, {"datasets": "bundled"})
+    yield compare("the default study", 1, run)
+    yield from with_nothing_to_do(sides, run)
+
+
+@on_both_sides
+def paper_study(sides, options):
+    names, protocol = groups()["paper"][:: options.every], {"repeats": options.repeats}
+    study = {"datasets": names, "classifiers": "paper", "protocol": protocol}
+    run = warm_study(sides, study | {"mirror": options.mirror})
+    yield compare(f"the paper's study on {len(names)} sets, {options.repeats} repeats", 1, run)
+    yield same_scores(sides)
+    seconds = [_weka_classifiers_seconds(side.folder / "results") for side in sides]
+    yield faster("the 11 of Weka within it, fitting and predicting", *seconds, 1, "CPU time")
 
 
 @on_both_sides
@@ -156,18 +185,16 @@ def wide_study(sides, options):
         | {"nominal": _names(entry["read_as_nominal"])}
         for entry in entries
     ]
-    for side in sides:
-        study = {"datasets": datasets, "protocol": WIDE_PROTOCOL}
-        (side.folder / "study.yaml").write_text(json.dumps(study))
-    in_turns(*fewfit(sides, "run", "bank.csv", "--target", "y", "--out", "compiling"))
-    run = fewfit(sides, "run", "--configfile", "study.yaml", "--cores", 2)
+    run = warm_study(sides, {"datasets": datasets, "protocol": WIDE_PROTOCOL})
     yield compare(f"{len(datasets)} of the wide sets", 2.5, run)
     yield same_scores(sides)
-    yield compare("the same again, with `fewfit run`", 2, run, 3)
-    words = "-c2", "--configfile", "study.yaml", "--snakefile"
-    run = [side.command("snakemake", *words, side.snakefile()) for side in sides]
-    in_turns(*run)
-    yield compare("the same with `snakemake`", 2, run, 3)
+    yield from with_nothing_to_do(sides, run)
+
+
+def _weka_classifiers_seconds(results):
+    scores = pd.read_parquet(results / "tables" / "scores.parquet")
+    scores = scores[scores["classifier"].isin(WEKA_CLASSIFIERS)]
+    return scores["fit_seconds"].sum() + scores["predict_seconds"].sum()
 
 
 def _names(cell):

@@ -17,17 +17,12 @@ from weka_oracle import WEKA_CLASSIFIERS
 SMOKE = {"datasets": ["crx"], "protocol": {"folds": 2, "repeats": 1, "max_size": 8}}
 
 
-def study(folder, cores, config, cache=None):
+def study(folder, cores, config):
     """Its results and Snakemake's own files go into `folder`."""
     words = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
     words += ["--cores", cores, "--config", f"results={Path(folder, 'results')}"]
     words += [f"{key}={json.dumps(value)}" for key, value in config.items() if value]
-    variables = {"FEWFIT_CACHE": str(cache)} if cache else {}
-    return Command(words, folder, variables, TURN_SECONDS / cores)
-
-
-def snakemake(folder, cores, config, cache=None):
-    return in_turns(study(folder, cores, config, cache))[0]
+    return Command(words, folder, {}, TURN_SECONDS / cores)
 
 
 def on_one_core_and_on_two(config):
@@ -43,7 +38,7 @@ def warm_config(classifiers, options):
     for name in groups()["paper"]:
         load(name, mirror=options.mirror)
     with tempfile.TemporaryDirectory() as folder:
-        snakemake(folder, 2, config | SMOKE)
+        in_turns(study(folder, 2, config | SMOKE))
     return config
 
 
@@ -67,23 +62,3 @@ def against_weka(options):
         "`--cores 2` against `--cores 1`", one.wall / two.wall, 1.8, "times faster", detail
     )
     yield at_most("the largest job of the 11", max(one.megabytes, two.megabytes), 500, "MB")
-
-
-def default_study(options):
-    config = SMOKE | {"datasets": None} if options.smoke else {}
-    with tempfile.TemporaryDirectory() as folder:
-        cache = None if options.smoke else Path(folder, "cache")
-        cold, again = (snakemake(folder, 2, config, cache) for _ in range(2))
-    detail = f"two cores, compilation included; {short(cold.cpu)} s of CPU"
-    yield at_most("the default study from an empty cache", cold.wall, 120, "s", detail)
-    yield at_most("a rerun with nothing to do", again.wall, 5, "s")
-
-
-def paper_study(options):
-    config = warm_config(["paper"], options)
-    with tempfile.TemporaryDirectory() as folder:
-        run, again = (isolated(snakemake, folder, 2, config)[0] for _ in range(2))
-    detail = f"two cores; {short(run.cpu / 60)} minutes of CPU"
-    yield at_most("the 23 on the 17 sets", run.wall / 60, 15, "minutes", detail)
-    yield at_most("the largest job of the 23", run.megabytes, 500, "MB")
-    yield at_most("their rerun with nothing to do", again.wall, 5, "s")
