@@ -5,6 +5,7 @@
 # Groups, names (`fewfit list`) and your own tables:
 #   - bundled    # three sets that need no network
 #   - paper      # the paper's 17, downloaded
+#   - wide       # 107 more, downloaded
 #   - {name: churn, path: data/churn.csv, target: Churn}
 #     # optional: positive, drop, nominal, numeric, text, text_model, group, time
 datasets: [bundled]
@@ -19,6 +20,13 @@ datasets: [bundled]
 #     # optional: params, tune, preprocess, multiclass, timeout
 #   - {name: relay, early: W-VFI-N, late: SNB-M-M, switch_after: 256}
 classifiers: [default]
+
+# Stored scores to compare with, so that only your own classifiers train: paper, wide or a results
+# folder. A baseline brings its protocol, unless you set one.
+baselines: []
+
+# Data sets of a group to do without.
+leave_out: []
 
 protocol:
   resampling: kfold   # kfold | holdout | monte-carlo | leave-one-out

@@ -1,15 +1,20 @@
-# The data sets that a study can name.
+# The data sets that a study can name, beside those of wide.yaml.
 #
 # shape       its rows and predictors, from which a run foresees its work
-# files       read one after the other; a name that ends in .Z is unpacked, and .arff is ARFF
+# files       read one after the other; a name that ends in .Z is unpacked, .arff is ARFF, and
+#             .csv has a header
 #   path          under a mirror, and under UCI's address unless `url` is given
 #   urls          further addresses of the whole file, tried in order if that one fails
 #   sha256        the file's checksum: the first source that matches it is used
 #   skip_first    lines before the rows; skip_last: lines after them
 #   label_suffix  text to take off the end of each label
 # separator   "spaces", or else commas
-# target      its position, counted from 1, or its name in an ARFF file
+# target      its position, counted from 1, or its name in a file that names its columns
 # numeric     the positions of the numeric columns, or "all"; the others are nominal
+# nominal     in a file that names its columns, those that are nominal; the others are as an ARFF
+#             file declares them, or numeric
+# drop        the columns to leave out: ids, and those that give the target away
+# licence     what is known of it, where the credit does not say
 # bundled     in place of files: a function of fewfit.datasets.bundled
 # notes       shown in the report
 

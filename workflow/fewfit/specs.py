@@ -120,6 +120,18 @@ class Study:
     mirror: str | None = None
     results: str = "results"
     advice: Literal["flags", "keys"] = "keys"  # how a remedy names an option
+    baselines: list[str] = field(default_factory=list)  # "paper", "wide" or absolute paths
+    stored: list[str] = field(default_factory=list)  # the classifiers whose scores they supply
+    leave_out: list[str] = field(default_factory=list)  # names that `datasets` no longer holds
+
+    @property
+    def trained(self) -> list[ClassifierSpec]:
+        return [spec for spec in self.classifiers if spec.name not in self.stored]
+
+    @property
+    def as_config(self) -> dict[str, Any]:
+        """Its values under the keys of a configuration."""
+        return {key: value for key, value in asdict(self).items() if key != "stored"}
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Study":

@@ -36,6 +36,6 @@ def read_checksums(results: str | Path) -> Checksums | None:
 
 def checksum(path: Path) -> str:
     content = path.read_bytes()
-    if path.suffix not in (".parquet", ".png"):
+    if path.suffix not in (".parquet", ".png", ".pdf"):
         content = content.replace(b"\r\n", b"\n")  # git on Windows changes the ends of lines
     return hashlib.sha256(content).hexdigest()

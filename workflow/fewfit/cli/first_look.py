@@ -35,6 +35,8 @@ def suit_protocol(study: Study, table: Table, chosen: set[str]) -> Study:
     _describe(file, table)
 
     protocol = study.protocol
+    if study.baselines:  # which were scored under this very protocol
+        chosen = set(vars(protocol))
     fixed = chosen | {"max_size"} if isinstance(protocol.sizes, list) else chosen
     limits = {key: value for key, value in LARGE_TABLE_LIMITS.items() if key not in fixed}
     if len(table.y) > LARGE_TABLE and limits:

@@ -59,7 +59,7 @@ def run(options: argparse.Namespace) -> None:
 
     _give_snakemake_a_cache()
     if options.data is not None:
-        with aside(lambda: _first_look(study, set(config["protocol"]), dry_run)) as wait:
+        with aside(lambda: _first_look(study, set(config.get("protocol", {})), dry_run)) as wait:
             # With a table that was read before, there may turn out to be nothing to do.
             if not Path(Plan(study, Path.cwd()).prepared(study.datasets[0].name)).exists():
                 import_module("snakemake.cli")
@@ -111,16 +111,16 @@ def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def _merged(written: dict[str, Any], flagged: dict[str, Any]) -> dict[str, Any]:
-    protocol = written.get("protocol", {})
+    protocol, has_baseline = written.get("protocol", {}), written.get("baselines")
     if isinstance(protocol, dict):
-        defaults = {"sizes": "powers+full"} if "datasets" in flagged else {}
+        defaults = {"sizes": "powers+full"} if "datasets" in flagged and not has_baseline else {}
         protocol = defaults | protocol | flagged.get("protocol", {})
     return written | flagged | ({"protocol": protocol} if protocol != {} else {})
 
 
 def _whole(config: dict[str, Any], study: Study) -> dict[str, Any]:
     """Every setting, with paths that hold from any directory."""
-    return asdict(study) | {
+    return study.as_config | {
         "datasets": _anchored(config.get("datasets", "bundled"), study.datasets),
         "classifiers": _anchored(config.get("classifiers", "default"), study.classifiers),
     }
@@ -130,7 +130,7 @@ def _anchored(entries: Any, specs: list[Any]) -> list[Any]:
     named = {spec.name: spec for spec in specs}
     return [
         entry | {key: getattr(named[str(entry["name"])], key) for key in _PATHS if entry.get(key)}
-        if isinstance(entry, dict)
+        if isinstance(entry, dict) and str(entry["name"]) in named
         else entry
         for entry in (entries if isinstance(entries, list) else [entries])
     ]

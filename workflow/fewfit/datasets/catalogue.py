@@ -1,12 +1,10 @@
-"""The data sets of resources/datasets.yaml. The Snakefile imports this, so it stays light."""
+"""The data sets of resources/datasets.yaml and wide.yaml. The Snakefile needs this to be light."""
 
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-import yaml
-
 from fewfit.errors import InputError, did_you_mean
-from fewfit.locations import RESOURCES
+from fewfit.locations import read_resources
 from fewfit.specs import DatasetSpec
 
 if TYPE_CHECKING:
@@ -17,8 +15,7 @@ if TYPE_CHECKING:
 
 @cache
 def _catalogue() -> dict[str, Any]:
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return yaml.load((RESOURCES / "datasets.yaml").read_bytes(), loader)
+    return read_resources("datasets.yaml", "wide.yaml")
 
 
 def entries() -> dict[str, dict[str, Any]]:

@@ -20,19 +20,22 @@ from fewfit.specs import DatasetSpec
 
 
 def read_entry(spec: DatasetSpec, entry: dict[str, Any], downloads: list[Path]) -> Table:
-    """Every column is kept, in the kind that the entry states."""
+    """No column's kind is guessed: the entry states it."""
     if "bundled" in entry:
         sheet = _bundled_sheet(entry["bundled"])
-    elif entry["files"][0]["path"].endswith(".arff"):
+    elif entry["files"][0]["path"].endswith((".arff", ".csv")):
         sheet = read_sheet(downloads[0], [])
     else:
         sheet = _plain_sheet(entry, downloads)
     names = list(sheet.columns)
     target = entry.get("target", len(names))
     spec = replace(spec, target=spec.target or (target if target in names else names[target - 1]))
+    is_csv = any(file["path"].endswith(".csv") for file in entry.get("files", []))
     kinds = {
-        name: "numeric" if sheet.declared.get(name) == "numeric" else "nominal" for name in names
+        name: "numeric" if is_csv or sheet.declared.get(name) == "numeric" else "nominal"
+        for name in names
     }
+    kinds |= {name: kind for kind in ("nominal", "drop") for name in entry.get(kind, [])}
     return typed_table(replace(sheet, notes=entry.get("notes", []) + sheet.notes), spec, kinds)
 
 

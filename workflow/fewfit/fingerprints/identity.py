@@ -42,18 +42,22 @@ class Fingerprint:
         return digest(self.aspects)
 
 
+def checksums_of(spec: DatasetSpec) -> dict[str, str]:
+    """Of its files, by their paths."""
+    if spec.path:
+        return {file: checksum(file) for file in files_of(spec)}
+    return {file["path"]: file["sha256"] for file in (spec.entry or {}).get("files", [])}
+
+
 def of_dataset(spec: DatasetSpec) -> Fingerprint:
     """Of its table as it is read, which no sentence model has a part in."""
     # Only a table with text loads these, but then they count for every classifier.
     code = module_digests(["fewfit.datasets.prepare", *TEXT_MODULES * bool(spec.text)])
     files = _paths(code)
+    content = [*checksums_of(spec).values()]
     if spec.path:
-        own = {file: checksum(file) for file in files_of(spec)}
-        files |= own
-        content = [*own.values()]
-    else:
-        content = [file["sha256"] for file in (spec.entry or {}).get("files", [])]
-    entry = spec.entry and spec.entry | {"title": None, "credit": None, "shape": None}
+        files |= checksums_of(spec)
+    entry = spec.entry and spec.entry | dict.fromkeys(("title", "credit", "licence", "shape"))
     if entry and "files" in entry:  # where a file comes from changes nothing in it
         entry["files"] = [file | {"url": None, "urls": None} for file in entry["files"]]
     settings = asdict(spec) | {"name": None, "path": None, "labels": None, "entry": entry}
@@ -94,7 +98,7 @@ def of_classifier(spec: ClassifierSpec, start: Path) -> Fingerprint:
     code = module_digests(modules)
     # By name and not by path, so that a study can move.
     own_code = sorted((Path(path).name, value) for path, value in own_files.items())
-    aspects = {"options": _options(spec), "code": [code, own_code], "library version": libraries}
+    aspects = {"options": options_of(spec), "code": [code, own_code], "library version": libraries}
     return Fingerprint(
         {name: digest(value) for name, value in aspects.items()},
         _paths(code) | own_files,
@@ -105,12 +109,12 @@ def of_classifier(spec: ClassifierSpec, start: Path) -> Fingerprint:
 
 def of_package() -> str:
     """Tables, figures and the page are quick to make, so any change to fewfit makes them again."""
-    files = [*PACKAGE.rglob("*"), *(RESOURCES / "paper").glob("*")]
+    files = [*PACKAGE.rglob("*"), *(RESOURCES / "paper").glob("*"), RESOURCES / "references.bib"]
     sources = [path for path in files if path.suffix != ".pyc" and path.is_file()]
     return digest(sorted((path.name, checksum(path)) for path in sources))
 
 
-def _options(spec: ClassifierSpec) -> Any:
+def options_of(spec: ClassifierSpec) -> Any:
     query = {"query": [Path(spec.query).name, spec.query_params]} if spec.query else {}
     return spec.method | query
 

@@ -26,6 +26,7 @@ def gather(
     fingerprints: dict[str, Any],
     versions: dict[str, str],
     checksums: dict[str, dict[str, str]],
+    baselines: dict[str, Any],
     places: dict[str, dict[str, Any]],
     results: str,
 ) -> None:
@@ -48,6 +49,7 @@ def gather(
         "versions": _versions() | versions,
         "fingerprints": fingerprints,
         "complexity_units": units,
+        **baselines,
         "datasets": descriptions,
     }
     write_text(Path(results, "tables", "run.json"), json.dumps(record, indent=1))
@@ -67,6 +69,7 @@ def _credit(spec: DatasetSpec) -> dict[str, Any]:
     return {
         "title": entry.get("title", spec.name),
         "credit": entry.get("credit", ""),
+        "licence": entry.get("licence", ""),
         "paper": spec.entry is not None and spec.name in groups()["paper"],
     }
 

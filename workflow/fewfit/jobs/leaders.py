@@ -54,7 +54,7 @@ def write_leaders(study: Study, trained: Trained, folder: Path, built_in_only: b
 
 
 def _leaders(study: Study, trained: Trained) -> list[ClassifierSpec]:
-    """The classifier recommended at the largest size, and those of the highest ALC.
+    """The classifier recommended at the largest size, and those of the highest ALC, if trained.
 
     They are found as `tables` finds them, so that this need not wait for the other data sets.
     """
@@ -68,9 +68,10 @@ def _leaders(study: Study, trained: Trained) -> list[ClassifierSpec]:
     (grid,) = grids(rows, record, [metric])
     ranks, best = alc_table(grid, np.zeros(len(scores))), best_table(grid)
     recommended = best[best["recommended"] & (best["size"] == best["size"].max())]
-    first = ranks.sort_values("rank", kind="stable").head(LEADERS)
-    specs = {spec.name: spec for spec in study.classifiers}
-    return [*map(specs.__getitem__, dict.fromkeys([*recommended.classifier, *first.classifier]))]
+    specs = {spec.name: spec for spec in study.trained}
+    first = ranks[ranks["classifier"].isin(specs)].sort_values("rank", kind="stable").head(LEADERS)
+    names = dict.fromkeys([*recommended.classifier, *first.classifier])
+    return [specs[name] for name in names if name in specs]
 
 
 def _kept_look(

@@ -12,6 +12,7 @@ import numpy as np
 from fewfit.arrays import Ints
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
+from fewfit.jobs.stored import equally_precise, record_of, require_same, stored_columns
 from fewfit.protocol.batches import batch_names
 from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws
@@ -33,6 +34,7 @@ class Trained:
     splits: str
     folders: dict[str, str]  # of each classifier's scores
     batch: str
+    stored: dict[str, str]  # the baseline's folder, for each classifier that was not trained
 
     @cached_property
     def table(self) -> Table:
@@ -44,13 +46,35 @@ class Trained:
 
     def read(self, classifiers: list[ClassifierSpec]) -> tuple[dict[str, Any], dict[str, Scores]]:
         """What the analysis needs to know of the data set, and each classifier's scores."""
-        scores = {spec.name: self._scores(spec) for spec in classifiers}
-        chosen = {
-            spec.name: describe_draws(self.index, scores[spec.name].drawn)
+        about = describe(self.table, self.index)
+        kept = {}
+        for folder in set(self.stored.values()):
+            require_same(folder, self.name, about)
+            kept[folder] = stored_columns(folder, self.name)
+        scores = {
+            spec.name: self._stored(spec, kept) if spec.name in self.stored else self._scores(spec)
             for spec in classifiers
-            if spec.query
         }
-        return describe(self.table, self.index) | {"chosen_draws": chosen}, scores
+        if self.stored:
+            equally_precise([each.columns for each in scores.values()])
+        chosen = {s.name: self._chosen(s.name, scores[s.name]) for s in classifiers if s.query}
+        return about | {"chosen_draws": chosen}, scores
+
+    def _chosen(self, name: str, scores: Scores) -> Any:
+        if name in self.stored:
+            return record_of(self.stored[name])["datasets"][self.name]["chosen_draws"][name]
+        return describe_draws(self.index, scores.drawn)
+
+    def _stored(self, spec: ClassifierSpec, kept: dict[str, dict[str, Columns]]) -> Scores:
+        folder = self.stored[spec.name]
+        columns = kept[folder].get(spec.name)
+        if columns is None or not self._holds_every_split(columns):
+            raise InputError(f'baselines: {folder} lacks splits of "{spec.name}" on {self.name}.')
+        return Scores(columns, record_of(folder)["complexity_units"][spec.name], np.zeros(0, int))
+
+    def _holds_every_split(self, columns: Columns) -> bool:
+        found = np.transpose([columns[name] for name in Split._fields])
+        return np.array_equal(found, self._every_split)
 
     @cached_property
     def _every_split(self) -> Ints:
@@ -71,8 +95,7 @@ class Trained:
                 raise InputError(f"{path} was damaged. Run again, and it is made again.") from None
         names = parts[0].dtype.names
         columns = {name: np.concatenate([part[name] for part in parts]) for name in names}
-        found = np.transpose([columns[name] for name in Split._fields])
-        if not np.array_equal(found, self._every_split):
+        if not self._holds_every_split(columns):
             raise InputError(f"{folder} holds other splits. Delete it, and run again.")
         if spec.runs_estimator:
             require_one_fit(columns, f'classifier "{spec.name}" on {self.name}')

@@ -73,7 +73,7 @@ def imports_changed(plan: Plan) -> dict[Path, str]:
     folders = (
         Path(plan.score_folder(dataset, spec.name))
         for dataset in plan.datasets
-        for spec in plan.study.classifiers
+        for spec in plan.study.trained
         if spec.references
     )
     return {folder: file for folder in folders if (file := late_imports.changed(folder))}

@@ -3,8 +3,10 @@
 import atexit
 import shlex
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from fewfit.locations import PACKAGE, ROOT
 from fewfit.pipeline import housekeeping, remarks
 from fewfit.pipeline.needs import Needs
 from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
+from fewfit.pipeline.salvage import failed_datasets, report_without
 from fewfit.pipeline.snakemake_internals import Settings
 from fewfit.pipeline.stages import work_ahead
 from fewfit.pipeline.tasks import Tasks
@@ -25,13 +28,14 @@ from fewfit.publishing import lock
 from fewfit.publishing.contents import Contents
 from fewfit.publishing.publish import publish
 from fewfit.report.outputs import PAGE, RECORD, result_paths
+from fewfit.specs import Protocol
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study
 from fewfit.study.config_file import read_config, with_typed_options
 
 
 class Invocation:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
-        self._settings = Settings(workflow)
+        self._settings, self._started = Settings(workflow), time.time()
         with _short_errors():
             if self._settings.storage_provider:
                 raise InputError(
@@ -68,7 +72,10 @@ class Invocation:
         atexit.register(print, text)  # once Snakemake's loggers have had their say
 
     def fail(self) -> None:
-        atexit.register(print, remarks.after_a_failure(self.plan), file=sys.stderr)
+        plan, settings = self.plan, self._settings
+        if settings.asks_for_all() and (failed := failed_datasets(plan, self._started)):
+            atexit.register(report_without, failed, plan, self._config, settings, self._cores)
+        atexit.register(print, remarks.after_a_failure(plan), file=sys.stderr)
 
     def _publish_a_part(self) -> str:
         """Only some stages were asked for, by name. With no page here, they are the whole set."""
@@ -93,9 +100,12 @@ class Invocation:
             if not any("__use_yte__" in source for _, source in sources):
                 for _, source in sources:
                     update_config(config, source)
+            if settings.uses_default_config and config.get("baselines"):
+                _drop_unchosen_protocol(config, [source for _, source in sources[1:]])
             if "classifiers" in settings.config_flags:
                 config["classifiers"] = with_typed_options(config["classifiers"])
         hand_on_login(config)
+        self._config = config
         try:
             absolute = Path(str(config.get("results"))).is_absolute()
             return Plan(parse_study(config, settings.start), settings.start, absolute, files)
@@ -124,6 +134,14 @@ class Invocation:
                 lambda: work_ahead(plan, self.needs.untrained, self._cores),
                 lambda: remarks.with_nothing_to_do(plan),
             )
+
+
+def _drop_unchosen_protocol(config: dict[str, Any], users: list[dict[str, Any]]) -> None:
+    """config.yaml spells out the default protocol, which must not override a baseline's."""
+    if config.get("protocol") == asdict(Protocol()) and not any(
+        "protocol" in each for each in users
+    ):
+        del config["protocol"]
 
 
 def _cores(workflow: Any) -> int:

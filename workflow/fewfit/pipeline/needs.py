@@ -95,7 +95,7 @@ class Needs:
 
 def refit_parts(plan: Plan) -> list[list[str]]:
     """The data sets of each `refit_ahead` job. There are none if it could refit no classifier."""
-    names = list(plan.datasets) * any(not spec.references for spec in plan.study.classifiers)
+    names = list(plan.datasets) * any(not spec.references for spec in plan.study.trained)
     parts = math.ceil(len(names) / DATASETS_TO_REFIT)
     return [names[part::parts] for part in range(parts)]
 

@@ -13,7 +13,9 @@ from fewfit.fingerprints import identity
 from fewfit.fingerprints.identity import digest
 from fewfit.protocol.batches import WHOLE, batch_names
 from fewfit.publishing.contents import DRAFTS
+from fewfit.report.outputs import SCORES
 from fewfit.specs import Study
+from fewfit.study.baselines import open_baseline
 from fewfit.text.sentence_model import SentenceModel, find_model, recorded_model
 
 # Beside the staged results: the files that went out without the rest.
@@ -33,7 +35,7 @@ class Plan:
             message = "results: Snakemake cannot use a path with braces or line breaks."
             raise InputError(message, key=("results",))
         self.datasets = {spec.name: spec for spec in study.datasets}
-        self.classifiers = {spec.name: spec for spec in study.classifiers}
+        self.classifiers = {spec.name: spec for spec in study.trained}
         self.of_protocol = identity.of_protocol(study.protocol)
         self.of_table = {spec.name: identity.of_dataset(spec) for spec in study.datasets}
         self.text_models = {
@@ -46,7 +48,7 @@ class Plan:
             for name, model in self.text_models.items()
         }
         self.of_classifier = {
-            spec.name: identity.of_classifier(spec, start) for spec in study.classifiers
+            spec.name: identity.of_classifier(spec, start) for spec in study.trained
         }
 
     def path(self, relative: str) -> str:
@@ -149,7 +151,9 @@ class Plan:
             "datasets": {name: each.aspects for name, each in self.of_dataset.items()},
             "classifiers": {name: each.aspects for name, each in self.of_classifier.items()},
         }
-        return parts | {"study": digest([parts, self.study, identity.of_package()])}
+        folders = (open_baseline(name).folder for name in self.study.baselines)
+        stored = [identity.checksum(folder / SCORES) for folder in folders]
+        return parts | {"study": digest([parts, self.study, stored, identity.of_package()])}
 
     def _text_model(self, given: str) -> SentenceModel:
         """A study stays at the revision that it first embedded with, so nodes need no network."""

@@ -22,6 +22,17 @@ class Settings:
         self.config_flags: dict[str, Any] = dict(given.config)
         self.uses_default_config = not given.replace_workflow_config
 
+    @property
+    def is_local(self) -> bool:
+        """Whether the jobs run here, in Snakemake's own environment."""
+        return bool(self._workflow.local_exec and not self.uses_conda)
+
+    def asks_for_all(self) -> bool:
+        asked = self._workflow.dag_settings
+        return not (
+            self.is_module or asked.until or asked.omit_from or set(asked.targets) - {"all"}
+        )
+
     def forces(self) -> bool:
         """Known only once the Snakefile has been read."""
         asked = self._workflow.dag_settings

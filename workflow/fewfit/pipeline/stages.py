@@ -6,12 +6,12 @@ from fewfit.files import cache_folder
 from fewfit.pipeline import effort
 from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.plan import Plan
-from fewfit.report.outputs import figure_paths
+from fewfit.report.outputs import FIGURE_FORMATS, figure_paths
 from snakemake_logger_plugin_fewfit import Work
 
 START = 0.5  # of a job that imports numba or pandas, in the seconds of effort.py
 REFIT_DRAWS = 50  # how many of FewFit's draws it costs to refit a data set's leaders
-FIGURE = 0.45
+FIGURE = 0.65
 # Each data set costs these stages so much for each classifier. They use one core.
 SERIAL = {"gather": 0.002, "tables": 0.008, "report": 0.012}
 
@@ -20,8 +20,10 @@ def work_ahead(plan: Plan, untrained: dict[str, list[str]], cores: int) -> list[
     side_by_side = [*_training(plan, untrained), *_reading(plan), *_refitting(plan, untrained)]
     work = [each._replace(seconds=each.seconds / cores) for each in side_by_side]
     figures = [plan.staged(path) for path in figure_paths(plan.study)]
-    work += [Work("figures", FIGURE / 2 / min(cores, 2), path) for path in figures]
-    results = len(plan.datasets) * len(plan.classifiers)
+    work += [
+        Work("figures", FIGURE / len(FIGURE_FORMATS) / min(cores, 2), path) for path in figures
+    ]
+    results = len(plan.datasets) * len(plan.study.classifiers)
     work += [Work(rule, START + seconds * results) for rule, seconds in SERIAL.items()]
     return [each for each in work if not (each.file and Path(each.file).exists())]
 

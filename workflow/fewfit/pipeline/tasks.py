@@ -3,14 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from fewfit.datasets.rounds.names import files_of
 from fewfit.fingerprints import identity
 from fewfit.fingerprints.identity import Fingerprint
 from fewfit.fingerprints.user_code import distribution_of, version_of
+from fewfit.metrics.definitions import METRICS
 from fewfit.pipeline import sharing
 from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.plan import Plan
 from fewfit.specs import ClassifierSpec, to_json
+from fewfit.study.baselines import open_baseline, source_of
 
 
 class Tasks:
@@ -94,6 +95,7 @@ class Tasks:
             }
             | {"snakemake": version_of("snakemake")},
             checksums={name: self._checksums(name) for name in plan.datasets},
+            baselines=self._baselines(),
             places=self._places(list(plan.datasets)),
             results=plan.staged(),
         )
@@ -101,7 +103,7 @@ class Tasks:
     def refit_ahead(self, wildcards: Any, input: Any, output: Any) -> str:
         plan, study = self._plan, self._study
         return self._task(
-            *(plan.of_classifier[spec.name] for spec in study.classifiers if not spec.references),
+            *(plan.of_classifier[spec.name] for spec in study.trained if not spec.references),
             watch=True,
             receipt=output[0],
             study=study,
@@ -113,7 +115,7 @@ class Tasks:
         plan = self._plan
         return self._task(
             *plan.of_classifier.values(),
-            watch=any(map(_needs_watching, self._study.classifiers)),
+            watch=any(map(_needs_watching, self._study.trained)),
             study=self._study,
             places=self._places(list(plan.datasets)),
             pieces=plan.staged("leaders"),
@@ -143,15 +145,36 @@ class Tasks:
                 "splits": plan.splits(dataset),
                 "folders": {name: plan.score_folder(dataset, name) for name in plan.classifiers},
                 "batch": self._study.batch,
+                "stored": {
+                    name: str(source_of(self._study, dataset, name).folder)
+                    for name in self._study.stored
+                },
             }
             for dataset in datasets
         }
 
     def _checksums(self, dataset: str) -> dict[str, str]:
         spec = self._plan.datasets[dataset]
-        if spec.path:
-            return {Path(file).name: identity.checksum(file) for file in files_of(spec)}
-        return {file["path"]: file["sha256"] for file in (spec.entry or {}).get("files", [])}
+        sums = identity.checksums_of(spec)
+        return {Path(file).name: sums[file] for file in sums} if spec.path else sums
+
+    def _baselines(self) -> dict[str, Any]:
+        """For the run's record."""
+        study = self._study
+        sources = {
+            name: [source_of(study, spec.name, name) for spec in study.datasets]
+            for name in study.stored
+        }
+        return {
+            "stored": study.stored,
+            "stored_metrics": {
+                name: [m for m in METRICS if all(m in each.metrics_of(name) for each in baselines)]
+                for name, baselines in sources.items()
+            },
+            "stored_versions": {
+                name: open_baseline(name).record["versions"] for name in study.baselines
+            },
+        }
 
     def _task(
         self,

@@ -1,5 +1,6 @@
 """What the analysis needs to know of a data set, beside its scores."""
 
+import hashlib
 from dataclasses import asdict
 from typing import Any
 
@@ -41,7 +42,17 @@ def describe(table: Table, splits: Splits) -> dict[str, Any]:
             np.bincount(table.y[test], minlength=classes).tolist() for test in splits.tests
         ],
         "one_class": _one_class_shares(table, splits),
+        # By these a baseline knows the very rows and draws that it was scored on.
+        "table_digest": _digest(np.nan_to_num(table.x, nan=np.inf), table.y),
+        "splits_digest": _digest(*splits.tests, splits.shuffles),
     }
+
+
+def _digest(*arrays: Any) -> str:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array, "<f8").data)
+    return digest.hexdigest()[:16]
 
 
 def rows_per_case(table: Table) -> float:

@@ -11,12 +11,15 @@ from typing import Any
 from fewfit.analysis import checksums
 from fewfit.ownership import EARLIER, claim
 from fewfit.report.outputs import (
+    METHODS,
     PAGE,
     RECORD,
     REPRODUCTION_TABLE,
     SCORES,
     SIGNATURE,
     TABLES,
+    WINNERS_TABLE,
+    WRITTEN_BY,
     result_paths,
 )
 from fewfit.specs import Study
@@ -29,7 +32,8 @@ DRAFTS = "cache/drafts"  # where that file waits while its study runs
 _DRAWN = ("figures/", "tables/")
 _ADVICE = "Move it away, or choose another results folder with --out."
 
-# What is found near the start of a file that only fewfit writes, by its path or its suffix.
+# What is found in a file that only fewfit writes, by its path or its suffix. Except in a PDF, it is
+# near the start.
 _SIGNS = {
     PAGE: r"<title>fewfit: ",
     CONFIG: rf"\A{re.escape(CONFIG_HEADER.rstrip())}",
@@ -37,6 +41,9 @@ _SIGNS = {
     checksums.PATH: r'\A\{\s*"fewfit_study": ',
     REPRODUCTION_TABLE: r"\Adataset,classifier,alc,published_alc",
     **{f"tables/{name}.csv": rf"\A{columns}" for name, columns in TABLES.items()},
+    WINNERS_TABLE: r"\Aaspect,kind,datasets,classifier",
+    **dict.fromkeys(METHODS, WRITTEN_BY),
+    ".pdf": SIGNATURE,
     ".png": SIGNATURE,
     ".svg": SIGNATURE,
     ".tex": r"\A% Needs \\usepackage\{booktabs,graphicx\}\.",
@@ -94,7 +101,7 @@ class Contents:
         if self.checksums and name in self.checksums.files and name not in self.changed:
             return True
         with path.open("rb") as file:
-            start = file.read(2048).decode("latin-1")
+            start = file.read(-1 if path.suffix == ".pdf" else 2048).decode("latin-1")
         if path.suffix == ".csv":  # as a spreadsheet saves it again
             start = start.removeprefix("\xef\xbb\xbf").replace('"', "").replace(";", ",")
         is_expected = name in self.listed or (

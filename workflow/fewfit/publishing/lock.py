@@ -31,6 +31,11 @@ def hold(results: Path) -> None:
     _held.append(descriptor)
 
 
+def release() -> None:
+    while _held:
+        os.close(_held.pop())
+
+
 @contextmanager
 def turn_to_publish(results: Path) -> Iterator[None]:
     """A job may outlive its run and that run's lock, and must not publish beside the next one."""

@@ -26,6 +26,7 @@ from fewfit.report.wording import (
 )
 
 NAMED = 4  # a longer list of names is cut
+FEW_VOIDED = 0.15  # of a study's data sets, which need not spoil a comparison across them
 RANDOM_SAMPLE = (
     "All this assumes that the labelled rows are a random sample of the rows to be predicted. "
     "If they were picked by hand, or come from another time or place, the real score may differ "
@@ -48,6 +49,7 @@ class Answer:
     labels: list[str]
     cautions: list[str]
     savings: list[str]
+    baselines: list[str]
 
     @property
     def parts(self) -> dict[str, list[str]]:
@@ -55,6 +57,7 @@ class Answer:
         parts = {
             "What it is": self.classifier,
             "How good it is": self.score,
+            "Against the baselines": self.baselines,
             "What more labels would buy": self.labels,
             "What choosing the rows saves": self.savings,
             "What to beware of": self.cautions,
@@ -70,7 +73,7 @@ def answer(results: Results, dataset: str | None) -> Answer:
 def doubt(results: Results, dataset: str | None) -> str:
     """Why no gap between classifiers may be called clear, if there is a reason."""
     names = [dataset] if dataset else results.datasets
-    if any(results.voids(name) for name in names):
+    if sum(bool(results.voids(name)) for name in names) > FEW_VOIDED * len(names):
         return "The warning at the top of the page makes these comparisons unreliable."
     if all(_too_few(results, name) for name in names):
         return "These data are too few for the comparisons to be relied on."
@@ -99,13 +102,14 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         if not results.voids(dataset):
             score, labels = _on_whole_table(results, dataset, whole)
     return Answer(
-        results.voids(dataset),
+        [*results.voids(dataset), *_left_out(results) * (len(results.datasets) == 1)],
         _lead(results, dataset, last),
         classifier,
         score,
         labels,
         [*results.cautions(dataset), *_failures(results, dataset, last), assumed],
         saving_sentences(results, dataset),
+        _among_stored(results, dataset),
     )
 
 
@@ -266,11 +270,11 @@ def _overall_answer(results: Results) -> Answer:
         score.append(f"Its average place is {fixed(top['rank'], 1)} of {len(ranking)}.")
         if not doubt(results, None):
             classifier.append(_against_rivals(overall_standing(results, first)))
-    warnings = []
+    warnings = _left_out(results)
     if voided:
         warnings.append(
             f"The scores on {listed(voided)} cannot be trusted, and they count in every average "
-            "here. The report's page for each data set says why."
+            f"here. The report's page for each data set says why.{_without(results, voided)}"
         )
     cautions = {
         "There are too few rows or groups to rank classifiers in {}.": small,
@@ -289,4 +293,35 @@ def _overall_answer(results: Results) -> Answer:
             RANDOM_SAMPLE,
         ],
         saving_sentences(results, None),
+        _among_stored(results, None),
     )
+
+
+def _left_out(results: Results) -> list[str]:
+    names = results.study.leave_out
+    return [f"These results leave out {listed(names)}, which the study names."] * bool(names)
+
+
+def _without(results: Results, voided: list[str]) -> str:
+    areas = results.rows("alc")
+    ranks = areas[~areas["dataset"].isin(voided)].groupby("classifier")["rank"].mean()
+    return f" On the others alone, {ranks.idxmin()} ranks first." if len(ranks) > 1 else ""
+
+
+def _among_stored(results: Results, dataset: str | None) -> list[str]:
+    """How the study's own classifiers stand among those of its baselines."""
+    study, ranking = results.study, results.ranking(dataset)
+    if not study.stored:
+        return []
+    said = []
+    for name in [name for name in ranking.index if name not in study.stored][:NAMED]:
+        place = (ranking["rank"] < ranking["rank"][name]).sum() + 1
+        said.append(f"From few labels to many, {name} takes place {place} of {len(ranking)}.")
+        if dataset is None and not doubt(results, None):
+            said[-1] += f" {_against_rivals(overall_standing(results, name))}"
+    sources = listed([f"the baseline {Path(name).name}" for name in study.baselines])
+    return [
+        *said,
+        f"The scores of {counted(len(study.stored), 'classifier')} come from {sources}. "
+        "Those were not trained here, so their times, mistakes and important columns are left out.",
+    ]

@@ -8,10 +8,15 @@ from fewfit.locations import RESOURCES
 from fewfit.specs import Study
 
 PUBLISHED = RESOURCES / "paper"
-FIGURE_FORMATS = ("png", "svg")
+FIGURE_FORMATS = ("png", "svg", "pdf")
 SIGNATURE = "Drawn by fewfit"
 READABLE_FORMATS = ("md", "tex")
-REPRODUCTION_TABLE = "tables/reproduction.csv"
+REPRODUCTION_TABLE, WINNERS_TABLE = "tables/reproduction.csv", "tables/winners.csv"
+METHODS = tuple(
+    f"tables/readable/{name}" for name in ("methods.md", "methods.tex", "references.bib")
+)
+WRITTEN_BY = "Written by fewfit from the record of the run"
+FEWEST_TO_DIVIDE = 6  # data sets, into kinds
 
 PAGE, RECORD, SCORES = "report.html", "tables/run.json", "tables/scores.parquet"
 CLOSING = "closing.txt"  # what the terminal shows; it stays beside the staged results
@@ -61,6 +66,10 @@ def reproduces_paper(study: Study) -> bool:
     return bool("auc" in study.metrics and paper_datasets(study) and paper_classifiers(study))
 
 
+def has_kinds(study: Study) -> bool:
+    return len(study.datasets) >= FEWEST_TO_DIVIDE and len(study.classifiers) > 1
+
+
 def figure_names(study: Study, part: int = 0, parts: int = 1) -> list[str]:
     """Every `parts`-th figure from number `part` on, without its folder or format."""
     names = [f"curves/{spec.name}" for spec in study.datasets] + ["alc64_vs_final_auc"]
@@ -87,14 +96,15 @@ def readable_names(study: Study) -> list[str]:
     names += ["table5_summary", "table6_summary64"]
     if reproduces_paper(study):
         names += ["reproduction", "reproduction_alc", "reproduction_alc64"]
-    return names
+    return names + ["winners"] * has_kinds(study)
 
 
 def readable_paths(study: Study) -> list[str]:
     """The files, relative to the results, that `write_readable` writes."""
     names = readable_names(study)
     paths = [f"tables/readable/{name}.{suffix}" for name in names for suffix in READABLE_FORMATS]
-    return [*paths, REPRODUCTION_TABLE] if reproduces_paper(study) else paths
+    paths += [REPRODUCTION_TABLE] * reproduces_paper(study) + [WINNERS_TABLE] * has_kinds(study)
+    return [*paths, *METHODS]
 
 
 def result_paths(study: Study) -> list[str]:

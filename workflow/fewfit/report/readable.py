@@ -7,11 +7,15 @@ import pandas as pd
 
 from fewfit.analysis.store import write_table
 from fewfit.files import write_text
-from fewfit.report.outputs import reproduces_paper
+from fewfit.report.methods import write_methods
+from fewfit.report.outputs import has_kinds, reproduces_paper
 from fewfit.report.reproduction import cells_grid, means_grid, reproduction
 from fewfit.report.results import Results
 from fewfit.report.text_table import ABSENT, Best, Field, Grid, latex, markdown, numbers, words
+from fewfit.report.winners import winners, winners_grid
 from fewfit.report.wording import ALC, ALC_64, Scale, count, counted, fixed, listed, share
+
+MOST_ACROSS = 25
 
 
 def write_readable(tables: Results) -> None:
@@ -31,6 +35,10 @@ def write_readable(tables: Results) -> None:
         grids["reproduction"] = means_grid(tables, cells)
         grids["reproduction_alc"] = cells_grid(cells, "alc")
         grids["reproduction_alc64"] = cells_grid(cells, "alc_64")
+    if has_kinds(tables.study):
+        write_table(results, "winners", winners(tables))
+        grids["winners"] = winners_grid(tables)
+    write_methods(tables)
     for name, grid in grids.items():
         write_text(Path(results, "tables", "readable", f"{name}.md"), markdown(grid))
         write_text(Path(results, "tables", "readable", f"{name}.tex"), latex(grid))
@@ -75,13 +83,18 @@ def datasets_grid(results: Results) -> Grid:
 
 
 def _by_dataset_grid(results: Results, column: str, scale: Scale) -> Grid:
-    """Classifiers go down the page, since there are usually more of them than data sets."""
+    """Classifiers go down the page, unless the data sets are too many to go across it."""
     table = results.rows("alc").pivot(index="classifier", columns="dataset", values=column)
     table = table.loc[results.classifiers, results.datasets]
-    fields = [words("Classifier", table.index)]
-    fields += [numbers(name, table[name], scale.cell, "high") for name in table]
+    fields = [numbers(name, table[name], scale.cell, "high") for name in table]
     if len(results.datasets) > 1:
         fields.append(numbers("Mean", table.mean(axis=1), scale.cell, "high"))
+    if len(fields) > max(MOST_ACROSS, len(table)):
+        turned = zip(table.index, zip(*(field.cells for field in fields), strict=True), strict=True)
+        down = words("Data set", (field.heading for field in fields))
+        fields = [down, *(Field(name, list(cells), numeric=True) for name, cells in turned)]
+    else:
+        fields.insert(0, words("Classifier", table.index))
     caption = f"{scale.label} (%) of {results.scale.label} on each data set, the best in bold."
     return Grid(caption, fields, _notes(results, table.isna().to_numpy().any()))
 

@@ -157,6 +157,9 @@ class Results:
     @remembered
     def leaders(self, dataset: str | None) -> list[str]:
         leaders = leaders_of(self.ranking(dataset)["final"] * self.scale.sign)
+        if self.study.stored:  # the study is about its own classifiers, wherever they rank
+            own = [name for name in self.ranking(dataset).index if name not in self.study.stored]
+            leaders = list(dict.fromkeys([*leaders, *own[:LEADERS]]))
         if dataset is None:
             return leaders
         best = self.rows("best", dataset)

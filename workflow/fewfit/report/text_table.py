@@ -65,21 +65,17 @@ def numbers(
 def markdown(grid: Grid) -> str:
     columns = []
     for field in grid.fields:
-        texts = [_markdown_text(field.heading)]
-        texts += [
-            ("**{}**" if c.bold else "{}").format(_markdown_text(c.text)) for c in field.cells
-        ]
+        texts = [markdown_text(field.heading)]
+        texts += [("**{}**" if c.bold else "{}").format(markdown_text(c.text)) for c in field.cells]
         width = max(4, *map(len, texts))
         padded = [text.rjust(width) if field.numeric else text.ljust(width) for text in texts]
         rule = "-" * (width - 1) + (":" if field.numeric else "-")
         columns.append([padded[0], rule, *padded[1:]])
     table = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-    return (
-        "\n\n".join([_markdown_text(grid.caption), table, *map(_markdown_text, grid.notes)]) + "\n"
-    )
+    return "\n\n".join([markdown_text(grid.caption), table, *map(markdown_text, grid.notes)]) + "\n"
 
 
-def _markdown_text(text: str) -> str:
+def markdown_text(text: str) -> str:
     text = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", " ".join(text.split()))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
@@ -97,17 +93,17 @@ def latex(grid: Grid) -> str:
     wide = len(grid.fields) > WIDE
 
     def heading(field: Field) -> str:
-        text = _latex_text(field.heading)
+        text = latex_text(field.heading)
         return rf"\rotatebox{{90}}{{{text}}}" if wide and field.numeric else text
 
     def cell(cell: Cell) -> str:
-        return rf"\textbf{{{_latex_text(cell.text)}}}" if cell.bold else _latex_text(cell.text)
+        return rf"\textbf{{{latex_text(cell.text)}}}" if cell.bold else latex_text(cell.text)
 
     lines = [
         r"% Needs \usepackage{booktabs,graphicx}.",
         r"\begin{table*}",
         r"\centering",
-        rf"\caption{{{_latex_text(' '.join([grid.caption, *grid.notes]))}}}",
+        rf"\caption{{{latex_text(' '.join([grid.caption, *grid.notes]))}}}",
         r"\resizebox{\ifdim\width>\textwidth\textwidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join('r' if field.numeric else 'l' for field in grid.fields)}}}",
         r"\toprule",
@@ -121,5 +117,5 @@ def latex(grid: Grid) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _latex_text(text: str) -> str:
+def latex_text(text: str) -> str:
     return " ".join(text.split()).translate(_LATEX)

@@ -13,6 +13,7 @@ from fewfit.errors import InputError, did_you_mean
 from fewfit.metrics.definitions import METRICS
 from fewfit.remedies import LISTS
 from fewfit.specs import DatasetSpec, Protocol, Study
+from fewfit.study.baselines import located, open_baseline, with_stored
 from fewfit.study.keys import DatasetKeys, StudyKeys, validate
 from fewfit.study.names import distinct, place_of
 from fewfit.study.registry import resolve_classifiers
@@ -25,7 +26,11 @@ NEED_WHOLE_FOLDS = ("precision", "f1", "average_precision")
 def parse_study(config: dict[str, Any], start: Path) -> Study:
     """Check a configuration. Relative paths begin at `start`. An error carries its `key`."""
     keys = validate(StudyKeys, config)
+    baselines = list(dict.fromkeys(located(name, start) for name in keys.baselines))
     protocol = Protocol(**keys.protocol.model_dump())
+    if baselines and not keys.protocol.model_fields_set:
+        with _at("baselines"):
+            protocol = open_baseline(baselines[0]).study.protocol
     metrics = list(dict.fromkeys(keys.metrics))
     with _at("metrics"):
         _check_metrics(metrics, protocol)
@@ -34,14 +39,14 @@ def parse_study(config: dict[str, Any], start: Path) -> Study:
     with _at("target_score"):
         check_target(keys.target_score, metrics[0], "target_score")
     with _at("datasets"):
-        datasets = _resolve_datasets(keys.datasets, start)
+        datasets = _resolve_datasets(keys.datasets, start, keys.leave_out)
     with _at("classifiers"):
         classifiers = resolve_classifiers(keys.classifiers, start)
     with _at("mirror"):
         mirror = _mirror(keys.mirror, start)
     with _at("results"):
         results = _results(keys.results, start)
-    return Study(
+    study = Study(
         datasets,
         classifiers,
         protocol,
@@ -51,7 +56,11 @@ def parse_study(config: dict[str, Any], start: Path) -> Study:
         mirror,
         results,
         keys.advice,
+        baselines,
+        leave_out=keys.leave_out,
     )
+    with _at("baselines"):
+        return with_stored(study, start) if baselines else study
 
 
 def hand_on_login(config: dict[str, Any]) -> None:
@@ -111,13 +120,17 @@ def check_target(score: float | None, metric: str, place: str) -> None:
         raise InputError(f"{place}: should be a fraction such as 0.9, not {score:g}.")
 
 
-def _resolve_datasets(entries: list[Any], start: Path) -> list[DatasetSpec]:
+def _resolve_datasets(entries: list[Any], start: Path, leave_out: list[str]) -> list[DatasetSpec]:
     known, groups = catalogue.entries(), catalogue.groups()
     specs = []
     for position, entry in enumerate(entries):
         place = place_of("datasets", position, entry)
         if isinstance(entry, dict):
-            specs.append(_own_dataset(validate(DatasetKeys, entry, place), start, place))
+            keys = validate(DatasetKeys, entry, place)
+            is_left_out = keys.name in leave_out  # perhaps because its file is lost
+            specs.append(
+                DatasetSpec(keys.name) if is_left_out else _own_dataset(keys, start, place)
+            )
             continue
         for name in groups.get(str(entry), [str(entry)]):
             if name not in known:
@@ -126,7 +139,13 @@ def _resolve_datasets(entries: list[Any], start: Path) -> list[DatasetSpec]:
                 )
                 raise InputError(f'datasets: no data set is named "{name}".{hint}')
             specs.append(DatasetSpec(name, entry=known[name]))
-    return distinct("datasets", specs)
+    names = [spec.name for spec in specs]
+    for name in sorted(set(leave_out) - set(names))[:1]:
+        hint = did_you_mean(name, names)
+        raise InputError(f'leave_out: the study has no data set named "{name}".{hint}')
+    if set(leave_out) >= set(names):
+        raise InputError("leave_out: no data set is left.")
+    return [spec for spec in distinct("datasets", specs) if spec.name not in leave_out]
 
 
 def _own_dataset(keys: DatasetKeys, start: Path, place: str) -> DatasetSpec:

@@ -101,6 +101,7 @@ Whole = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean), Field(allow_inf_nan=False)]
 Maybe = Annotated[T | None, BeforeValidator(_null)]
 Listed = Annotated[list[T], BeforeValidator(_listed)]
+MaybeNames = Annotated[Listed[T], BeforeValidator(_not_run_together)]
 Names = Annotated[Listed[T], Field(min_length=1), BeforeValidator(_not_run_together)]
 Param = Annotated[JsonValue, BeforeValidator(_plain), AfterValidator(_exponents)]
 
@@ -183,6 +184,8 @@ class StudyKeys(Keys):
     mirror: Maybe[Text] = None
     results: Annotated[Text, Field(min_length=1)] = "results"
     advice: Literal["flags", "keys"] = "keys"
+    baselines: MaybeNames[Text] = []
+    leave_out: MaybeNames[Text] = []
 
 
 K = TypeVar("K", bound=Keys)

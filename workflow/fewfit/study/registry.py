@@ -5,11 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from fewfit.classifiers.names import ALGORITHMS
 from fewfit.errors import InputError, did_you_mean
-from fewfit.locations import RESOURCES
+from fewfit.locations import read_resources
 from fewfit.specs import ClassifierSpec
 from fewfit.strategies.names import STRATEGIES
 from fewfit.study.keys import ClassifierKeys, validate
@@ -18,16 +16,12 @@ from fewfit.study.options import check_options
 
 
 @cache
-def _resource(part: str) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    for name in ("classifiers.yaml", "classic.yaml"):
-        found |= yaml.load((RESOURCES / name).read_bytes(), loader)[part]
-    return found
+def _registry() -> dict[str, Any]:
+    return read_resources("classifiers.yaml", "classic.yaml")
 
 
 def groups() -> dict[str, list[str]]:
-    listed = _resource("groups")
+    listed = _registry()["groups"]
     return {
         group: [name for member in members for name in listed.get(member, [member])]
         for group, members in listed.items()
@@ -35,12 +29,12 @@ def groups() -> dict[str, list[str]]:
 
 
 def classifier_names() -> list[str]:
-    return list(_resource("classifiers"))
+    return list(_registry()["classifiers"])
 
 
 def classifier_spec(name: str) -> ClassifierSpec:
     """The classifier that is registered under a name."""
-    entries = _resource("classifiers")
+    entries = _registry()["classifiers"]
     if name not in entries:
         hint = did_you_mean(name, [*entries, *groups()]) or " `fewfit list` shows them all."
         raise InputError(f'no classifier is named "{name}".{hint}')

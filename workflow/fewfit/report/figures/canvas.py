@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -17,6 +18,12 @@ INK, MUTED, FAINT = "#1c2430", "#5b6572", "#e6e8ec"
 DOTS_PER_INCH = 200
 # Without this, matplotlib would set a name such as `$x^$` as mathematics.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+# Undated, so that equal figures are equal files. The name tells them from a user's own.
+_ABOUT = {
+    "png": {"Software": SIGNATURE},
+    "svg": {"Creator": SIGNATURE, "Date": None},
+    "pdf": {"Creator": SIGNATURE, "CreationDate": None},
+}
 
 
 def new_figure(width: float, height: float) -> Figure:
@@ -103,7 +110,6 @@ def fitting_title(title: str, name: str, inches: float) -> str:
 
 def save(figure: Figure, stem: Path) -> None:
     for suffix in FIGURE_FORMATS:
-        # Undated, so that equal figures are equal files. The name tells them from a user's own.
-        about = {"Creator": SIGNATURE, "Date": None} if suffix == "svg" else {"Software": SIGNATURE}
-        with atomic(f"{stem}.{suffix}") as temporary:
-            figure.savefig(temporary, format=suffix, dpi=DOTS_PER_INCH, metadata=about)
+        # Journals refuse the Type 3 fonts that matplotlib would put into a PDF.
+        with atomic(f"{stem}.{suffix}") as temporary, rc_context({"pdf.fonttype": 42}):
+            figure.savefig(temporary, format=suffix, dpi=DOTS_PER_INCH, metadata=_ABOUT[suffix])

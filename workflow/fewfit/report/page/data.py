@@ -63,6 +63,7 @@ def _by_classifier(rows: pd.DataFrame) -> Iterable[tuple[str, pd.DataFrame]]:
 def _view(results: Results, dataset: str | None) -> Json:
     order = list(results.ranking(dataset).index)
     answered = choices(results, dataset)[-1].name if dataset else order[0]
+    usual = (*BUILT_IN, "FewFit", *results.study.stored)
     view = {
         "order": order,
         "leaders": results.leaders(dataset),
@@ -79,7 +80,7 @@ def _view(results: Results, dataset: str | None) -> Json:
         },
         "versus": _versus(results, dataset),
         # Who brings a classifier of their own wants to see that one against the others.
-        "chosen": next((name for name in order if name not in (*BUILT_IN, "FewFit")), answered),
+        "chosen": next((name for name in order if name not in usual), answered),
         "doubt": doubt(results, dataset),
     }
     return view | (_one_dataset(results, dataset) if dataset else _all_datasets(results))

@@ -1,6 +1,8 @@
 """report.html: one file that holds its text, its numbers and its charting library."""
 
 import json
+import zlib
+from base64 import b64encode
 from dataclasses import asdict
 from importlib.resources import files
 from typing import Any
@@ -10,13 +12,15 @@ from jinja2.utils import htmlsafe_json_dumps
 
 from fewfit.datasets.mirror import split_login
 from fewfit.files import write_text
-from fewfit.report import outlook, readable, reproduction, savings, wording
+from fewfit.report import methods, outlook, readable, reproduction, savings, wording
 from fewfit.report.answer import answer
+from fewfit.report.outputs import has_kinds
 from fewfit.report.page import tables
 from fewfit.report.page.data import page_data
 from fewfit.report.page.templates import asset, templates
 from fewfit.report.results import Results
 from fewfit.report.rivals import choices
+from fewfit.report.winners import winners_grid
 from fewfit.specs import ClassifierSpec, Study
 
 SCRIPTS = (
@@ -24,6 +28,7 @@ SCRIPTS = (
     *("curves.js", "points.js", "versus.js", "mistakes.js"),
     *("print.js", "views.js"),
 )
+MOST_UNPACKED = 20  # views; a page of more holds all but the first compressed
 
 
 def write_report(stored: Results) -> None:
@@ -31,6 +36,8 @@ def write_report(stored: Results) -> None:
     if len(views) > 1:
         views.insert(0, None)
     data = page_data(stored, views)
+    unpacked = list(data["views"])[: 1 if len(views) > MOST_UNPACKED else None]
+    at_once = data | {"views": {name: data["views"][name] for name in unpacked}}
     pages = templates()
     pages.globals.update(
         results=stored,
@@ -43,16 +50,30 @@ def write_report(stored: Results) -> None:
         reproduction=reproduction,
         savings=savings,
         wording=wording,
+        methods=methods.sentences,
+        has_kinds=has_kinds(stored.study),
+        winners_grid=winners_grid,
+        unpacked=unpacked,
+        most_unpacked=MOST_UNPACKED,
+        packed=_packed,
     )
     page = pages.get_template("page.html.jinja").render(
         views=views,
         config=_config(stored.study),
-        data_json=htmlsafe_json_dumps(data, json.dumps, allow_nan=False, separators=(",", ":")),
+        data_json=htmlsafe_json_dumps(at_once, _compact),
         style=asset("page.css"),
         script="\n".join(map(asset, SCRIPTS)),
         plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8"),
     )
     write_text(stored.folder / "report.html", page)
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, allow_nan=False, separators=(",", ":"))
+
+
+def _packed(html: str, data: dict[str, Any]) -> str:
+    return b64encode(zlib.compress(_compact({"html": html, "data": data}).encode())).decode()
 
 
 def _config(study: Study) -> str:
@@ -61,8 +82,9 @@ def _config(study: Study) -> str:
         spec.name if spec.entry else {key: value for key, value in asdict(spec).items() if value}
         for spec in study.datasets
     ]
-    classifiers = [_classifier_config(spec) for spec in study.classifiers]
-    config = asdict(study) | {"datasets": datasets, "classifiers": classifiers}
+    classifiers = [_classifier_config(spec) for spec in study.trained or study.classifiers]
+    config = study.as_config | {"datasets": datasets, "classifiers": classifiers}
+    del config["leave_out"]  # which `datasets` no longer holds
     if study.mirror:  # the first release stored its login, and a page is passed around
         config["mirror"] = split_login(study.mirror)[0]
     return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)

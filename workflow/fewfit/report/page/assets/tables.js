@@ -38,7 +38,10 @@ const overflows = new ResizeObserver((entries) => {
     scroll.parentElement.dataset.more = ways.length ? `Scroll the table ${ways.join(" and ")}` : "";
   }
 });
-document.querySelectorAll(".scroll, .scroll table").forEach((each) => overflows.observe(each));
+function watchTables(parent) {
+  parent.querySelectorAll(".scroll, .scroll table").forEach((each) => overflows.observe(each));
+}
+watchTables(document);
 
 // A frame for a table that a script makes. It gives the function that puts one there.
 function addFrame(parent) {

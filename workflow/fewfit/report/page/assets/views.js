@@ -22,6 +22,23 @@ async function drawCharts(view) {
   }
 }
 
+// In a large study, a data set's text and numbers stay compressed until they are asked for.
+async function unpack(view) {
+  const bytes = Uint8Array.from(atob(view.dataset.packed), (letter) => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const { html, data } = await new Response(stream).json();
+  view.innerHTML = html;
+  DATA.views[view.id] = data;
+  watchTables(view);
+}
+
+async function unpackAsked() {
+  const asked = [location.hash.slice(1), history.state?.view];
+  for (const view of views.filter(({ id }) => asked.some((name) => `${name}/`.startsWith(`${id}/`)))) {
+    if (view.dataset.packed) await (view.unpacking ??= unpack(view));
+  }
+}
+
 // The element that the address names, or else the view of which it names an unknown part.
 function addressed() {
   const id = location.hash.slice(1);
@@ -39,7 +56,10 @@ function keepPlace() {
 
 let visits = 0;
 async function followAddress() {
-  const [visit, kept, { target, view }] = [++visits, history.state, addressed()];
+  const visit = ++visits;
+  await unpackAsked();
+  if (visit !== visits) return;
+  const [kept, { target, view }] = [history.state, addressed()];
   const chosen = views.find(({ id }) => id === kept?.view) ?? view;
   views.forEach((each) => (each.hidden = each !== chosen));
   document.querySelectorAll("nav").forEach((nav) => (nav.hidden = nav.dataset.view !== chosen.id));
@@ -71,10 +91,22 @@ onceSettled("scroll", keepPlace);
 addEventListener("click", ({ target }) => target.closest("a") && keepPlace());
 // A click on a link to the address that is already shown fires this too, unlike "hashchange".
 addEventListener("popstate", followAddress);
-viewMenu?.addEventListener("change", () => {
+function goTo(id) {
   keepPlace();
   // Setting location.hash would take the focus from the menu.
-  history.pushState(null, "", `#${viewMenu.value}`);
+  history.pushState(null, "", `#${id}`);
   followAddress();
+}
+viewMenu?.addEventListener("change", () => goTo(viewMenu.value));
+
+// The data set of that very name, or else the first whose name or title holds the text.
+document.getElementById("view-search")?.addEventListener("change", ({ target: search }) => {
+  const [typed, names] = [search.value.trim().toLowerCase(), [...search.list.options]];
+  const found =
+    names.find(({ value }) => value.toLowerCase() === typed) ??
+    names.find(({ value, text }) => `${value} ${text}`.toLowerCase().includes(typed));
+  search.setCustomValidity(found ? "" : "No data set has that name.");
+  if (!found) search.reportValidity();
+  else if (typed) goTo(viewMenu.options[names.indexOf(found) + 1].value);
 });
 followAddress();

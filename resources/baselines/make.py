@@ -1,0 +1,86 @@
+"""Make the baselines that ship: run the default classifiers, and keep the most of their scores.
+
+Usage: python resources/baselines/make.py WORK [--mirror FOLDER] [--only paper|wide]
+
+The studies go into the folder WORK, so a second run trains only the classifiers that have changed.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fewfit.analysis.store import read_record, read_scores
+from fewfit.jobs.stored import COMPARED
+from fewfit.locations import ROOT
+
+PROTOCOLS = {"paper": {}, "wide": {"folds": 5, "repeats": 4, "max_size": 1024, "max_test": 500}}
+METRICS = ["auc", "accuracy", "error", "balanced_accuracy", "f1"]
+MOST_BYTES = 10_000_000  # of both together
+HERE = Path(__file__).parent
+
+
+def run(name, work, mirror):
+    """As far as the scores, in a folder with no page, so that they are published."""
+    study = {"datasets": name, "protocol": PROTOCOLS[name], "mirror": mirror, "results": name}
+    (work / f"{name}.yaml").write_text(json.dumps(study))
+    command = [sys.executable, "-m", "snakemake", "gather", "--cores", "all"]
+    command += ["--snakefile", ROOT / "Snakefile", "--configfile", f"{name}.yaml"]
+    subprocess.run(command, cwd=work, check=True)
+
+
+def slim_record(record):
+    kept = {"checksums", *(key for keys in COMPARED.values() for key in keys)}
+    datasets = [{"name": spec["name"]} for spec in record["study"]["datasets"]]
+    study = {key: record["study"][key] for key in ("classifiers", "protocol")}
+    return {key: record[key] for key in ("format", "versions", "complexity_units")} | {
+        "study": study | {"datasets": datasets},
+        "stored_metrics": dict.fromkeys(record["complexity_units"], METRICS),
+        "datasets": {
+            name: {key: value for key, value in about.items() if key in kept}
+            for name, about in record["datasets"].items()
+        },
+    }
+
+
+def write_scores(results, path):
+    """A group of rows for each data set, so that one can be read without the others."""
+    numbers, places = [*METRICS, "complexity"], ["fold", "size", "repeat"]
+    texts = ["dataset", "classifier", "status", "message"]
+    scores = read_scores(results, [*texts, *places, *numbers])
+    scores = scores.astype(dict.fromkeys(numbers, "float32") | dict.fromkeys(places, "int32"))
+    parts = [
+        pa.Table.from_pandas(rows, preserve_index=False).replace_schema_metadata()
+        for _, rows in scores.groupby("dataset", sort=False)
+    ]
+    options = {"compression": "brotli", "compression_level": 11, "write_statistics": ["dataset"]}
+    with pq.ParquetWriter(path, parts[0].schema, use_dictionary=texts, **options) as writer:
+        for part in parts:
+            writer.write_table(part)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--mirror", type=lambda text: str(Path(text).resolve()))
+    parser.add_argument("--only", choices=PROTOCOLS)
+    options = parser.parse_args()
+    options.work.mkdir(exist_ok=True)
+    for name in [options.only] if options.only else PROTOCOLS:
+        run(name, options.work, options.mirror)
+        tables = HERE / name / "tables"
+        tables.mkdir(parents=True, exist_ok=True)
+        record = slim_record(read_record(options.work / name))
+        (tables / "run.json").write_text(json.dumps(record, separators=(",", ":")) + "\n")
+        write_scores(options.work / name, tables / "scores.parquet")
+    size = sum(path.stat().st_size for path in HERE.glob("*/tables/*"))
+    print(f"The baselines take {size:,} bytes, and may take {MOST_BYTES:,}.")
+    return int(size > MOST_BYTES)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
