@@ -1,7 +1,7 @@
 """FewFit: a blend made for few examples, with nothing to tune.
 
 Several members each score the classes that the draw holds, and their scores are added with weights
-that were learnt across data sets for a draw of its size. A larger draw then adjusts them.
+that were learnt across data sets for a draw of its size and traits. A larger one adjusts them.
 Classes that the draw lacks share a probability that grows with how unusual the row is.
 """
 
@@ -13,8 +13,9 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.algorithms.ensemble.cells import to_cells
+from fewfit.classifiers.algorithms.ensemble.draw import Draw
 from fewfit.classifiers.algorithms.ensemble.members import Model as Members
-from fewfit.classifiers.algorithms.ensemble.members import fit_members, prepare, scores
+from fewfit.classifiers.algorithms.ensemble.members import fit_members, scores
 from fewfit.classifiers.algorithms.ensemble.schedule import weights_for
 from fewfit.classifiers.algorithms.ensemble.softmax import softmax
 from fewfit.classifiers.algorithms.ensemble.stacking import adjust, hold_trial
@@ -34,17 +35,18 @@ class Options:
 
 
 def fit(x: Floats, y: Ints, schema: Schema, options: Options, seed: int) -> Model:
-    draw = prepare(x, y, schema)
-    weights = weights_for(len(y), len(draw.seen))
-    return fit_members(draw, adjust(weights, hold_trial(weights, x, draw, schema, seed)), seed)
+    draw = Draw(x, y, schema)
+    weights = weights_for(len(y), draw.traits())
+    return fit_members(draw, adjust(weights, hold_trial(weights, draw, schema, seed)), seed)
 
 
 def predict(model: Model, x: Floats) -> Floats:
-    return to_probabilities(scores(model, to_cells(model.scales, x)), model.seen, model.n_classes)
+    total = scores(model, x, to_cells(model.scales, x))
+    return to_probabilities(total, model.seen, model.n_classes)
 
 
 def complexity(model: Model) -> int:
-    parts = model.effects, model.kernel.pulls, model.boosted.steps
+    parts = model.effects, model.kernel.pulls, model.boosted.steps, model.curved.pulls
     return count_votes(model.trees) + sum(part.size for part in parts)
 
 

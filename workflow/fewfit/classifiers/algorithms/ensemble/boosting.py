@@ -20,7 +20,7 @@ SIZES, ROUNDS = (512, 16384), (40, 120)
 RATE = 0.25
 RIDGE = 2.0  # added to the curvature of every leaf
 LONGEST_STEP = 4.0
-CANDIDATES = 1.5  # columns tried for a test, times the root of their number
+CANDIDATES = 2.0  # columns tried for a test, times the root of their number
 SAMPLE, MAX_ROWS = 0.8, 16384  # the rows that choose a test; all of them then set the steps
 
 

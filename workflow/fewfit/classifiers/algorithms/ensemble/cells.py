@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewfit.arrays import Floats, Ints
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.algorithms.shared.sorted_columns import Positions, Ranked
 from fewfit.jit.decorators import compiled, hot
 
@@ -23,6 +23,11 @@ _UNIT, _ROOTED, _CENTRE, _SPREAD = range(4)
 class Scales(NamedTuple):
     n_values: Ints  # [column]: 0 for a numeric one
     numbers: Floats  # [column, (unit, rooted, centre, spread)]
+
+    @property
+    def are_amounts(self) -> Bools:
+        """Which columns hold numbers of one sign."""
+        return self.numbers[:, _ROOTED] > 0
 
 
 def learn_scales(ranked: Ranked, n_values: Ints) -> Scales:

@@ -31,16 +31,26 @@ NO_KERNEL = Kernel(np.zeros((0, 0)), np.zeros(0), np.zeros((0, 0)))
 def fit_kernel(
     cells: Floats, y: Ints, shares: Floats, n_values: Ints, worth: Floats, weight: float, seed: int
 ) -> Kernel:
-    if len(y) > MAX_ANCHORS:
-        kept = np.random.default_rng(seed).permutation(len(y))[:MAX_ANCHORS]
-        cells, y = cells.take(kept, axis=1), y[kept]
+    kept = sampled(len(y), MAX_ANCHORS, seed)
+    cells, y = cells.take(kept, axis=1), y[kept]
     anchors, upper = cells.T.copy(), np.zeros((len(y), len(y)))
     _between(anchors, cells, n_values, worth, upper)
     sharpness = MEAN_DISTANCE / (upper.sum() / math.comb(len(y), 2) + 1e-9)
     gram = 1 / (1 + sharpness * (upper + upper.T)) ** 2
-    gram.flat[:: len(y) + 1] += RIDGE
+    return Kernel(anchors, worth * sharpness, weight * ridge_pulls(gram, RIDGE, y, shares))
+
+
+def sampled(n_rows: int, most: int, seed: int) -> Ints:
+    if n_rows <= most:
+        return np.arange(n_rows)
+    return np.random.default_rng(seed).permutation(n_rows)[:most]
+
+
+def ridge_pulls(gram: Floats, ridge: float, y: Ints, shares: Floats) -> Floats:
+    """[anchor, class], for targets of mean 0 and variance 1. It changes `gram`."""
+    gram.flat[:: len(y) + 1] += ridge
     targets = ((y[:, None] == np.arange(len(shares))) - shares) / np.sqrt(shares - shares**2)
-    return Kernel(anchors, worth * sharpness, weight * np.linalg.solve(gram, targets))
+    return np.ascontiguousarray(np.linalg.solve(gram, targets))
 
 
 def add_kernel(kernel: Kernel, cells: Floats, n_values: Ints, scores: Floats) -> None:

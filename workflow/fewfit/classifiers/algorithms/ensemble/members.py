@@ -12,33 +12,31 @@ from fewfit.classifiers.algorithms.ensemble.boosting import (
     add_boosted,
     fit_boosted,
 )
-from fewfit.classifiers.algorithms.ensemble.cells import Scales, learn_scales, to_cells
+from fewfit.classifiers.algorithms.ensemble.cells import Scales, to_cells
+from fewfit.classifiers.algorithms.ensemble.draw import Draw
 from fewfit.classifiers.algorithms.ensemble.kernel import NO_KERNEL, Kernel, add_kernel, fit_kernel
-from fewfit.classifiers.algorithms.ensemble.profiles import bayes_effects, novelty, relevance
+from fewfit.classifiers.algorithms.ensemble.nearest import (
+    NO_NEAREST,
+    Nearest,
+    add_nearest,
+    fit_nearest,
+)
+from fewfit.classifiers.algorithms.ensemble.profiles import bayes_effects
 from fewfit.classifiers.algorithms.ensemble.ridge import fit_ridge
 from fewfit.classifiers.algorithms.ensemble.schedule import Weights
-from fewfit.classifiers.algorithms.ensemble.terms import add_up, term_starts, term_totals
+from fewfit.classifiers.algorithms.ensemble.terms import add_up
 from fewfit.classifiers.algorithms.ensemble.trees import NO_TREES, Trees, add_trees, fit_trees
-from fewfit.classifiers.algorithms.shared.sorted_columns import Ranked, rank_columns
-from fewfit.schema import Schema
+from fewfit.classifiers.algorithms.ensemble.whitened import (
+    NO_CURVED,
+    Curved,
+    add_curved,
+    fit_curved,
+    linear_effects,
+)
 
 # Every class counts as seen this often beforehand, which sets the odds of those that were not.
 IMAGINED_ROWS = 1.5
-
-
-class Draw(NamedTuple):
-    """What the members share."""
-
-    n_classes: int
-    seen: Ints  # the classes of the draw
-    y: Ints  # positions in `seen`
-    shares: Floats
-    ranked: Ranked
-    scales: Scales
-    cells: Floats
-    starts: Ints
-    totals: Floats  # [class, term]
-    unusual: Floats  # [(numbers, values), term]
+LEAST_FOCUS = 0.03  # what a column that tells nothing still counts for in the kernel's distance
 
 
 class Model(NamedTuple):
@@ -49,57 +47,63 @@ class Model(NamedTuple):
     kernel: Kernel
     trees: Trees
     boosted: Boosted
-
-
-def prepare(x: Floats, y: Ints, schema: Schema) -> Draw:
-    # Classes are numbered as the draw first shows them, so their declared order changes nothing.
-    seen = np.array(list(dict.fromkeys(y.tolist())))
-    memberships = (y == seen[:, None]).astype(np.float64)
-    y, shares = memberships.argmax(axis=0), memberships.sum(axis=1) / len(y)
-    ranked, n_values = rank_columns(x), schema.n_values
-    scales = learn_scales(ranked, n_values)
-    cells, starts = to_cells(scales, x), term_starts(n_values)
-    totals = term_totals(memberships, cells, starts, n_values)
-    unusual = novelty(totals, starts, n_values, ranked.n_distinct)
-    return Draw(schema.n_classes, seen, y, shares, ranked, scales, cells, starts, totals, unusual)
+    # The models of the first release have neither.
+    curved: Curved = NO_CURVED
+    nearest: Nearest = NO_NEAREST
 
 
 def fit_members(draw: Draw, weights: Weights, seed: int) -> Model:
     """A member whose weight is 0 costs nothing."""
-    n_classes, seen, y, shares, ranked, scales, cells, starts, totals, unusual = draw
-    n_seen, n_values = len(seen), scales.n_values
-    effects = np.zeros((n_seen + (n_seen < n_classes), totals.shape[1]))
-    if n_seen < n_classes:
-        odds = IMAGINED_ROWS * (n_classes - n_seen) / (len(y) + IMAGINED_ROWS * n_seen)
-        effects[-1] = weights.odd_numbers * unusual[0] + weights.odd_values * unusual[1]
-        effects[-1, -1] += math.log(odds) + weights.unseen
-    kernel, trees, boosted = NO_KERNEL, NO_TREES, NO_BOOSTED
-    if n_seen > 1:
-        own = effects[:n_seen]
-        worth, likely = relevance(totals, starts, n_values)
-        if weights.rare:  # unusual numbers speak against the common classes
-            own -= (weights.rare * shares)[:, None] * unusual[0]
-        if weights.prior:
-            own[:, -1] += weights.prior * np.log(shares)
-        if weights.bayes:
-            own += weights.bayes * bayes_effects(totals, starts, n_values, likely)
-        if weights.ridge:
-            own += weights.ridge * fit_ridge(cells, y, shares, starts, n_values, worth)
+    cells, y, shares, n_values = draw.cells, draw.y, draw.shares, draw.n_values
+    kernel, trees, boosted, curved, nearest = NO_KERNEL, NO_TREES, NO_BOOSTED, NO_CURVED, NO_NEAREST
+    if len(shares) > 1:
         if weights.kernel:
-            kernel = fit_kernel(cells, y, shares, n_values, worth, weights.kernel, seed)
+            focus = draw.worth * (np.sqrt(draw.strength * draw.likely) + LEAST_FOCUS)
+            kernel = fit_kernel(cells, y, shares, n_values, focus, weights.kernel, seed)
         if weights.trees:
             trees = fit_trees(cells, y, shares, n_values, weights.trees, seed)
         if weights.boosted:
-            boosted = fit_boosted(cells, ranked, y, shares, n_values, weights.boosted, seed)
-    return Model(n_classes, seen, scales, effects, kernel, trees, boosted)
+            boosted = fit_boosted(cells, draw.ranked, y, shares, n_values, weights.boosted, seed)
+        if weights.curved and draw.clouds:
+            curved = fit_curved(draw.clouds, y, shares, weights.curved, seed)
+    if weights.nearest or weights.distant:
+        nearest = fit_nearest(draw.x, y, n_values, weights.nearest, weights.distant)
+    parts = _effects(draw, weights), kernel, trees, boosted, curved, nearest
+    return Model(draw.n_classes, draw.seen, draw.scales, *parts)
 
 
-def scores(model: Model, cells: Floats) -> Floats:
+def _effects(draw: Draw, weights: Weights) -> Floats:
+    n_seen, n_unseen = len(draw.seen), draw.n_classes - len(draw.seen)
+    effects = np.zeros((n_seen + bool(n_unseen), draw.totals.shape[1]))
+    if n_unseen:
+        odds = IMAGINED_ROWS * n_unseen / (len(draw.y) + IMAGINED_ROWS * n_seen)
+        effects[-1] = (weights.odd_numbers, weights.odd_values, weights.large) @ draw.unusual
+        effects[-1, -1] += math.log(odds) + weights.unseen
+    if n_seen == 1:
+        return effects
+    own, shares, starts, n_values = effects[:n_seen], draw.shares, draw.starts, draw.n_values
+    if any(rare := (weights.rare_numbers, weights.rare_values, weights.rare_large)):
+        own -= shares[:, None] * (rare @ draw.unusual)  # it speaks against the common classes
+    if weights.prior:
+        own[:, -1] += weights.prior * np.log(shares)
+    if weights.bayes:
+        own += weights.bayes * bayes_effects(draw.totals, starts, n_values, draw.likely)
+    if weights.ridge:
+        own += weights.ridge * fit_ridge(draw.cells, draw.y, shares, starts, n_values, draw.worth)
+    if weights.linear and draw.clouds:
+        own += weights.linear * linear_effects(draw.clouds, starts)
+    return effects
+
+
+def scores(model: Model, x: Floats, cells: Floats) -> Floats:
     """[class, row] for the seen classes, and then the log-odds of an unseen one if there is any."""
-    total = add_up(model.effects, cells, model.scales.n_values)
-    add_kernel(model.kernel, cells, model.scales.n_values, total)
+    n_values = model.scales.n_values
+    total = add_up(model.effects, cells, n_values)
+    add_kernel(model.kernel, cells, n_values, total)
     add_trees(model.trees, cells, total)
     add_boosted(model.boosted, cells, total)
+    add_curved(model.curved, cells, total)
+    add_nearest(model.nearest, x, n_values, total)
     return total
 
 
@@ -107,4 +111,4 @@ def opinions(draw: Draw, names: list[str], x: Floats, seed: int) -> Floats:
     """[member, class, row]: the scores of each named member alone, at a weight of 1."""
     cells = to_cells(draw.scales, x)
     alone = (fit_members(draw, Weights(**{name: 1.0}), seed) for name in names)
-    return np.array([scores(model, cells) for model in alone])
+    return np.array([scores(model, x, cells) for model in alone])

@@ -66,13 +66,15 @@ def _test_values(totals: Floats, start: int, end: int) -> tuple[float, float, fl
 
 
 @compiled
-def relevance(totals: Floats, starts: Ints, n_values: Ints) -> tuple[Floats, Floats]:
-    """Each column's worth, 0 if it is constant; and that times the probability that it matters.
+def relevance(totals: Floats, starts: Ints, n_values: Ints) -> tuple[Floats, Floats, Floats]:
+    """Each column's worth, 0 if it is constant; that times the probability that it matters; and
+    its strength, which is about the share of its variance that the classes explain.
 
     The evidence is the Bayes factor of a chi-square statistic (Johnson 2005).
     """
     worth, likely = np.zeros(len(n_values)), np.zeros(len(n_values))
-    n_rows, others = _pooled(totals, -1), len(totals) - 1
+    strength = np.zeros(len(n_values))
+    n_rows, others = _pooled(totals, -1), max(len(totals) - 1, 1)
     telling_rows = 0.0  # all the rows, for two classes of one size
     for label in range(len(totals)):
         telling_rows += 2 * totals[label, -1] * (1 - totals[label, -1] / n_rows) / others
@@ -86,7 +88,8 @@ def relevance(totals: Floats, starts: Ints, n_values: Ints) -> tuple[Floats, Flo
             evidence = chi_square * signal / (1 + signal) - freedom * others * math.log(1 + signal)
             worth[column] = value
             likely[column] = value / (1 + ODDS_AGAINST * math.exp(-evidence / 2))
-    return worth, likely
+            strength[column] = max(chi_square - freedom * others / 2, 0.0) / n_rows
+    return worth, likely, strength
 
 
 @compiled

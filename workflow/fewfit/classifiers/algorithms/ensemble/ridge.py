@@ -16,7 +16,7 @@ from fewfit.jit.decorators import compiled
 MAX_STEPS = 20
 TOLERANCE = 0.01  # what the log-posterior must gain in a step for another to be taken
 # The prior variance of a score is this times the root of the number of rows. The columns share it.
-VARIANCE = 0.9
+VARIANCE = 0.6
 VALUE_VARIANCE, SQUARE_VARIANCE = 4.0, 0.2  # against that of a slope
 CONSTANT_VARIANCE = 4.0
 ROW_CURVATURE = 0.05  # roughly, for any term: it changes the speed and not the result

@@ -112,16 +112,20 @@ def _best_test(
     n_values: Ints,
     columns: Ints,
     tally: Ints,
+    n_constant: int,
     chance: Chance,
-) -> tuple[int, float, float]:
+) -> tuple[int, float, float, int]:
+    """The first `n_constant` columns are known to be so here, and it adds those that it finds."""
     best, best_purity = (-1, 0.0, 0.0), -1.0
     candidates = math.ceil(CANDIDATES * math.sqrt(len(columns)))
-    for tried in range(len(columns)):
+    for tried in range(n_constant, len(columns)):
         other = tried + below(chance, len(columns) - tried)
         column = columns[other]
         columns[other], columns[tried] = columns[tried], column
         low, high = _random_test(cells[column], rows, n_values[column] > 0, chance)
         if low > high:
+            columns[tried], columns[n_constant] = columns[n_constant], column
+            n_constant += 1
             continue
         purity = _purity(cells[column], rows, y, low, high, tally)
         if purity > best_purity:
@@ -129,7 +133,7 @@ def _best_test(
         candidates -= 1
         if candidates == 0:
             break
-    return best
+    return best[0], best[1], best[2], n_constant
 
 
 @hot
@@ -156,7 +160,7 @@ def _grow(
 ) -> tuple[int, int]:
     """Grow every tree until its leaves are pure, and count the nodes and the places."""
     n_rows, n_classes = min(len(y), MAX_ROWS), len(shares)
-    waiting, tally = np.zeros((n_rows, 4), np.int64), np.zeros((2, n_classes), np.int64)
+    waiting, tally = np.zeros((n_rows, 5), np.int64), np.zeros((2, n_classes), np.int64)
     order, columns = np.zeros(len(y), np.int64), np.zeros(len(cells), np.int64)
     for row in range(len(y)):
         order[row] = row
@@ -169,18 +173,20 @@ def _grow(
             other = place + below(chance, len(y) - place)
             order[place], order[other] = order[other], order[place]
         waiting[0, 0], waiting[0, 1], waiting[0, 2], waiting[0, 3] = root, 0, n_rows, 0
-        n_waiting = 1
+        waiting[0, 4], n_waiting = 0, 1
         while n_waiting:
             n_waiting -= 1
             node, start, end = waiting[n_waiting, 0], waiting[n_waiting, 1], waiting[n_waiting, 2]
-            rows, depth = order[start:end], waiting[n_waiting, 3]
+            rows, depth, n_constant = order[start:end], waiting[n_waiting, 3], waiting[n_waiting, 4]
             for label in range(n_classes):
                 tally[0, label] = 0
             for row in rows:
                 tally[0, y[row]] += 1
             column, low, high = -1, 0.0, 0.0
             if tally[0, y[rows[0]]] < len(rows) and depth < MAX_DEPTH:
-                column, low, high = _best_test(cells, rows, y, n_values, columns, tally, chance)
+                column, low, high, n_constant = _best_test(
+                    cells, rows, y, n_values, columns, tally, n_constant, chance
+                )
             links[node, _COLUMN], intervals[node, _LOW], intervals[node, _HIGH] = column, low, high
             if column < 0:
                 own = y[rows[0]]
@@ -201,6 +207,7 @@ def _grow(
             for first, last in ((start, middle), (middle, end)):
                 waiting[n_waiting, 0], waiting[n_waiting, 1] = n_nodes, first
                 waiting[n_waiting, 2], waiting[n_waiting, 3] = last, depth + 1
+                waiting[n_waiting, 4] = n_constant
                 n_waiting += 1
                 n_nodes += 1
     return n_nodes, n_places

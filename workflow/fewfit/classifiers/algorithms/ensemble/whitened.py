@@ -1,0 +1,129 @@
+"""The numeric columns, stretched so that each class is a round cloud: two members see them so.
+
+Where columns move together, as sizes of one animal do, the class often lies in their differences.
+One member is Fisher's linear discriminant. The other is kernel ridge regression with a Gaussian.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.algorithms.ensemble.kernel import ridge_pulls, sampled
+from fewfit.classifiers.algorithms.ensemble.terms import LINEAR
+from fewfit.jit.decorators import compiled
+
+MAX_ANCHORS = 384
+MOST_COLUMNS = 256  # of more, the covariance is taken from as few rows as there are anchors
+# What is added to every variance, as a share of their mean: a floor, and so much for each column
+# that a row must pay for.
+LINEAR_SHRINKAGE, CURVED_SHRINKAGE = (0.005, 0.5), (0.02, 1.0)
+MEAN_SQUARE = 1.5  # of the distances between anchors, once they are scaled
+RIDGE = 0.3
+_BLOCK = 256
+
+
+class Clouds(NamedTuple):
+    places: Ints  # of the numeric columns
+    points: Floats  # [row, place]: the cells, with 0 for a missing one
+    centres: Floats  # [class, place]
+    axes: Floats  # [place, axis]: those of the covariance within classes
+    variances: Floats  # [axis]
+    crowding: float  # columns for each row
+
+    def stretch(self, floor: float, per_column: float) -> Floats:
+        """[place, axis]."""
+        mean = self.variances.sum() / len(self.places) + 1e-3
+        return self.axes / np.sqrt(self.variances + mean * (floor + per_column * self.crowding))
+
+
+class Curved(NamedTuple):
+    places: Ints
+    stretch: Floats  # [axis, place]
+    anchors: Floats  # [anchor, axis]
+    pulls: Floats  # [anchor, class]
+
+
+NO_CURVED = Curved(np.zeros(0, np.int64), np.zeros((0, 0)), np.zeros((0, 0)), np.zeros((0, 0)))
+
+
+def find_clouds(cells: Floats, y: Ints, n_values: Ints) -> Clouds | None:
+    """None without two numeric columns, and a class of two rows."""
+    places, counts = np.flatnonzero(n_values == 0), np.bincount(y)
+    if len(places) < 2 or len(y) == len(counts):
+        return None
+    points = cells[places].T
+    points = np.where(np.isnan(points), 0.0, points)
+    centres = (y == np.arange(len(counts))[:, None]) @ points / counts[:, None]
+    step = math.ceil(len(y) / MAX_ANCHORS) if len(places) > MOST_COLUMNS else 1
+    freedom = (len(y) - len(counts)) / step
+    apart = (points[::step] - centres[y[::step]]) / math.sqrt(freedom)
+    if len(places) > len(apart) + len(centres):  # the draw spans only so many directions
+        span = np.linalg.qr(np.vstack([apart, centres]).T)[0]
+        inside = apart @ span
+        variances, turned = np.linalg.eigh(inside.T @ inside)
+        axes = span @ turned
+    else:
+        variances, axes = np.linalg.eigh(apart.T @ apart)
+    return Clouds(places, points, centres, axes, np.maximum(variances, 0), len(places) / freedom)
+
+
+def linear_effects(clouds: Clouds, starts: Ints) -> Floats:
+    """[class, term], damped where the classes lie far apart, since few rows overstate that."""
+    stretch, middle = clouds.stretch(*LINEAR_SHRINKAGE), clouds.centres.mean(axis=0)
+    centres = (clouds.centres - middle) @ stretch
+    slopes, squares = centres @ stretch.T, (centres**2).sum(axis=1)
+    effects = np.zeros((len(centres), starts[-1] + 1))
+    effects[:, starts[clouds.places] + LINEAR] = slopes
+    effects[:, -1] = -slopes @ middle - squares / 2
+    return effects / math.sqrt(1 + 2 * squares.mean())
+
+
+def fit_curved(clouds: Clouds, y: Ints, shares: Floats, weight: float, seed: int) -> Curved:
+    kept, stretch = sampled(len(y), MAX_ANCHORS, seed), clouds.stretch(*CURVED_SHRINKAGE)
+    anchors = clouds.points[kept] @ stretch
+    scale = math.sqrt(MEAN_SQUARE / (2 * anchors.var(axis=0, ddof=1).sum() + 1e-9))
+    anchors *= scale
+    centred = anchors - anchors.mean(axis=0)
+    squares = (centred**2).sum(axis=1)
+    gram = np.exp(2 * centred @ centred.T - squares - squares[:, None])
+    pulls = weight * ridge_pulls(gram, RIDGE, y[kept], shares)
+    return Curved(clouds.places, np.ascontiguousarray(scale * stretch.T), anchors, pulls)
+
+
+def add_curved(curved: Curved, cells: Floats, scores: Floats) -> None:
+    if len(curved.pulls):
+        space = np.empty((len(curved.stretch) + 1, _BLOCK))
+        _add(curved.stretch, curved.anchors, curved.pulls, cells[curved.places], space, scores)
+
+
+@compiled
+def _add(
+    stretch: Floats, anchors: Floats, pulls: Floats, cells: Floats, space: Floats, scores: Floats
+) -> None:
+    """Not with BLAS, whose sums for one row depend on the rows beside it."""
+    near = space[len(stretch)]
+    for first in range(0, cells.shape[1], _BLOCK):
+        n_rows = min(_BLOCK, cells.shape[1] - first)
+        for axis in range(len(stretch)):
+            along = space[axis]
+            for row in range(n_rows):
+                along[row] = 0.0
+            for place in range(len(cells)):
+                factor, own = stretch[axis, place], cells[place][first:]
+                for row in range(n_rows):
+                    along[row] += factor * own[row] if own[row] == own[row] else 0.0
+        for anchor in range(len(anchors)):
+            for row in range(n_rows):
+                near[row] = 0.0
+            for axis in range(len(stretch)):
+                value, along = anchors[anchor, axis], space[axis]
+                for row in range(n_rows):
+                    near[row] -= (along[row] - value) ** 2
+            for row in range(n_rows):
+                near[row] = math.exp(near[row])
+            for label in range(pulls.shape[1]):
+                pull, score = pulls[anchor, label], scores[label][first:]
+                for row in range(n_rows):
+                    score[row] += pull * near[row]
