@@ -6,8 +6,8 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import log_loss, roc_auc_score
 
 from fewfit.classifiers.algorithms.ensemble import blend
-from fewfit.classifiers.algorithms.ensemble.schedule import Weights, interpolate, weights_for
-from fewfit.classifiers.algorithms.ensemble.weights import SIZES
+from fewfit.classifiers.algorithms.ensemble.schedule import SIZES, weights_for
+from fewfit.classifiers.algorithms.ensemble.weights import COEFFICIENTS, USUAL_TRAITS
 from fewfit.schema import Column, Schema
 from support import random_table
 
@@ -173,9 +173,27 @@ def test_it_learns(n_columns, size, rule):
     assert roc_auc_score(y[size:], chances(x[:size], y[:size], x[size:])[:, 1]) > 0.93
 
 
-def test_weights_are_interpolated_in_log_size_and_towards_many_classes():
-    two = dict.fromkeys(Weights._fields, np.log2(SIZES))
-    many = dict.fromkeys(Weights._fields, np.zeros(len(SIZES)))
-    assert interpolate(two, many, 1024, 2).trees == pytest.approx(10)
-    assert interpolate(two, many, 1024, 4).trees == pytest.approx(5)
-    assert weights_for(10**6, 2) == weights_for(SIZES[-1], 2)
+def test_it_finds_a_class_in_the_ratio_of_two_sizes_from_few_rows():
+    random, y = np.random.default_rng(0), np.arange(316) % 2
+    x = random.lognormal(3, 0.3, (316, 1)) * random.lognormal(0, 0.02, (316, 4))
+    x[:, 0] *= 1 + 0.12 * y
+    assert roc_auc_score(y[16:], chances(x[:16], y[:16], x[16:])[:, 1]) > 0.9
+
+
+def test_sixty_rows_tell_how_sure_to_be():
+    def sureness(gap):
+        x, y = np.random.default_rng(0).normal(size=(20, 160, 6)), np.arange(160) % 2
+        x[..., 0] += gap * y
+        return np.mean([chances(rows[:60], y[:60], rows[60:]).max(axis=1) for rows in x])
+
+    assert sureness(0) < 0.62 and sureness(6) > 0.95
+
+
+def test_weights_follow_the_size_and_stop_at_what_was_learnt():
+    usual, spread = np.array(USUAL_TRAITS)
+    at_8, at_16, at_32 = (weights_for(size, usual).bayes for size in (8, 16, 32))
+    assert at_8 == pytest.approx(np.exp(COEFFICIENTS["bayes"][1]))
+    assert at_16 == pytest.approx(np.sqrt(at_8 * at_32))
+    assert weights_for(10**6, usual) == weights_for(SIZES[-1], usual)
+    assert weights_for(50, usual + 4 * spread) == weights_for(50, usual + 40 * spread)
+    assert weights_for(64, usual).boosted == 0 < weights_for(65, usual).boosted

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist, pdist, squareform
 from scipy.special import log_softmax, softmax
-from scipy.stats import chi2_contingency
+from scipy.stats import chi2_contingency, entropy
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 
@@ -14,8 +14,11 @@ from fewfit.classifiers.algorithms.ensemble import profiles as blend_profiles
 from fewfit.classifiers.algorithms.ensemble import ridge as blend_ridge
 from fewfit.classifiers.algorithms.ensemble import stacking as blend_stacking
 from fewfit.classifiers.algorithms.ensemble import trees as blend_trees
+from fewfit.classifiers.algorithms.ensemble import whitened
 from fewfit.classifiers.algorithms.ensemble.bins import bin_columns, intervals_of
-from fewfit.classifiers.algorithms.ensemble.members import opinions, prepare
+from fewfit.classifiers.algorithms.ensemble.draw import Draw
+from fewfit.classifiers.algorithms.ensemble.members import LEAST_FOCUS, opinions
+from fewfit.classifiers.algorithms.ensemble.nearest import CLOSE
 from fewfit.classifiers.algorithms.ensemble.schedule import weights_for
 from fewfit.classifiers.algorithms.ensemble.terms import USUAL_SQUARE, add_up
 from fewfit.schema import Column, Schema
@@ -24,7 +27,7 @@ from support import random_table
 
 def prepared(rows=80, **options):
     table = random_table(rows, **options)
-    return table, prepare(table.x, table.y, table.schema)
+    return table, Draw(table.x, table.y, table.schema)
 
 
 def design(draw):
@@ -52,16 +55,15 @@ def test_relevance_is_the_posterior_of_scipys_chi_square():
     chi_square = chi2_contingency(counts, correction=False).statistic
     signal = blend_profiles.SIGNAL_PER_ROW * 20 / 2
     factor = np.exp(chi_square / 2 * signal / (1 + signal)) / (1 + signal)
-    _, likely = blend_profiles.relevance(draw.totals, draw.starts, draw.scales.n_values)
-    assert likely[0] == pytest.approx(factor / (factor + blend_profiles.ODDS_AGAINST))
+    assert draw.strength[0] == pytest.approx((chi_square - 1) / 20)
+    assert draw.likely[0] == pytest.approx(factor / (factor + blend_profiles.ODDS_AGAINST))
 
 
 def test_a_constant_is_worth_nothing_and_a_name_next_to_nothing():
     x = np.column_stack([np.ones(50), np.arange(50), np.arange(50)])
     columns = Column("constant"), Column("name", tuple(map(str, range(999)))), Column("number")
-    draw = prepare(x, np.arange(50) % 2, Schema(columns, ("a", "b")))
-    worth, _ = blend_profiles.relevance(draw.totals, draw.starts, draw.scales.n_values)
-    assert worth == pytest.approx([0, 0.05, 1], abs=0.03)
+    draw = Draw(x, np.arange(50) % 2, Schema(columns, ("a", "b")))
+    assert draw.worth == pytest.approx([0, 0.05, 1], abs=0.03)
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -81,12 +83,63 @@ def test_ridge_comes_near_the_optimum_that_scipy_finds(classes):
 
 def test_the_kernel_is_scikit_learns_kernel_ridge():
     table, draw = prepared(classes=3, nominal=0)
-    distances = cdist(draw.cells.T, draw.cells.T, "cityblock")
-    distances *= blend_kernel.MEAN_DISTANCE / pdist(draw.cells.T, "cityblock").mean()
+    cells = draw.cells.T * (np.sqrt(draw.strength * draw.likely) + LEAST_FOCUS)
+    distances = cdist(cells, cells, "cityblock")
+    distances *= blend_kernel.MEAN_DISTANCE / pdist(cells, "cityblock").mean()
     gram, targets = (1 + distances) ** -2, np.eye(3)[draw.y]
     reference = KernelRidge(alpha=blend_kernel.RIDGE, kernel="precomputed")
     reference.fit(gram, (targets - targets.mean(axis=0)) / targets.std(axis=0))
     assert pytest.approx(reference.predict(gram)) == opinions(draw, ["kernel"], table.x, 0)[0].T
+
+
+def shrunk_covariance(draw, floor, per_column):
+    cells, (width, n_rows), classes = draw.cells.T, draw.cells.shape, len(draw.seen)
+    means = np.array([cells[draw.y == label].mean(axis=0) for label in range(classes)])
+    within = np.cov((cells - means[draw.y]).T, ddof=classes)
+    added = (within.trace() / width + 1e-3) * (floor + per_column * width / (n_rows - classes))
+    return means, within + added * np.eye(width)
+
+
+@pytest.mark.parametrize("width", [3, 60])
+def test_the_linear_member_is_fishers_rule_with_a_shrunk_covariance(width):
+    table, draw = prepared(30, numeric=width, nominal=0, classes=3)
+    means, covariance = shrunk_covariance(draw, *whitened.LINEAR_SHRINKAGE)
+    inverse = {"metric": "mahalanobis", "VI": np.linalg.inv(covariance)}
+    damping = np.sqrt(1 + 2 * (cdist(means, [means.mean(axis=0)], **inverse) ** 2).mean())
+    expected = softmax(-(cdist(means, draw.cells.T, **inverse) ** 2) / 2 / damping, axis=0)
+    assert softmax(opinions(draw, ["linear"], table.x, 0)[0], axis=0) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("width", [3, 60])
+def test_the_curved_member_is_kernel_ridge_on_mahalanobis_distances(width):
+    table, draw = prepared(30, numeric=width, nominal=0, classes=3)
+    inverse = np.linalg.inv(shrunk_covariance(draw, *whitened.CURVED_SHRINKAGE)[1])
+    squares = pdist(draw.cells.T, "mahalanobis", VI=inverse) ** 2
+    gram = np.exp(-squareform(squares * whitened.MEAN_SQUARE / squares.mean()))
+    targets, reference = np.eye(3)[draw.y], KernelRidge(alpha=whitened.RIDGE, kernel="precomputed")
+    reference.fit(gram, (targets - targets.mean(axis=0)) / targets.std(axis=0))
+    assert pytest.approx(reference.predict(gram)) == opinions(draw, ["curved"], table.x, 0)[0].T
+
+
+def test_the_nearest_row_is_found_by_scipys_canberra_distance():
+    table = random_table(40, nominal=0, classes=3)
+    table.x[::3, 0] = 0
+    known, rows = table.y < 2, table.x[table.y == 2]
+    draw = Draw(table.x[known], table.y[known], table.schema)
+    distances = cdist(draw.x, rows, "canberra") / (pdist(draw.x, "canberra").mean() + 0.03)
+    far = np.log([distances[draw.y == label].min(axis=0) + CLOSE for label in range(2)])
+    said = opinions(draw, ["nearest", "distant"], rows, 0)
+    assert said[0, :2] == pytest.approx(-far)
+    assert said[1, 2] - said[0, 2] == pytest.approx(far.min(axis=0))
+
+
+def test_traits_of_a_worked_example():
+    x = np.column_stack([np.arange(-4.0, 4), np.arange(-4.0, 4), np.arange(8) % 2])
+    columns = Column("one"), Column("twin"), Column("value", ("a", "b"))
+    traits = Draw(x, (np.arange(8) < 2).astype(np.int64), Schema(columns, tuple("abcd"))).traits()
+    assert traits[:2] == (0, 0.5) and (traits.nominal, traits.ties) == pytest.approx((1 / 3, 0))
+    assert traits.imbalance == pytest.approx(1 - entropy([2, 6], base=2))
+    assert traits.redundancy == pytest.approx(np.sqrt(1 - 1 / 7))
 
 
 def test_every_tree_parts_distinct_rows_into_pure_leaves():
@@ -127,7 +180,7 @@ def test_boosting_finds_the_shares_in_four_cells(classes):
     truth = random.dirichlet(np.ones(classes), 4)[2 * (x[:, 0] > 0.5) + (x[:, 1] == 1)]
     y = (random.random((8000, 1)) > truth.cumsum(axis=1)).sum(axis=1)
     columns = Column("number"), Column("value", ("a", "b", "c"))
-    draw = prepare(x, y, Schema(columns, tuple("abc"[:classes])))
+    draw = Draw(x, y, Schema(columns, tuple("abc"[:classes])))
     found = softmax(opinions(draw, ["prior", "boosted"], x, 0).sum(axis=0), axis=0)
     assert np.abs(found.T - truth[:, draw.seen]).mean() < 0.04
 
@@ -138,21 +191,24 @@ def test_stacking_on_many_rows_is_logistic_regression_with_no_negative_weight():
     margins = (said[:, 1] - said[:, 0]).T
     y = (margins @ [0.9, 0.2, -0.5] > random.logistic(size=20000)).astype(np.int64)
     reference = LogisticRegression(C=1e6, fit_intercept=False).fit(margins[:, :2], y).coef_[0]
-    found = blend_stacking.most_probable(np.full(3, 0.3), said, y)
+    found = blend_stacking.most_probable(np.full(3, 0.3), np.eye(3), said, y)
     assert found == pytest.approx([*reference, 0], abs=0.01)
 
 
 def test_stacking_turns_to_the_member_that_suits_the_draw():
     random = np.random.default_rng(0)
     x = random.normal(size=(512, 6)) + 3 * random.normal(size=(512, 1))
-    schema, before = Schema(tuple(map(Column, "uvwxyz")), ("a", "b")), weights_for(512, 2)
+    schema = Schema(tuple(map(Column, "uvwxyz")), ("a", "b"))
 
-    def adjusted(x, y):
-        draw = prepare(x, y.astype(np.int64), schema)
-        return blend_stacking.adjust(before, blend_stacking.hold_trial(before, x, draw, schema, 0))
+    def gains(x, y):
+        draw = Draw(x, y.astype(np.int64), schema)
+        before = weights_for(512, draw.traits())
+        after = blend_stacking.adjust(before, blend_stacking.hold_trial(before, draw, schema, 0))
+        straight = after.ridge + after.linear - before.ridge - before.linear
+        return straight, after.trees + after.boosted - before.trees - before.boosted
 
-    oblique = adjusted(x, x[:, 0] > x[:, 1])
+    oblique = gains(x, x[:, 0] > x[:, 1])
     x = random.normal(size=(512, 6))
-    crossed = adjusted(x, x[:, 0] * x[:, 1] > 0)
-    assert oblique.ridge > before.ridge + 0.3 > crossed.ridge
-    assert crossed.trees + crossed.boosted > oblique.trees + oblique.boosted + 0.3
+    crossed = gains(x, x[:, 0] * x[:, 1] > 0)
+    assert oblique[0] > 0.3 > crossed[0]
+    assert crossed[1] > oblique[1] + 0.3

@@ -6,13 +6,11 @@ With --peers each table is cut to 2,000 rows, since TypiClust clusters its pool 
 """
 
 import argparse
-import csv
 import hashlib
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -20,6 +18,7 @@ from findings import tables
 
 from fewfit.analysis.alc import alc
 from fewfit.api import score_table
+from fewfit.datasets import catalogue
 from fewfit.errors import InputError
 from fewfit.metrics.definitions import METRICS
 from fewfit.protocol.resampling import TooManyFolds
@@ -38,9 +37,8 @@ PEERS = [
 
 
 def named_tables(mirror):
-    """The paper's tables, and two groups of wide ones on which no constant of fewfit was set."""
-    with Path(mirror, "wide", "index.csv").open(encoding="utf-8") as index:
-        rows = {row["name"]: int(row["rows"]) for row in csv.DictReader(index)}
+    """The paper's tables, and two groups of wide ones that no strategy was tuned on."""
+    rows = {name: catalogue.entries()[name]["shape"][0] for name in catalogue.groups()["wide"]}
     wide = sorted(rows, key=lambda name: hashlib.sha256(name.encode()).hexdigest())
     groups = dict.fromkeys([name for name in wide if rows[name] >= 300][:20], "held out")
     groups |= dict.fromkeys([name for name in wide if 100 <= rows[name] < 300][:20], "small")

@@ -8,7 +8,6 @@ checks against the reading of a million rows, and exits with 1 if they add more 
 """
 
 import argparse
-import csv
 import sys
 import tempfile
 import time
@@ -37,19 +36,9 @@ def tables(mirror, samples, wide=None):
     """`wide` names the wide tables that are wanted, if not all."""
     for name in catalogue.groups()["paper"]:
         yield name, catalogue.load(name, mirror)
-    with Path(mirror, "wide", "index.csv").open(encoding="utf-8") as index:
-        for row in csv.DictReader(index):
-            if wide is not None and row["name"] not in wide:
-                continue
-            drop, nominal = (row[key].split(";") for key in ("drop", "read_as_nominal"))
-            spec = DatasetSpec(
-                row["name"],
-                str(Path(mirror, "wide", row["file"])),
-                target=row["target"],
-                drop=[name for name in drop if name not in ("", "rownames")],
-                nominal=[row["target"], *(name for name in nominal if name and name not in drop)],
-            )
-            yield spec.name, prepare(spec, [])
+    for name in catalogue.groups()["wide"]:
+        if wide is None or name in wide:
+            yield name, catalogue.load(name, mirror)
     for file, target in SAMPLES.items() if samples else ():
         yield file, prepare(DatasetSpec(file, str(Path(samples, file)), target=target), [])
 

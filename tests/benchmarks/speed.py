@@ -26,6 +26,7 @@ ROWS = {
     "default-study": ("commands", "default_study"),
     "paper-study": ("commands", "paper_study"),
     "wide-study": ("commands", "wide_study"),
+    "against-baselines": ("commands", "against_baselines"),
     "weka": ("against_weka", "each_classifier"),
     "learning-curve": ("against_learning_curve", "measure"),
     "khiops": ("against_khiops", "measure"),

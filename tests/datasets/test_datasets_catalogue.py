@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from fewfit.datasets import catalogue
@@ -51,7 +52,9 @@ def from_copies(name, **options):
 
 
 def test_groups():
-    assert catalogue.groups() == {"paper": list(PAPER), "bundled": list(BUNDLED)}
+    groups = catalogue.groups()
+    assert (groups["paper"], groups["bundled"]) == (list(PAPER), list(BUNDLED))
+    assert len(set(groups["wide"]) - {*PAPER, *BUNDLED}) == 107
     with pytest.raises(InputError, match='Did you mean "sonar"'):
         catalogue.load("sonnar")
 
@@ -80,8 +83,21 @@ def test_the_papers_sets(name):
 @needs_shared
 def test_checksums_are_those_of_the_copies():
     lines = (UCI / "SHA256SUMS").read_text().splitlines()
-    files = [file for entry in catalogue.entries().values() for file in entry.get("files", [])]
+    files = [file for name in PAPER for file in catalogue.entries()[name]["files"]]
     assert {(file["sha256"], file["path"]) for file in files} == {(*row.split(),) for row in lines}
+
+
+@pytest.mark.slow
+@needs_shared
+def test_the_wide_sets_are_read_as_their_index_says():
+    for row in pd.read_csv(UCI / "wide" / "index.csv").itertuples():
+        entry, table = catalogue.entries()[row.name], from_copies(row.name)
+        assert entry["files"] == [
+            {"path": f"wide/{row.file}", "url": row.url, "sha256": row.sha256}
+        ]
+        assert entry["credit"] and entry["licence"] and entry["shape"] == list(table.x.shape)
+        found = *shape(table)[:3], table.schema.n_classes, np.bincount(table.y).min()
+        assert found == (row.rows, row.numeric, row.nominal, row.classes, row.smallest_class)
 
 
 @needs_shared

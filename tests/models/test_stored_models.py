@@ -40,6 +40,7 @@ def predict(path):
 """
 SETS = {".": (OF_EACH_ALGORITHM, 13), "from-a-file": (FROM_A_FILE, 3), "pickles": (PICKLED, 18)}
 SETS["with-guesses"] = SETS["with-rounds"] = SETS["with-summary"] = (FROM_A_FILE, 1)
+SETS["with-every-member"] = (FROM_A_FILE, 1)
 SETS["with-text"] = (FROM_A_FILE, 3)
 STORED = [(number, name) for number in range(1, FORMAT + 1) for name in (".", "from-a-file")]
 

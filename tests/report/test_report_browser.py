@@ -319,3 +319,22 @@ def test_bold_means_different_in_both_charts_and_no_bar_is_clipped(browser, seve
         half = read_table(several, "friedman")["critical_difference"][0] / 2
         assert left < 1 - half and right > 4 + half
         assert "The dotted line is" in page.locator("[id='all/versus']").text_content()
+
+
+def test_a_large_study_unpacks_a_data_set_that_is_found_by_name_or_by_address(browser, tmp_path):
+    names = [f"set-{number}" for number in range(24)]
+    simulate(tmp_path, {"classifiers": list(CURVES)}, own=names, curves=CURVES)
+    with opened(browser, tmp_path, LAPTOP) as page:
+        assert page.locator(".view:not(:empty)").count() == 1
+        assert page.get_by_role("table", name="Who wins where").locator("tbody tr").count() == 5
+        search = page.get_by_label("Find a data set")
+        for typed, name in ("SET-2", "set-2"), ("17", "set-17"):
+            search.fill(typed)
+            search.press("Enter")
+            settled(page, f"data/{name}")
+            assert page.locator(".view:visible h1").text_content() == name
+        assert page.locator(".view:visible .chart:not(:has(.main-svg, table))").count() == 0
+        page.goto(f"{page.url.partition('#')[0]}#data/set-5/ranking")
+        page.reload()
+        settled(page, "data/set-5")
+        assert page.evaluate("scrollY") > 0 and not page.locator("#notice").is_visible()

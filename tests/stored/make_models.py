@@ -195,6 +195,18 @@ def pickled_estimators(folder):
     return {"rows": new.to_dict("list"), "probabilities": expected}
 
 
+def a_model_with_every_member(folder):
+    """FewFit at a size where all of its members count."""
+    for name, rows, seed in ("train", 70, 0), ("new", 6, 1):
+        table = random_table(rows, seed=seed)
+        frame_of(table).assign(kind=table.y).to_csv(folder / f"{name}.csv", index=False)
+    spec = DatasetSpec("kinds", path=str(folder / "train.csv"), target="kind")
+    model = train_model(classifier_spec("FewFit"), prepare(spec, []), 0)
+    save(model, folder / "FewFit.fewfit")
+    found = model.probabilities(model.read(folder / "new.csv").x).tolist()
+    return {"probabilities": {"FewFit": found}}
+
+
 def frame_of(table):
     frame = pd.DataFrame(table.x, columns=[column.name for column in table.schema.columns])
     for column in table.schema.columns:
@@ -207,6 +219,7 @@ def main():
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
     sets |= {"with-guesses": a_model_with_guesses, "with-rounds": rounds_of_labels}
     sets |= {"with-text": models_with_text, "with-summary": a_model_with_a_summary}
+    sets |= {"with-every-member": a_model_with_every_member}
     folders = {HERE / f"format-{FORMAT}" / name: write for name, write in sets.items()}
     # A pickled estimator is no model file, so a new format of those needs no new set of these.
     folders[HERE / "format-1" / "pickles"] = pickled_estimators

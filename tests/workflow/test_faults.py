@@ -1,13 +1,14 @@
 """A run that is disturbed loses only the batches in flight, and then ends as if it had not been."""
 
 import os
+import shutil
 import signal
 import subprocess
 
 import pandas as pd
 import pytest
 
-from project import Project, wait_for
+from project import Project, wait_for, write_table
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("faults")]
 
@@ -185,3 +186,22 @@ def test_an_estimator_that_refuses_every_split_fails_the_gathering(undisturbed, 
     assert 'classifier "far" on a refused every split' in failed.stdout
     assert "n_neighbors = 99" in failed.stdout
     pd.testing.assert_frame_equal(project.scores(), undisturbed.scores())  # the last good ones
+
+
+def test_a_data_set_that_fails_leaves_a_report_on_the_others(undisturbed, tmp_path):
+    project = undisturbed.copy(tmp_path / "study")
+    shutil.rmtree(project.folder / "results/tables")
+    (project.folder / "b.csv").write_text("age,state\n")
+    project.config["datasets"].append({"name": "b", "path": "b.csv", "target": "state"})
+    failed = project.run(target=None, check=False)
+    assert failed.returncode and "Error: b.csv" in failed.stdout
+    assert "These results leave out b" in project.read("results/report.html")
+    pd.testing.assert_frame_equal(project.scores(), undisturbed.scores())
+
+    write_table(project.folder / "b.csv", seed=1)
+    assert project.trained(target=None) == ["b/W-VFI", "b/waits"]
+    whole = project.read("results/report.html")
+    assert "These results leave out" not in whole
+    (project.folder / "b.csv").write_text("age,state\n")
+    assert "add `leave_out: [b]`" in project.run(target=None, check=False).stdout
+    assert project.read("results/report.html") == whole

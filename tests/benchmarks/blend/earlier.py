@@ -1,5 +1,6 @@
 """The FewFit of the first release, which fits in a process of its own. This file runs there too."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -9,7 +10,8 @@ import time
 class Earlier:
     def __init__(self, python):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self.process = subprocess.Popen([python, "-I", __file__], **pipes)
+        one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        self.process = subprocess.Popen([python, "-I", __file__], env=one_thread, **pipes)
 
     def __call__(self, table, draw, test, seed):
         """The probabilities of the test rows, and the CPU seconds."""
@@ -21,9 +23,8 @@ class Earlier:
 
 
 def serve():
-    from fewfit.datasets.table import Column, Schema
-
     import fewfit
+    from fewfit.datasets.table import Column, Schema
 
     learner = fewfit.classifier("FewFit").learner()
     while sys.stdin.buffer.peek():

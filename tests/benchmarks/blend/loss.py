@@ -1,4 +1,4 @@
-"""What FewFit's weights are fitted to: a smooth AUC, which ranks, and the log loss, which calibrates."""
+"""What the weights are fitted to: a smooth AUC for ranking, and the log loss for calibration."""
 
 import math
 

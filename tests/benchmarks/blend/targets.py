@@ -6,17 +6,14 @@ PYTHON is that of an environment with fewfit at e732022. Exits with 1 if a targe
 """
 
 import argparse
-import os
 import sys
 from dataclasses import replace
-
-for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS":
-    os.environ[variable] = "1"
 
 import numpy as np
 import pandas as pd
 from earlier import Earlier
 from set_aside import set_aside
+from threadpoolctl import threadpool_limits
 
 from fewfit.analysis.alc import area_weights
 from fewfit.classifiers.build import build
@@ -148,9 +145,12 @@ def main():
     earlier = Earlier(options.earlier_python)
     warm = tables[max(tables, key=lambda name: len(tables[name].y))]
     earlier(warm, np.arange(0, 900, 3), np.arange(9), 0)  # it compiles, which must not be timed
-    met = [each for name in options.parts or PARTS for each in PARTS[name](tables, earlier, options)]
+    met = [
+        each for name in options.parts or PARTS for each in PARTS[name](tables, earlier, options)
+    ]
     return int(not all(met))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with threadpool_limits(1):
+        sys.exit(main())

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import shutil
 import subprocess
 import sys
@@ -189,6 +190,21 @@ def wide_study(sides, options):
     yield compare(f"{len(datasets)} of the wide sets", 2.5, run)
     yield same_scores(sides)
     yield from with_nothing_to_do(sides, run)
+
+
+def against_baselines(options):
+    own = {"name": "mine", "estimator": "sklearn.naive_bayes.GaussianNB"}
+    names = groups()["wide"][:: options.every]
+    study = {"datasets": names, "baselines": "wide", "classifiers": [own], "mirror": options.mirror}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "study.yaml").write_text(json.dumps(study))
+        words = [sys.executable, "-m", "fewfit", "run", "--configfile", "study.yaml", "--cores", 2]
+        (run,) = in_turns(Command(words, folder, {"FEWFIT_CACHE": f"{folder}/cache"}, math.inf))
+        title = f"naive Bayes ranked on {len(names)} wide sets, from an empty cache"
+        yield at_most(title, run.wall / 60, 5, "minutes", f"CPU {run.cpu:.0f} s")
+        yield at_most(
+            "its page", Path(folder, "results/report.html").stat().st_size / 1e6, 15, "MB"
+        )
 
 
 def _weka_classifiers_seconds(results):

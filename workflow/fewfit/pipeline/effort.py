@@ -18,7 +18,7 @@ class Cost(NamedTuple):
 COSTS = {
     "adtree": Cost(3.5, 2),
     "bayes_net": Cost(2.5, 1.2),
-    "blend": Cost(6, 17),
+    "blend": Cost(7, 24),
     "c45": Cost(4, 1),
     "cart": Cost(3, 1.3),
     "discrete_bayes": Cost(1, 0.8),

@@ -33,7 +33,7 @@ class Traits(NamedTuple):
 
 class Draw:
     def __init__(self, x: Floats, y: Ints, schema: Schema) -> None:
-        # Classes are numbered as the draw first shows them, so their declared order changes nothing.
+        # Classes are numbered as the draw first shows them, so their own order changes nothing.
         self.seen = np.array(list(dict.fromkeys(y.tolist())))
         memberships = (y == self.seen[:, None]).astype(np.float64)
         self.x, self.y = x, memberships.argmax(axis=0)
