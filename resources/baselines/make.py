@@ -19,7 +19,16 @@ from fewfit.jobs.stored import COMPARED
 from fewfit.locations import ROOT
 
 PROTOCOLS = {"paper": {}, "wide": {"folds": 5, "repeats": 4, "max_size": 1024, "max_test": 500}}
-METRICS = ["auc", "accuracy", "error", "balanced_accuracy", "f1"]
+METRICS = [
+    "auc",
+    "accuracy",
+    "error",
+    "balanced_accuracy",
+    "recall",
+    "specificity",
+    "f1",
+    "log_loss",
+]
 MOST_BYTES = 10_000_000  # of both together
 HERE = Path(__file__).parent
 

@@ -83,7 +83,7 @@ def test_a_baseline_brings_its_protocol_and_leaves_only_ones_own_to_train(tmp_pa
         ("{baselines: [paper, wide], datasets: sonar}", "wide was scored on other splits"),
         ("{baselines: paper, datasets: sonar, protocol: {seed: 1}}", "has seed: 0, and this"),
         ("{baselines: wide, datasets: iris, protocol: {folds: 10}}", "its protocol has folds: 5,"),
-        ("{baselines: wide, datasets: iris, metrics: [auc, log_loss]}", "not store log_loss. It"),
+        ("{baselines: wide, datasets: iris, metrics: [auc, brier]}", "not store brier. It"),
         (
             "{baselines: wide, datasets: {name: iris, path: a.csv, target: state}}",
             '"iris" is other data in wide, by its file',
