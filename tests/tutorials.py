@@ -58,7 +58,7 @@ def take_pictures(first, second, third):
     from playwright.sync_api import sync_playwright
 
     pictures = DOCS / "pictures"
-    shutil.copy(follow("compare-a-classifier.md", second) / "wine.png", pictures)
+    shutil.copy(follow("compare-a-classifier.md", second) / "glass.png", pictures)
     report = follow("first-model.md", first) / "results" / "report.html"
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))

@@ -37,9 +37,12 @@ def test_the_first_tutorial_and_then_the_python_guide(tmp_path):
 
 
 @pytest.mark.slow
+@needs_shared
 def test_the_second_tutorial(tmp_path):
+    for name in "appendicitis", "glass", "parkinsons", "penguins", "scat", "vertebral-column":
+        paper_table(name)  # into the cache, where the tutorial finds it without a network
     folder = follow("compare-a-classifier.md", tmp_path)
-    assert (folder / "wine.pdf").read_bytes().startswith(b"%PDF")
+    assert (folder / "glass.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.slow
