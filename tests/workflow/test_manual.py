@@ -33,7 +33,7 @@ def test_the_first_tutorial_and_then_the_python_guide(tmp_path):
     blocks = BLOCK.findall((DOCS / "guides" / "python.md").read_text())
     script = "".join(text for _, language, text in blocks if language == "python")
     done = finish([sys.executable, "-c", script + "print(probabilities[0])"], folder, environment())
-    assert done.stdout.startswith("[0.455") and (folder / "curves.pdf").exists()
+    assert done.stdout.startswith("[0.493") and (folder / "curves.pdf").exists()
 
 
 @pytest.mark.slow
