@@ -200,15 +200,17 @@ def test_stacking_turns_to_the_member_that_suits_the_draw():
     x = random.normal(size=(512, 6)) + 3 * random.normal(size=(512, 1))
     schema = Schema(tuple(map(Column, "uvwxyz")), ("a", "b"))
 
-    def gains(x, y):
+    def straight_share(weights):
+        """A share, since stacking also makes all the members surer or less sure together."""
+        straight = weights.ridge + weights.linear
+        return straight / (straight + weights.trees + weights.boosted)
+
+    def change(x, y):
         draw = Draw(x, y.astype(np.int64), schema)
         before = weights_for(512, draw.traits())
         after = blend_stacking.adjust(before, blend_stacking.hold_trial(before, draw, schema, 0))
-        straight = after.ridge + after.linear - before.ridge - before.linear
-        return straight, after.trees + after.boosted - before.trees - before.boosted
+        return straight_share(after) - straight_share(before)
 
-    oblique = gains(x, x[:, 0] > x[:, 1])
+    oblique = change(x, x[:, 0] > x[:, 1])
     x = random.normal(size=(512, 6))
-    crossed = gains(x, x[:, 0] * x[:, 1] > 0)
-    assert oblique[0] > 0.3 > crossed[0]
-    assert crossed[1] > oblique[1] + 0.3
+    assert oblique > 0.05 and change(x, x[:, 0] * x[:, 1] > 0) < -0.05

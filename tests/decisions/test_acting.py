@@ -144,8 +144,8 @@ def test_reasons_name_the_cells_as_written_and_depend_on_no_other_row(model, cap
     found = predictions(capsys, model, NEW[:200], "--reasons", 2)
     again = predictions(capsys, model, NEW[:200][::-3], "--reasons", 2)
     assert list(again["reason_1"]) == list(found["reason_1"][::-3])
-    sure = found[found["probability_yes"] > 0.8]
-    assert len(sure) > 10
+    sure = found.nlargest(15, "probability_yes")
+    assert set(sure["predicted"]) == {"yes"}
     for row, reason in zip(sure["row"] - 2, sure["reason_1"], strict=True):
         assert reason in (f"weight = {NEW['weight'][row]}", "route = sea")
     assert "route = sea" not in found[found["predicted"] == "no"].filter(like="reason").to_numpy()

@@ -77,6 +77,22 @@ def test_the_calibration_is_a_ridge_logistic_regression():
     assert fit.covariance[0, 0] == pytest.approx(np.linalg.inv(curve)[0, 0], rel=1e-3)
 
 
+def test_a_wanted_recall_is_reached_on_average_from_chosen_rows(tmp_path, capsys):
+    """One job's recall has a standard deviation of 4 points."""
+    recalls, model, out = [], tmp_path / "model", tmp_path / "predicted.csv"
+    for seed in range(3):
+        (tmp_path / str(seed)).mkdir()
+        job = Job(tmp_path / str(seed), capsys, patients(3000, seed))
+        for _ in range(4):
+            job.save(job.next("--count", 40))
+        assert job.command("fit", "--out", model) == 0
+        assert main(["predict", *map(str, [model, job.data, "--recall", 0.8, "--out", out])]) == 0
+        recalls.append(
+            recall_score(job.frame["state"], pd.read_csv(out)["predicted"], pos_label="ill")
+        )
+    assert np.mean(recalls) == pytest.approx(0.8, abs=0.05)
+
+
 def test_a_whole_job(tmp_path, capsys, monkeypatch):
     job = Job(tmp_path, capsys, patients(3000))
     for _ in range(4):
@@ -95,7 +111,7 @@ def test_a_whole_job(tmp_path, capsys, monkeypatch):
     low, high = map(int, re.search(r"(\d+)% to (\d+)%", capsys.readouterr().err).groups())
     predicted, ill = pd.read_csv(out), job.frame["state"] == "ill"
     recall = 100 * recall_score(ill, predicted["predicted"] == "ill")
-    assert low < recall < high < low + 30 and recall == pytest.approx(80, abs=10)
+    assert low < recall < high < low + 30
     last = rounds.iloc[-1]
     assert 0.75 < last["low"] < roc_auc_score(ill, predicted["probability_ill"]) < last["high"]
 

@@ -37,7 +37,7 @@ def stage(folder, config, **about):
     (folder / "tables/run.json").write_text(json.dumps(record))
     present.figures(folder)
     present.report(folder)
-    for path in folder / "report.html", *folder.glob("figures/**/*.*"):
+    for path in folder / "report.html", *folder.glob("figures/**/*.??g"):
         os.truncate(path, 2048)  # which makes the many copies quick
     return folder
 
@@ -117,6 +117,7 @@ def test_figures_may_be_a_link_to_another_folder(results, second, tmp_path):
     (results / "figures").symlink_to(tmp_path / "paper")
     publish(second, results, [], None)
     assert sorted(path.name for path in tmp_path.glob("paper/curves/*")) == [
+        "churn.pdf",
         "churn.png",
         "churn.svg",
     ]

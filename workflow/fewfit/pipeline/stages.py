@@ -10,7 +10,7 @@ from fewfit.report.outputs import FIGURE_FORMATS, figure_paths
 from snakemake_logger_plugin_fewfit import Work
 
 START = 0.5  # of a job that imports numba or pandas, in the seconds of effort.py
-REFIT_DRAWS = 50  # how many of FewFit's draws it costs to refit a data set's leaders
+REFIT_DRAWS, LEADERS = 12, 3  # how many of FewFit's draws it costs to refit one leader
 FIGURE = 0.65
 # Each data set costs these stages so much for each classifier. They use one core.
 SERIAL = {"gather": 0.002, "tables": 0.008, "report": 0.012}
@@ -51,7 +51,7 @@ def _training(plan: Plan, untrained: dict[str, list[str]]) -> list[Work]:
 
 
 def _refitting(plan: Plan, untrained: dict[str, list[str]]) -> list[Work]:
-    draws = REFIT_DRAWS * effort.COSTS["blend"].fitting
+    draws = REFIT_DRAWS * min(len(plan.classifiers), LEADERS) * effort.COSTS["blend"].fitting
     rule = "refit_ahead" if refit_parts(plan) else "refit"
     return [
         Work(rule, draws * effort.one_draw(plan, dataset), plan.staged(f"leaders/{dataset}"))

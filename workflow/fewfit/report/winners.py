@@ -12,7 +12,7 @@ from fewfit.report.wording import ALC, count, fixed, signed
 
 FEWEST_FOR_AN_INTERVAL = 3
 # Each aspect's kinds, by the least value that they take.
-KINDS = {
+KINDS: dict[str, dict[float, str]] = {
     "Rows": {0: "under 300", 300: "300 to 999", 1000: "1,000 to 4,999", 5000: "5,000 or more"},
     "Classes": {2: "2", 3: "3 to 5", 6: "6 or more"},
     "Largest class over smallest": {1: "under 2 times", 2: "2 to 10 times", 10: "10 times or more"},

@@ -48,6 +48,7 @@ FADING = {
     "boosted": (128, 64),
     "nearest": (64, 128),
     "distant": (64, 128),
+    "unseen": (64, 128),  # which offsets the mean of `distant`
     "kernel": (256, 512),
 }
 _COEFFICIENTS = np.array([COEFFICIENTS[name] for name in Weights._fields])
