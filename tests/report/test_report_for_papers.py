@@ -51,6 +51,13 @@ def test_one_voided_set_among_many_is_named_but_spoils_no_comparison(folder):
     assert "clearly ahead" in said.classifier[1]
 
 
+def test_it_is_said_where_fewfit_has_learnt_from_the_data_sets(tmp_path):
+    for names, is_said in (["sonar", "wine"], True), (["wdbc", "wine"], False):
+        simulate(tmp_path, {"classifiers": ["FewFit", "W-J48"], "datasets": names})
+        cautions = " ".join(answer(Results(tmp_path), None).cautions)
+        assert ("may flatter it" in cautions) == is_said
+
+
 def test_the_methods_tell_this_run_and_cite_only_what_it_used(folder):
     write_readable(Results(folder))
     text, markdown, bibtex = (

@@ -12,7 +12,7 @@ from fewfit.report.progress import (
     score_sentences,
     target_sentence,
 )
-from fewfit.report.results import Results, remembered
+from fewfit.report.results import FLATTERED, Results, remembered
 from fewfit.report.rivals import Choice, Standing, choices, overall_standing
 from fewfit.report.savings import saving_sentences
 from fewfit.report.wording import (
@@ -290,6 +290,7 @@ def _overall_answer(results: Results) -> Answer:
         [
             *(text.format(listed(which, NAMED)) for text, which in cautions.items() if which),
             *([_refused(first, top["refused"])] if top["refused"] > 0 else []),
+            *([f"{FLATTERED}."] if results.flatter_fewfit else []),
             RANDOM_SAMPLE,
         ],
         saving_sentences(results, None),

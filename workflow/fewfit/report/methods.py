@@ -10,7 +10,7 @@ from fewfit.datasets.catalogue import groups
 from fewfit.files import write_text
 from fewfit.locations import RESOURCES
 from fewfit.report.outputs import METHODS, WRITTEN_BY
-from fewfit.report.results import Results
+from fewfit.report.results import FLATTERED, Results
 from fewfit.report.text_table import latex_text, markdown_text
 from fewfit.report.wording import count, counted, listed, scale_of, share
 from fewfit.specs import ClassifierSpec
@@ -98,6 +98,8 @@ def _classifiers(results: Results) -> list[Sentence]:
         versions = {each["fewfit"] for each in results.record["stored_versions"].values()}
         source = f"stored baselines, made on the same splits by fewfit {listed(sorted(versions))}"
         said.append((f"The scores of {_named(stored)} came from {source}", _cited(stored)))
+    if results.flatter_fewfit:
+        said.append((FLATTERED, []))
     if chosen := [spec.name for spec in study.classifiers if spec.query not in (None, "random")]:
         said.append((f"A query strategy chose the training rows of {listed(chosen)}", []))
     if tuned := [spec.name for spec in study.classifiers if spec.tune]:

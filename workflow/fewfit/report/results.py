@@ -11,6 +11,7 @@ import pandas as pd
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.analysis.store import read_record, read_scores, read_table, table_path
+from fewfit.datasets.catalogue import groups
 from fewfit.metrics.definitions import METRICS
 from fewfit.remedies import worded
 from fewfit.report.importance import Importances, importance_view
@@ -18,6 +19,10 @@ from fewfit.report.wording import scale_of
 from fewfit.specs import Study
 
 LEADERS = 4
+FLATTERED = (
+    "FewFit's weights were learnt on the data sets of the group paper and on most of wide's, "
+    "which may flatter it here"
+)
 LEAK = re.compile("^Likely leak|leak the target")  # the notes that void the scores
 # Backticks around a word, except within the quotes that hold a user's own text.
 _MARKED = re.compile(r'("[^"]*")|`([^`]+)`')
@@ -51,6 +56,12 @@ class Results:
         self.datasets = [spec.name for spec in self.study.datasets]
         self.classifiers = [spec.name for spec in self.study.classifiers]
         self.answers: dict[Any, Any] = {}
+
+    @property
+    def flatter_fewfit(self) -> bool:
+        learnt_from = {*groups()["paper"], *groups()["wide"]}
+        used = (spec.entry and spec.name in learnt_from for spec in self.study.datasets)
+        return "FewFit" in self.classifiers and any(used)
 
     def has(self, name: str) -> bool:
         return table_path(self.folder, name).is_file()

@@ -24,7 +24,9 @@ async function drawCharts(view) {
 
 // In a large study, a data set's text and numbers stay compressed until they are asked for.
 async function unpack(view) {
-  const bytes = Uint8Array.from(atob(view.dataset.packed), (letter) => letter.charCodeAt(0));
+  if (document.readyState === "loading") await new Promise((go) => addEventListener("DOMContentLoaded", go));
+  const packed = document.getElementById(`packed/${view.id}`).textContent;
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   const { html, data } = await new Response(stream).json();
   view.innerHTML = html;
@@ -35,7 +37,7 @@ async function unpack(view) {
 async function unpackAsked() {
   const asked = [location.hash.slice(1), history.state?.view];
   for (const view of views.filter(({ id }) => asked.some((name) => `${name}/`.startsWith(`${id}/`)))) {
-    if (view.dataset.packed) await (view.unpacking ??= unpack(view));
+    if (!view.hasChildNodes()) await (view.unpacking ??= unpack(view));
   }
 }
 
