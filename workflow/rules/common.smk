@@ -33,6 +33,12 @@ ALL_DATA = [ancient(plan.data(dataset)) for dataset in plan.datasets]
 ALL_SPLITS = [ancient(plan.splits(dataset)) for dataset in plan.datasets]
 
 
+def to_refit_ahead(wildcards):
+    part = int(wildcards.part)
+    files = [file(name) for name in refit_parts(plan)[part] for file in (plan.data, plan.splits)]
+    return [*map(ancient, files), *needs.to_refit_ahead(part, checkpoints.list_batches)]
+
+
 wildcard_constraints:
     dataset=NAME,
     classifier=NAME + MORE_MEMBERS,

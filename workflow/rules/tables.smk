@@ -39,12 +39,6 @@ rule tables:
         "{params.start} tables {log:q} <<< {params.task:q}"
 
 
-def to_refit_ahead(wildcards):
-    part = int(wildcards.part)
-    files = [file(name) for name in refit_parts(plan)[part] for file in (plan.data, plan.splits)]
-    return [*map(ancient, files), *needs.to_refit_ahead(part, checkpoints.list_batches)]
-
-
 rule refit_ahead:
     """The work of `refit` for the built-in leaders of a few data sets, once those are trained."""
     input:
