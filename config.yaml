@@ -6,6 +6,7 @@
 #   - bundled    # three sets that need no network
 #   - paper      # the paper's 17, downloaded
 #   - wide       # 107 more, downloaded
+#   - streams    # three that drift, downloaded
 #   - {name: churn, path: data/churn.csv, target: Churn}
 #     # optional: positive, drop, nominal, numeric, text, text_model, group, time
 datasets: [bundled]
@@ -14,10 +15,11 @@ datasets: [bundled]
 #   - default    # the paper's 23 and FewFit; may grow between releases
 #   - paper      # the 23; never changes
 #   - classic    # LDA, k-NN, SVM, gradient boosting and others from scikit-learn
+#   - stream     # those that learn row by row; the default where resampling is prequential
 #   - {name: RF200, base: W-RF40, params: {trees: 200}}
 #   - {name: svm, estimator: sklearn.svm.SVC, params: {C: 2}}
 #   - {name: mine, estimator: "models/mine.py:Mine"}
-#     # optional: params, tune, preprocess, multiclass, timeout
+#     # optional: params, tune, preprocess, multiclass, timeout, window
 #   - {name: relay, early: W-VFI-N, late: SNB-M-M, switch_after: 256}
 classifiers: [default]
 
@@ -29,7 +31,7 @@ baselines: []
 leave_out: []
 
 protocol:
-  resampling: kfold   # kfold | holdout | monte-carlo | leave-one-out
+  resampling: kfold   # kfold | holdout | monte-carlo | leave-one-out | prequential
   folds: 10           # also the number of Monte-Carlo rounds
   test_fraction: 0.2  # for holdout and monte-carlo
   repeats: 10         # draws of each size in each fold
@@ -38,6 +40,7 @@ protocol:
   max_test: null      # test on a stratified sample of at most this many rows
   draws: random       # random | stratified
   seed: 0
+  delay: 0            # for prequential: a label comes this many rows late
 
 # The first leads the report: auc, accuracy, error, balanced_accuracy, f1, average_precision,
 # log_loss or brier. After it, also recall, specificity and precision.

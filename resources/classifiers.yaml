@@ -4,6 +4,14 @@
 groups:
   default: [paper, FewFit]
   active: [FewFit, FewFit-Margin, FewFit-Entropy, FewFit-Coverage, FewFit-Weighted, FewFit-Active]
+  stream:
+    - FewFit-Stream
+    - Hoeffding-Majority
+    - Hoeffding-Bayes
+    - Hoeffding-Adaptive
+    - Hoeffding-FewFit
+    - NB-Incremental
+    - Last-Label
   paper:
     - W-ADT
     - W-BN
@@ -228,3 +236,47 @@ classifiers:
     family: discriminative
     linear: false
     citation: fewfit
+  FewFit-Stream:
+    algorithm: stream_blend
+    description: FewFit on the latest rows, corrected as the stream changes
+    family: discriminative
+    linear: false
+    citation: fewfit
+  Hoeffding-Majority:
+    algorithm: hoeffding
+    params: {leaves: majority}
+    description: Hoeffding tree whose leaves say their commonest class
+    family: discriminative
+    linear: false
+    citation: Domingos and Hulten 2000
+  Hoeffding-Bayes:
+    algorithm: hoeffding
+    params: {leaves: bayes}
+    description: Hoeffding tree with naive Bayes in its leaves
+    family: discriminative
+    linear: false
+    citation: Domingos and Hulten 2000; Gama, Rocha and Medas 2003
+  Hoeffding-Adaptive:
+    algorithm: hoeffding
+    params: {leaves: adaptive}
+    description: Hoeffding tree whose leaves choose between the majority and naive Bayes
+    family: discriminative
+    linear: false
+    citation: Domingos and Hulten 2000; Holmes, Kirkby and Pfahringer 2005
+  Hoeffding-FewFit:
+    algorithm: hoeffding
+    leaves: FewFit
+    description: Hoeffding tree with FewFit in its leaves
+    family: discriminative
+    linear: false
+    citation: Domingos and Hulten 2000
+  NB-Incremental:
+    algorithm: incremental_bayes
+    description: Naive Bayes from running totals
+    family: generative
+    linear: false
+    citation: John and Langley 1995
+  Last-Label:
+    algorithm: last_label
+    description: The latest label, whatever the row
+    citation: Žliobaitė et al. 2015

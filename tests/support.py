@@ -9,6 +9,7 @@ import pytest
 
 from fewfit.datasets.table import Table
 from fewfit.schema import Column, Schema
+from fewfit.study.registry import classifier_names, groups
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
@@ -16,6 +17,7 @@ UCI = SHARED / "uci"
 SAMPLES = SHARED / "samples"
 WEKA_JAR = Path("/usr/share/java/weka.jar")
 WEKA_EXAMPLES = Path("/usr/share/doc/weka/examples")
+BATCH_CLASSIFIERS = [name for name in classifier_names() if name not in groups()["stream"]]
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
 needs_weka = pytest.mark.skipif(

@@ -20,10 +20,10 @@ from fewfit.errors import InputError
 from fewfit.estimators import VFI, Forest, RefusalWarning, from_spec
 from fewfit.fingerprints.classifier_modules import modules_of
 from fewfit.specs import ClassifierSpec
-from fewfit.study.registry import classifier_names, classifier_spec, groups
-from support import random_table
+from fewfit.study.registry import classifier_spec, groups
+from support import BATCH_CLASSIFIERS, random_table
 
-SPECS = {name: classifier_spec(name) for name in classifier_names()}
+SPECS = {name: classifier_spec(name) for name in BATCH_CLASSIFIERS}
 SPECS["tuned"] = replace(SPECS["W-VFI"], tune={"bias": [0.2, 1.0]}, multiclass="one-vs-one")
 SPECS["relay"] = ClassifierSpec(
     "relay", early=SPECS["W-VFI-N"], late=SPECS["W-RF10"], switch_after=9

@@ -10,14 +10,14 @@ from fewfit.classifiers.build import build
 from fewfit.errors import Refusal
 from fewfit.metrics.compute import auc
 from fewfit.schema import Column, Schema
-from fewfit.study.registry import classifier_names, classifier_spec, groups
-from support import random_table
+from fewfit.study.registry import classifier_spec, groups
+from support import BATCH_CLASSIFIERS, random_table
 
 # scikit-learn's ensembles take a tenth of a second for each fit, however small.
 COSTLY = ("k-NN", "Extra-Trees", "Gradient-Boosting", "MLP-32")
 pytestmark = pytest.mark.parametrize(
     "name",
-    [pytest.param(n, marks=[pytest.mark.slow] * (n in COSTLY)) for n in classifier_names()],
+    [pytest.param(n, marks=[pytest.mark.slow] * (n in COSTLY)) for n in BATCH_CLASSIFIERS],
 )
 
 TABLE = random_table(rows=90, missing=0.1)

@@ -79,8 +79,8 @@ def test_a_strategy_is_one_more_classifier(tmp_path):
 @pytest.mark.slow
 def test_the_answer_of_a_study_allows_for_chosen_rows(tmp_path, capsys):
     job = Job(tmp_path, capsys, patients(1000))
-    for _ in range(2):
-        job.save(job.next("--count", 50))
+    for _ in range(5):
+        job.save(job.next("--count", 20))
     last = job.next()
     flags = "--target state --labels labels --classifiers FewFit --repeats 2 --target-score 0.6"
     said = " ".join(fewfit("run", "table.csv", *flags.split(), cwd=tmp_path).stdout.split())
@@ -96,6 +96,6 @@ def test_the_answer_of_a_study_allows_for_chosen_rows(tmp_path, capsys):
     assert "You can stop" in said and "random sample" not in said
 
     job.save(last)
-    assert "round-003.csv has changed" in fewfit("fit", cwd=tmp_path).stdout
+    assert "round-006.csv has changed" in fewfit("fit", cwd=tmp_path).stdout
     fewfit("run", "--configfile", "results/study.yaml", cwd=tmp_path)
     assert pd.read_csv(tmp_path / "results/tables/estimates.csv")["labels"][0] == 120

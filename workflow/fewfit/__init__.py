@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from fewfit.api import classifier, learning_curves, next_rows
     from fewfit.errors import InputError
     from fewfit.report.figures.plot_curves import plot_curves
+    from fewfit.streaming.model import stream
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "classifier", "learning_curves", "next_rows", "plot_curves"]
+__all__ = ["InputError", "classifier", "learning_curves", "next_rows", "plot_curves", "stream"]
 
 sys.meta_path.append(MovedModules())
 
@@ -23,6 +24,7 @@ _HOMES = {
     "learning_curves": "fewfit.api",
     "next_rows": "fewfit.api",
     "plot_curves": "fewfit.report.figures.plot_curves",
+    "stream": "fewfit.streaming.model",
 }
 
 

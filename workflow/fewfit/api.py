@@ -12,8 +12,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from fewfit.arrays import Floats, Ints
-from fewfit.classifiers.build import build, from_estimator
-from fewfit.classifiers.learner import Learner
+from fewfit.classifiers.build import build, from_estimator, refuse_stream_learner
+from fewfit.classifiers.start import starter, starter_of
 from fewfit.datasets.checks.check import checked
 from fewfit.datasets.checks.finding import SAMPLE
 from fewfit.datasets.from_frame import (
@@ -31,23 +31,28 @@ from fewfit.errors import InputError
 from fewfit.labelling.choose import next_batch
 from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws, kept_draws, splits_of
+from fewfit.protocol.orders import Orders
+from fewfit.protocol.prequential import score_orders
 from fewfit.protocol.scoring import require_one_fit, score_splits
 from fewfit.protocol.splits import Splits, make_splits
 from fewfit.schema import Schema
-from fewfit.specs import ClassifierSpec, Protocol
+from fewfit.specs import ClassifierSpec, Protocol, Study
 from fewfit.study.config import parse_study
 from fewfit.study.keys import ProtocolKeys, validate
 from fewfit.study.registry import classifier_spec, resolve_classifiers
+from fewfit.study.streams import suited_to_its_protocol
 
 DATASET = "data"
-Learners = dict[str, tuple[Learner, ClassifierSpec]]
+Learners = dict[str, tuple[Any, ClassifierSpec]]  # each a `Learner`, or a stream's `Start`
 
 
 def classifier(name: str) -> Any:
     """A registered classifier, such as "W-J48", as a scikit-learn estimator."""
     from fewfit.estimators import from_spec
 
-    return from_spec(classifier_spec(name))
+    spec = classifier_spec(name)
+    refuse_stream_learner(spec)
+    return from_spec(spec)
 
 
 def learning_curves(
@@ -58,6 +63,7 @@ def learning_curves(
     metrics: str | Iterable[str] = "auc",
     positive: Any = None,
     groups: Any = None,
+    in_order: bool = False,
     text: Any = None,
     text_model: str | Path | None = None,
     **protocol: Any,
@@ -65,9 +71,10 @@ def learning_curves(
     """The rows that a run on this table would write to curves.csv.
 
     `classifiers` holds names, groups, definitions as in a configuration, scikit-learn estimators
-    and `(name, estimator)` pairs. Rows with equal `groups` stay on one side of every split. `text`
-    names the columns to read as text, and `text_model` a sentence model for them. Other keywords
-    are the keys of `protocol`, such as `repeats=3`.
+    and `(name, estimator)` pairs. Rows with equal `groups` stay on one side of every split.
+    `in_order` says that the rows stand in the order of time. `text` names the columns to read as
+    text, and `text_model` a sentence model for them. Other keywords are the keys of `protocol`,
+    such as `repeats=3`.
     """
     from fewfit.analysis.curves import learning_curves as curves_of
 
@@ -75,6 +82,8 @@ def learning_curves(
     listed = metrics if isinstance(metrics, str) else list(metrics)
     study = parse_study({"protocol": protocol, "metrics": listed}, Path.cwd())
     table = _with_roles(table_from_frame(frame, labels, text), labels, positive, groups)
+    if in_order:
+        table = replace(table, times=np.arange(len(table.y), dtype=np.float64))
     table = embedded(within_limit(table), text_model)
     voiding = [
         f"{each['seen']} {each['effect']}" for each in checked(table).findings if each["voids"]
@@ -82,13 +91,13 @@ def learning_curves(
     for note in table.notes + order_notes(frame, groups, "groups") + voiding:
         warnings.warn(note, stacklevel=2)
     splits = make_splits(table, study.protocol)
-    learners = _learners(classifiers)
+    learners = _learners(classifiers, study)
     scores, chosen = _scores(table, splits, learners, study.protocol)
     stored = asdict(study) | {
         "datasets": [{"name": DATASET}],
         "classifiers": [{"name": name} for name in learners],
     }
-    about = describe(table, splits) | {"chosen_draws": chosen}
+    about = describe(table, splits, study.protocol) | {"chosen_draws": chosen}
     return curves_of(scores, {"study": stored, "datasets": {DATASET: about}})
 
 
@@ -128,7 +137,8 @@ def next_rows(
 
 def score_table(table: Table, classifiers: Any, protocol: Protocol) -> pd.DataFrame:
     """The rows that a run on this table would write to scores.parquet."""
-    return _scores(table, make_splits(table, protocol), _learners(classifiers), protocol)[0]
+    learners = _learners(classifiers, Study([], [], protocol))
+    return _scores(table, make_splits(table, protocol), learners, protocol)[0]
 
 
 def _with_roles(table: Table, labels: Any, positive: Any, groups: Any) -> Table:
@@ -145,14 +155,16 @@ def _with_roles(table: Table, labels: Any, positive: Any, groups: Any) -> Table:
     return table
 
 
-def _learners(classifiers: Any) -> Learners:
+def _learners(classifiers: Any, study: Study) -> Learners:
     entries = list(classifiers) if isinstance(classifiers, list | tuple) else [classifiers]
     if not entries:
         raise InputError("classifiers: name at least one.")
     written = [entry for entry in entries if isinstance(entry, str | dict)]
     specs = resolve_classifiers(written, Path.cwd())
     specs += [entry for entry in entries if isinstance(entry, ClassifierSpec)]
-    learners = {spec.name: (build(spec), spec) for spec in specs}
+    suited_to_its_protocol(replace(study, classifiers=specs))
+    is_stream = study.protocol.is_prequential
+    learners: Learners = {s.name: (starter(s) if is_stream else build(s), s) for s in specs}
     for entry in entries:
         if not isinstance(entry, str | dict | ClassifierSpec):
             stem, estimator = entry if isinstance(entry, tuple) else (type(entry).__name__, entry)
@@ -160,7 +172,8 @@ def _learners(classifiers: Any) -> Learners:
             while name in learners:
                 copies += 1
                 name = f"{stem}-{copies}"
-            learners[name] = (from_estimator(estimator), ClassifierSpec(name, estimator=stem))
+            learner = starter_of(estimator) if is_stream else from_estimator(estimator)
+            learners[name] = (learner, ClassifierSpec(name, estimator=stem))
     return learners
 
 
@@ -171,8 +184,14 @@ def _scores(
     frames, chosen = [], {}
     with threadpool_limits(1):  # as in a job, so that sums are taken in the same order
         for name, (learner, spec) in learners.items():
-            drawn = splits_of(spec, learner, table, splits, protocol)
-            columns = score_splits(learner, table, drawn, splits, protocol)
+            if protocol.is_prequential:
+                orders = Orders(table, protocol)
+                columns = score_orders(
+                    learner, orders, range(orders.folds), replace(spec, timeout=None)
+                )[0]
+            else:
+                drawn = splits_of(spec, learner, table, splits, protocol)
+                columns = score_splits(learner, table, drawn, splits, protocol)
             if spec.query:
                 chosen[name] = describe_draws(splits, kept_draws(drawn, splits))
             if spec.runs_estimator:

@@ -5,10 +5,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+Resampling = Literal["kfold", "holdout", "monte-carlo", "leave-one-out", "prequential"]
+
 
 @dataclass(frozen=True)
 class Protocol:
-    resampling: Literal["kfold", "holdout", "monte-carlo", "leave-one-out"] = "kfold"
+    resampling: Resampling = "kfold"
     folds: int = 10
     test_fraction: float = 0.2
     repeats: int = 10
@@ -17,6 +19,11 @@ class Protocol:
     max_test: int | None = None
     draws: Literal["random", "stratified"] = "random"
     seed: int = 0
+    delay: int = 0  # in a prequential study, the rows that are predicted before a label comes
+
+    @property
+    def is_prequential(self) -> bool:
+        return self.resampling == "prequential"
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,10 @@ class DatasetSpec:
     text: list[str] = field(default_factory=list)
     text_model: str | None = None  # a name on Hugging Face, or the absolute path of a folder
 
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.time or (self.entry or {}).get("stream"))
+
 
 @dataclass(frozen=True)
 class ClassifierSpec:
@@ -60,6 +71,8 @@ class ClassifierSpec:
     # Who chooses its training rows: a name in fewfit.strategies.names, or a class as above.
     query: str | None = None
     query_params: dict[str, Any] = field(default_factory=dict)
+    window: int | None = None  # in a stream, the latest rows that it is refitted to
+    leaves: "ClassifierSpec | None" = None  # the classifier in a Hoeffding tree's leaves
     # These describe the classifier, and change no score.
     description: str = ""
     family: Literal["generative", "discriminative"] | None = None
@@ -69,7 +82,9 @@ class ClassifierSpec:
     @property
     def parts(self) -> list["ClassifierSpec"]:
         """The algorithms and estimators that it runs: itself, unless it is a switch."""
-        return [*self.early.parts, *self.late.parts] if self.early and self.late else [self]
+        if self.early and self.late:
+            return [*self.early.parts, *self.late.parts]
+        return [self, *(self.leaves.parts if self.leaves else [])]
 
     @property
     def runs_estimator(self) -> bool:
@@ -89,6 +104,8 @@ class ClassifierSpec:
                 *(part and part.method for part in (self.early, self.late)),
                 self.switch_after,
             ],
+            "window": self.window,
+            "leaves": self.leaves and self.leaves.method,
         }
 
     @property
@@ -104,7 +121,7 @@ class ClassifierSpec:
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "ClassifierSpec":
-        nested = [key for key in ("early", "late") if values.get(key)]
+        nested = [key for key in ("early", "late", "leaves") if values.get(key)]
         parts: dict[str, Any] = {key: cls.from_dict(values[key]) for key in nested}
         return cls(**values | parts)
 

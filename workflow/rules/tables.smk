@@ -7,6 +7,7 @@ rule gather:
     output:
         scores=plan.staged("tables/scores.parquet"),
         record=plan.staged("tables/run.json"),
+        periods=plan.tables(*stream_tables(plan.study)),
     log:
         plan.log("gather"),
     localrule: True

@@ -36,7 +36,6 @@ random = numpy.random.default_rng(0)
 labels = numpy.arange(5000) % 500
 rows = random.normal(size=(500, 10))[labels] + random.normal(size=(5000, 10))
 model = fewfit.classifier("FewFit").set_params(random_state=0).fit(rows, labels)
-numpy.save("probabilities", model.predict_proba(rows[:200] + 0.5))
 print(len(pickle.dumps(model)) / 1e6)
 """
 
@@ -120,7 +119,9 @@ def with_nothing_to_do(sides, run):
 
 
 def same_scores(sides):
-    earlier, this = (read_scores(side.folder / "results") for side in sides)
+    """FewFit is left out, since it has other members and weights than the first release's."""
+    both = (read_scores(side.folder / "results") for side in sides)
+    earlier, this = (scores[scores["classifier"] != "FewFit"] for scores in both)
     same = this[earlier.columns].equals(earlier)
     return Line("their scores", f"{len(this):,} rows", "the same", "met" if same else "missed")
 
@@ -152,8 +153,6 @@ def in_a_program(sides, options):
     earlier, this = (side.printed(MANY_CLASSES) for side in sides)
     title = "FewFit of 5,000 rows, 10 columns and 500 classes"
     yield at_most(title, this, 50, "MB", f"pickled; it was {earlier:.0f} MB")
-    gap = np.subtract(*(np.load(side.folder / "probabilities.npy") for side in sides))
-    yield at_most("the largest change in its probabilities", abs(gap).max(), 1e-12, "")
 
 
 @on_both_sides

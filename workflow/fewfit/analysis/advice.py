@@ -9,7 +9,7 @@ from fewfit.analysis.paired_tests import LEVEL, holm, student
 from fewfit.analysis.uncertainty import difference_errors, freedom
 
 # The measured winner of a small study owes much to luck, so this one stands until it is beaten.
-STANDING_CHOICE = "FewFit"
+STANDING_CHOICE, STANDING_IN_STREAMS = "FewFit", "FewFit-Stream"
 
 
 def best_table(grid: Grid) -> pd.DataFrame:
@@ -18,7 +18,9 @@ def best_table(grid: Grid) -> pd.DataFrame:
     merit = (grid.definition.sign * grid.means).round(DECIMALS)
     errors = difference_errors(grid, *np.indices((count, count)).reshape(2, -1))
     errors = errors.reshape(count, count, sizes)
-    standing = np.array(grid.classifiers) == STANDING_CHOICE
+    standing = np.array(grid.classifiers) == (
+        STANDING_IN_STREAMS if grid.design.windows else STANDING_CHOICE
+    )
 
     best, each_size = merit.argmax(axis=0), np.arange(sizes)
     is_best = np.arange(count)[:, None] == best
@@ -27,12 +29,12 @@ def best_table(grid: Grid) -> pd.DataFrame:
     p_adjusted = np.ones((count, sizes))
     rivals = p_value.T[~is_best.T].reshape(sizes, count - 1)
     p_adjusted.T[~is_best.T] = holm(rivals).ravel()
-    tied = p_adjusted >= LEVEL
+    tied = ~(p_adjusted < LEVEL)  # also where there is no test
 
     recommended = is_best
     if standing.any():
         own = standing.argmax()
-        beaten = (merit - merit[own] > errors[own]).any(axis=0)
+        beaten = (merit - merit[own] > np.nan_to_num(errors[own])).any(axis=0)
         recommended = np.where(beaten, is_best, standing[:, None])
 
     table = grid.frame(

@@ -10,7 +10,7 @@ from fewfit.analysis import paired_tests
 from fewfit.analysis.alc import DECIMALS, area_weights
 from fewfit.analysis.grid import Grid
 from fewfit.analysis.paired_tests import Result
-from fewfit.analysis.uncertainty import difference_errors, freedom, reuse
+from fewfit.analysis.uncertainty import difference_errors, freedom, reuse, table_luck
 from fewfit.arrays import Floats, Ints
 
 FRIEDMAN = ["metric", "datasets", "classifiers", "statistic", "p_value", "critical_difference"]
@@ -32,6 +32,8 @@ def differences(
 def within_dataset(grid: Grid) -> pd.DataFrame:
     """The rows of comparisons.csv for one data set and metric. The units are the folds."""
     first, second = np.triu_indices(len(grid.classifiers), 1)
+    if grid.design.is_one_history:
+        return _frame(grid.dataset, grid.metric, grid.classifiers, {})
     results = {
         size: _three_tests(by_fold, error, freedom(grid), reuse(grid))
         for size, by_fold, error in differences(grid, first, second)
@@ -78,6 +80,9 @@ def _alc_differences(grid: Grid, first: Ints, second: Ints) -> tuple[Floats, Flo
     in_step = by_size.std(axis=2) @ weights
     share = np.divide(areas.std(axis=1), in_step, out=np.ones(len(areas)), where=in_step > 1e-12)
     error = share * (difference_errors(grid, first, second) @ weights)
+    if grid.design.windows:  # the table's luck is in step at all sizes, though the folds' is not
+        shared = (by_size.std(axis=2, ddof=1) * np.sqrt(table_luck(grid))) @ weights
+        error = np.hypot(areas.std(axis=1, ddof=1) / np.sqrt(grid.design.folds), shared)
     scale = metric.perfect - grid.chance
     return areas / scale, np.maximum(error, 1 / grid.design.tested.sum()) / abs(scale)
 

@@ -88,6 +88,8 @@ def write_forecast(results: str | Path) -> None:
     for grid in grids(read_scores(results, ["dataset", *AXES, *metrics]), record, metrics):
         if record["datasets"][grid.dataset].get("all_rows"):
             continue  # its curves are those of the hard rows; see chosen_forecast.py
+        if grid.design.windows:
+            continue  # the forecast was fitted to curves of draws, and knows nothing of drift
         curves, names = measured_curves(grid), leaders(grid)
         for name in names:
             prior = prior_of(grid.metric, kinds[name])

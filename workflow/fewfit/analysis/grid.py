@@ -30,10 +30,17 @@ class Design:
     rows_per_case: float = 1.0  # how many rows of such groups are worth one independent row
     # By classifier, how alike the draws are that its strategy chose: see protocol/draws.py.
     chosen_draws: dict[str, dict[str, list[float | None]]] = field(default_factory=dict)
+    # In a prequential study, by size: a window's share of an order, and the orders that it pools.
+    windows: dict[int, tuple[float, int]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, about: dict[str, Any], resampling: str) -> "Design":
         """From a data set's entry in the run's record."""
+        windows = {}
+        if orders := about.get("orders"):
+            shares = (rows / orders["length"] for rows in orders["rows"])
+            pairs = zip(shares, orders["pooled"], strict=True)
+            windows = dict(zip(about["sizes"], pairs, strict=True))
         return cls(
             resampling,
             np.array(about["class_counts"]),
@@ -44,7 +51,13 @@ class Design:
             about.get("timed", False),
             about.get("rows_per_case", 1.0),
             about.get("chosen_draws", {}),
+            windows,
         )
+
+    @property
+    def is_one_history(self) -> bool:
+        """A stream in its own order. Its rows depend on each other, in no known way."""
+        return self.resampling == "prequential" and self.timed
 
     @property
     def folds(self) -> int:
@@ -122,4 +135,7 @@ def grids(
         for metric in metrics or record["study"]["metrics"]:
             values = np.empty(shape)
             values.ravel()[cells] = rows[metric]
-            yield Grid(dataset, metric, list(levels[0]), np.array(levels[1]), values, design)
+            # A stream's window of one class has no AUC, whatever the classifier.
+            kept = ~np.isnan(values).all(axis=(0, 2, 3))
+            sizes = np.array(levels[1])[kept]
+            yield Grid(dataset, metric, list(levels[0]), sizes, values[:, kept], design)

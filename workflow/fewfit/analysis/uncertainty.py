@@ -24,6 +24,9 @@ MOST_OVERLAP = 0.9
 # Where a strategy picks the same rows in many draws, the hidden variance grows by these multiples:
 # of the folds' spread, or with one fold, of a guess. See tests/benchmarks/chosen_calibration.py.
 GAIN_CHOSEN, GAIN_CHOSEN_ONCE = 1.0, 0.6
+# In shuffled orders, the table's luck as a multiple of its share in the variance between folds.
+# tests/benchmarks/streams/intervals.py checks it.
+GAIN_ORDERS = 1.5
 ONE_FOLD_FREEDOM = 30  # its variance comes mostly from a formula
 
 
@@ -46,6 +49,8 @@ def freedom(grid: Grid) -> int:
 
 def band(grid: Grid) -> Band:
     """The 95% band of each curve [classifier, size]: Wilson's interval at an effective size."""
+    if grid.design.is_one_history:
+        return Band(*np.full((3, *grid.means.shape), np.nan))
     loss, skill = _loss(grid), _skill(grid)
     draws = np.einsum("sii->is", _draw_covariance(grid))
     if grid.design.folds == 1:
@@ -77,6 +82,8 @@ def band(grid: Grid) -> Band:
 
 def difference_errors(grid: Grid, first: Ints, second: Ints) -> Floats:
     """The corrected standard error of the mean difference of pairs of classifiers: [pair, size]."""
+    if grid.design.is_one_history:
+        return np.full((len(first), len(grid.sizes)), np.nan)
     covariance = _draw_covariance(grid)
     own = np.einsum("sii->is", covariance)
     draws = np.maximum(own[first] + own[second] - 2 * covariance[:, first, second].T, 0)
@@ -104,6 +111,8 @@ def difference_errors(grid: Grid, first: Ints, second: Ints) -> Floats:
 def reuse(grid: Grid) -> float:
     """The factor by which test rows that several folds share raise the variance of their mean."""
     design = grid.design
+    if design.windows:
+        return 1 + design.folds * float(table_luck(grid).max())
     if design.resampling == "monte-carlo":
         return 1 + design.folds * _test_to_train(grid)
     factor = _inverse_rows(grid, design.tested) / _inverse_rows(grid, design.test_counts.sum(0))
@@ -111,9 +120,21 @@ def reuse(grid: Grid) -> float:
     return 1 + (factor - 1) * (2 / 3 if grid.metric == "auc" else 1)
 
 
+def table_luck(grid: Grid) -> Floats:
+    """In shuffled orders, by size: the variance that all folds share, over that between them.
+
+    A fold scores a sample of the table's rows, and the table is a sample too. So the two variances
+    are in the inverse ratio of their rows, but for the rows that one order cannot hold twice.
+    """
+    share, pooled = np.transpose([grid.design.windows[size] for size in grid.sizes.tolist()])
+    return GAIN_ORDERS * pooled * share / (1 - share)
+
+
 def _variances(grid: Grid, spread: Spread) -> tuple[Floats, Floats]:
     """The variance of the mean that the folds show, and the variance that they hide."""
     folds, repeats = grid.values.shape[2:]
+    if grid.design.windows:
+        return spread.folds * (1 / folds + table_luck(grid)), np.zeros(spread.folds.shape)
     overlap, ratio = _overlap(grid), _test_to_train(grid)
     # Some of the folds' spread is only the noise of their few draws. That is taken off with
     # caution, since both are estimates, and with less where they come from a fold for each row.

@@ -9,6 +9,7 @@ from typing import Any
 
 from fewfit.classifiers.learner import Algorithm, Learner, algorithm_module
 from fewfit.classifiers.multiclass import Multiclass
+from fewfit.classifiers.names import STREAM_ALGORITHMS
 from fewfit.classifiers.text.reading import ReadingText
 from fewfit.errors import InputError
 from fewfit.specs import ClassifierSpec
@@ -16,6 +17,7 @@ from fewfit.specs import ClassifierSpec
 
 def build(spec: ClassifierSpec) -> Learner:
     """The learner of a definition, or an `InputError` that names the classifier."""
+    refuse_stream_learner(spec)
     if spec.early and spec.late and spec.switch_after is not None:
         from fewfit.classifiers.switch import Switch
 
@@ -33,6 +35,14 @@ def build(spec: ClassifierSpec) -> Learner:
         return Tuned(untuned, [_with_params(spec, spec.params | point) for point in points])
     except InputError as error:
         raise InputError(f'classifier "{spec.name}": {error}') from None
+
+
+def refuse_stream_learner(spec: ClassifierSpec) -> None:
+    if spec.algorithm in STREAM_ALGORITHMS:
+        raise InputError(
+            f'"{spec.name}" learns one row at a time. Use it in a program, through fewfit.stream, '
+            "which can be pickled. For a model of a fixed table, name a classifier such as FewFit."
+        )
 
 
 def from_algorithm(name: str, params: dict[str, Any]) -> Learner:

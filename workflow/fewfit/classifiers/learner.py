@@ -1,5 +1,6 @@
 """What the protocol asks of any classifier, and how a built-in algorithm meets it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -60,6 +61,30 @@ class Learner(Protocol):
     def fit(self, x: Floats, y: Ints, schema: Schema, seed: int) -> Fitted:
         """Learn from one draw, or raise `Refusal`. The seed is below 2**31."""
         ...
+
+
+class Incremental(Protocol):
+    """A model that goes on learning as its labels come."""
+
+    def learn(self, x: Floats, y: Ints) -> None: ...
+
+    def predict(self, x: Floats) -> Prediction:
+        """It may be asked before it has learnt anything, and may raise `Refusal`."""
+        ...
+
+    def steady(self) -> int:
+        """For how many rows it can be asked at once: fewer labels than that change nothing."""
+        return 1
+
+    def widen(self, schema: Schema) -> None:
+        """From now on rows have this schema, in which new columns, values and classes come last."""
+        ...
+
+    def complexity(self) -> float: ...
+
+
+# It makes a fresh model from a schema and a seed.
+Start = Callable[[Schema, int], Incremental]
 
 
 def with_values(fitted: Fitted, x: Floats, new: dict[int, NewValues]) -> tuple[Fitted, Floats]:

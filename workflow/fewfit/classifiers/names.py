@@ -20,6 +20,15 @@ ALGORITHMS = {
     "vfi": "bayes.vfi",
 }
 
+# The same for those that learn one row at a time.
+STREAM_HOME = "fewfit.classifiers.incremental"
+STREAM_ALGORITHMS = {
+    "hoeffding": "hoeffding",
+    "incremental_bayes": "naive_bayes",
+    "last_label": "last_label",
+    "stream_blend": "blend",
+}
+
 # Each named tuple in a saved model, and its class under HOME.
 RECORDS = {
     "adtree.Model": "trees.adtree.Model",
@@ -57,4 +66,6 @@ TEXT_RECORDS = {
 
 
 def module_of(algorithm: str) -> str:
+    if algorithm in STREAM_ALGORITHMS:
+        return f"{STREAM_HOME}.{STREAM_ALGORITHMS[algorithm]}"
     return f"{HOME}.{ALGORITHMS[algorithm]}"

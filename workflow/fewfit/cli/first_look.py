@@ -39,7 +39,7 @@ def suit_protocol(study: Study, table: Table, chosen: set[str]) -> Study:
         chosen = set(vars(protocol))
     fixed = chosen | {"max_size"} if isinstance(protocol.sizes, list) else chosen
     limits = {key: value for key, value in LARGE_TABLE_LIMITS.items() if key not in fixed}
-    if len(table.y) > LARGE_TABLE and limits:
+    if len(table.y) > LARGE_TABLE and limits and not protocol.is_prequential:
         protocol = replace(protocol, **limits)  # type: ignore[arg-type]
         settings = " and ".join(f"{key} is {value:,}" for key, value in limits.items())
         print(f"The table is large, so {settings}. --max-size and --max-test set others.")

@@ -31,13 +31,14 @@ COLUMN_FLAGS = (
 PROTOCOL_FLAGS = {
     "folds": ("K", "folds of cross-validation (default: 10, or as many as the table allows)"),
     "repeats": ("R", "draws of each size in each fold (default: 10)"),
-    "resampling": ("HOW", "kfold (default), holdout, monte-carlo or leave-one-out"),
+    "resampling": ("HOW", "kfold (default), holdout, monte-carlo, leave-one-out or prequential"),
     "test_fraction": ("F", "the share of test rows, for holdout and monte-carlo"),
     "sizes": ("A,B", "training sizes, powers or powers+full"),
     "max_size": ("N", "no draw is larger"),
     "max_test": ("N", "test on at most this many rows of a fold"),
     "draws": ("HOW", "random (default) or stratified"),
     "seed": ("N", "default: 0"),
+    "delay": ("N", "for prequential: a label comes this many rows late (default: 0)"),
 }
 
 

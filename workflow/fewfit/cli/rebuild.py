@@ -23,7 +23,7 @@ def rebuild(options: argparse.Namespace) -> None:
     from fewfit.publishing import lock
     from fewfit.publishing.contents import Contents
     from fewfit.publishing.publish import publish
-    from fewfit.report.outputs import RECORD, SCORES, TABLES, result_paths
+    from fewfit.report.outputs import RECORD, SCORES, STREAM_TABLES, TABLES, result_paths
     from fewfit.specs import Study
 
     results = Path(options.results)
@@ -32,7 +32,7 @@ def rebuild(options: argparse.Namespace) -> None:
     lock.hold(results)
     with tempfile.TemporaryDirectory() as staged:
         Path(staged, "tables").mkdir()
-        for name in RECORD, SCORES, *(f"tables/{name}.csv" for name in TABLES):
+        for name in RECORD, SCORES, *(f"tables/{name}.csv" for name in TABLES | STREAM_TABLES):
             if (results / name).exists():
                 shutil.copyfile(results / name, Path(staged, name))
         try:

@@ -24,7 +24,7 @@ from fewfit.publishing import lock
 from fewfit.publishing.contents import CONFIG, Contents
 from fewfit.report.outputs import result_paths
 from fewfit.specs import Study
-from fewfit.study.config import hand_on_login, naming_its_source, parse_study
+from fewfit.study.config import hand_on_login, naming_its_source, parse_study, usual_group
 from fewfit.study.config_file import read_config
 
 _PATHS = ("path", "labels", "text_model", "estimator", "query")  # the keys that can name a file
@@ -120,9 +120,10 @@ def _merged(written: dict[str, Any], flagged: dict[str, Any]) -> dict[str, Any]:
 
 def _whole(config: dict[str, Any], study: Study) -> dict[str, Any]:
     """Every setting, with paths that hold from any directory."""
+    classifiers = config.get("classifiers", usual_group(study.protocol))
     return study.as_config | {
         "datasets": _anchored(config.get("datasets", "bundled"), study.datasets),
-        "classifiers": _anchored(config.get("classifiers", "default"), study.classifiers),
+        "classifiers": _anchored(classifiers, study.classifiers),
     }
 
 

@@ -36,7 +36,10 @@ def read_entry(spec: DatasetSpec, entry: dict[str, Any], downloads: list[Path]) 
         for name in names
     }
     kinds |= {name: kind for kind in ("nominal", "drop") for name in entry.get(kind, [])}
-    return typed_table(replace(sheet, notes=entry.get("notes", []) + sheet.notes), spec, kinds)
+    table = typed_table(replace(sheet, notes=entry.get("notes", []) + sheet.notes), spec, kinds)
+    if entry.get("stream"):
+        return replace(table, times=np.arange(len(table.y), dtype=np.float64))
+    return table
 
 
 def _bundled_sheet(function: str) -> Sheet:
@@ -51,9 +54,14 @@ def _bundled_sheet(function: str) -> Sheet:
 
 def _plain_sheet(entry: dict[str, Any], downloads: list[Path]) -> Sheet:
     """Files with no header, whose columns are named by their positions."""
-    files = zip(entry["files"], downloads, strict=True)
-    lines = (line for file, path in files for line in _lines(file, path))
-    rows = list(split_rows(lines, " " if entry.get("separator") == "spaces" else ",", []))
+    separator = " " if entry.get("separator") == "spaces" else ","
+    lines: list[str] = []
+    for file, path in zip(entry["files"], downloads, strict=True):
+        if file.get("beside"):
+            lines = [*map(separator.join, zip(lines, _lines(file, path), strict=True))]
+        else:
+            lines += _lines(file, path)
+    rows = list(split_rows(iter(lines), separator, []))
     width = len(rows[0][1])
     for number, cells in rows:
         if len(cells) != width:

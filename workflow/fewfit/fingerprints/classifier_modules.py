@@ -25,6 +25,10 @@ def modules_of(spec: ClassifierSpec) -> list[str]:
         modules |= {f"{_ADAPTERS}.estimator", *_own_modules(spec.estimator)}
         if not spec.preprocess:
             modules.add(f"{_ADAPTERS}.raw_frame")
+    if spec.algorithm == "stream_blend":
+        modules.add(module_of("blend"))
+    if spec.leaves:
+        modules |= {*modules_of(spec.leaves)}
     if spec.tune:
         modules.add(f"{_CLASSIFIERS}.tuning")
     if spec.query:
@@ -32,6 +36,12 @@ def modules_of(spec: ClassifierSpec) -> list[str]:
     if spec.early and spec.late:
         modules |= {f"{_CLASSIFIERS}.switch", *modules_of(spec.early), *modules_of(spec.late)}
     return sorted(modules)
+
+
+def stream_modules_of(spec: ClassifierSpec) -> list[str]:
+    """What a prequential study loads besides."""
+    adapters = [f"{_ADAPTERS}.learn_one", f"{_ADAPTERS}.partial_fit"] * spec.runs_estimator
+    return ["fewfit.protocol.prequential", f"{_CLASSIFIERS}.start", *adapters]
 
 
 def modules_of_every_classifier() -> set[str]:

@@ -16,6 +16,7 @@ from fewfit.fingerprints.classifier_modules import (
     TEXT_MODULES,
     modules_of,
     modules_of_every_classifier,
+    stream_modules_of,
 )
 from fewfit.fingerprints.user_code import code_behind, version_of
 from fewfit.locations import PACKAGE, RESOURCES
@@ -74,14 +75,16 @@ def of_embedded(table: Fingerprint, model: SentenceModel) -> Fingerprint:
 
 
 def of_protocol(protocol: Protocol) -> Fingerprint:
-    code = module_digests(["fewfit.protocol.splits"])
+    code = module_digests([f"fewfit.protocol.{'orders' if protocol.is_prequential else 'splits'}"])
     # numpy does not promise that a seed gives the same shuffle in every version.
     aspects = {"settings": protocol, "code": code, "numpy version": version_of("numpy")}
     return Fingerprint({name: digest(value) for name, value in aspects.items()}, _paths(code))
 
 
-def of_classifier(spec: ClassifierSpec, start: Path) -> Fingerprint:
+def of_classifier(spec: ClassifierSpec, start: Path, in_streams: bool = False) -> Fingerprint:
     modules = {"fewfit.jobs.train", *modules_of(spec)}
+    if in_streams:
+        modules |= {*stream_modules_of(spec)}
     own_files: dict[str, str] = {}
     libraries: dict[str, str] = {}
     for reference in spec.references:
@@ -92,7 +95,7 @@ def of_classifier(spec: ClassifierSpec, start: Path) -> Fingerprint:
             libraries["sklearn"] = version_of("sklearn")  # fewfit's estimators are built on it
             if not reference.startswith("fewfit.classifiers."):
                 modules |= modules_of_every_classifier()
-    if any(".algorithms." in module for module in modules):
+    if any(part.algorithm for part in spec.parts) or any(".algorithms." in m for m in modules):
         modules.add("fewfit.jit.numba_internals")
         libraries["numba"] = version_of("numba")
     code = module_digests(modules)

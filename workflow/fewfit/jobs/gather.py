@@ -15,6 +15,7 @@ import fewfit
 from fewfit.analysis.store import FORMAT
 from fewfit.datasets.catalogue import groups
 from fewfit.files import atomic, write_text
+from fewfit.jobs.periods import period_rows, write_periods
 from fewfit.jobs.trained import Scores, Trained
 from fewfit.specs import DatasetSpec, Study
 
@@ -31,17 +32,24 @@ def gather(
     results: str,
 ) -> None:
     specs = Study.from_dict(study)
-    descriptions, units = {}, {}
+    descriptions, units, periods = {}, {}, []
     with ExitStack() as stack:
         temporary = stack.enter_context(atomic(Path(results, "tables", "scores.parquet")))
         writer = None
         for spec in specs.datasets:
-            about, scores = Trained(spec.name, **places[spec.name]).read(specs.classifiers)
+            trained = Trained(spec.name, **places[spec.name])
+            about, scores = trained.read(specs)
             descriptions[spec.name] = _credit(spec) | {"checksums": checksums[spec.name]} | about
             units = {name: each.complexity_unit for name, each in scores.items()}
             table = _arrow_table(spec.name, scores)
             writer = writer or stack.enter_context(pq.ParquetWriter(temporary, table.schema))
             writer.write_table(table)
+            periods += [
+                (spec.name, name, each.periods, trained.stored.get(name))
+                for name, each in scores.items()
+            ]
+    if specs.protocol.is_prequential:
+        write_periods(results, [period_rows(*each) for each in periods])
 
     record = {
         "format": FORMAT,

@@ -39,7 +39,8 @@ COLUMNS = {
 
 def write_leaders(study: Study, trained: Trained, folder: Path, built_in_only: bool) -> None:
     """The folder gets a `tables` of its own, unless a leader has to be left out."""
-    leaders = _leaders(study, trained)
+    # A stream's model is never the same for two rows, so there is none to look into.
+    leaders = [] if study.protocol.is_prequential else _leaders(study, trained)
     allowed = [spec for spec in leaders if not (built_in_only and spec.references)]
     rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in COLUMNS}
     estimator = Estimator(trained.table, study.protocol.seed)
@@ -58,7 +59,7 @@ def _leaders(study: Study, trained: Trained) -> list[ClassifierSpec]:
 
     They are found as `tables` finds them, so that this need not wait for the other data sets.
     """
-    metric, (about, scores) = study.metrics[0], trained.read(study.classifiers)
+    metric, (about, scores) = study.metrics[0], trained.read(study)
     parts = [each.columns for each in scores.values()]
     rows = pd.DataFrame(
         {"dataset": trained.name, "classifier": np.repeat(list(scores), len(parts[0]["fold"]))}

@@ -11,8 +11,8 @@ from fewfit.files import atomic
 from fewfit.fingerprints import late_imports
 from fewfit.protocol.batches import shared_identity
 from fewfit.protocol.draws import kept_draws, splits_of
-from fewfit.protocol.scoring import score_splits
-from fewfit.protocol.splits import Splits
+from fewfit.protocol.scoring import Columns, score_splits
+from fewfit.protocol.splits import Split, Splits
 from fewfit.specs import ClassifierSpec, Protocol
 
 
@@ -26,21 +26,44 @@ def train(
     output: str,
 ) -> None:
     spec = ClassifierSpec.from_dict(classifier)
-    learner = build(spec)
-    table, index = Table.load(data), Splits.load(splits)
+    table, index, rules = Table.load(data), Splits.load(splits), Protocol(**protocol)
     identity = shared_identity(batch)
     chosen = [split for split in index if split[: len(identity)] == identity]
-    rules = Protocol(**protocol)
-    index = splits_of(spec, learner, table, index, rules, max(split.size for split in chosen))
-    columns = score_splits(learner, table, index, chosen, rules, spec.timeout)
-    drawn = kept_draws(index, chosen if spec.query else [])
-    # One record a split: a file of one array opens many times faster than one of thirty.
-    layout = [(name, column.dtype) for name, column in columns.items()]
-    rows = np.rec.fromarrays(list(columns.values()), dtype=layout)
+    arrays = (_along_orders if rules.is_prequential else _on_draws)(
+        spec, table, index, chosen, rules
+    )
     folder = Path(output).parent
     if spec.references:
         late_imports.record(folder, foreseen)
     for refit in folder.glob("refit-*"):  # it went with the scores that a forced run replaces
         refit.unlink(missing_ok=True)
     with atomic(output) as temporary, temporary.open("wb") as file:
-        np.savez_compressed(file, rows=rows, drawn=drawn, complexity_unit=complexity_unit(spec))
+        np.savez_compressed(file, **arrays, complexity_unit=complexity_unit(spec))
+
+
+def _on_draws(
+    spec: ClassifierSpec, table: Table, index: Splits, chosen: list[Split], protocol: Protocol
+) -> dict[str, Any]:
+    learner = build(spec)
+    index = splits_of(spec, learner, table, index, protocol, max(split.size for split in chosen))
+    columns = score_splits(learner, table, index, chosen, protocol, spec.timeout)
+    return {"rows": _records(columns), "drawn": kept_draws(index, chosen if spec.query else [])}
+
+
+def _along_orders(
+    spec: ClassifierSpec, table: Table, index: Splits, chosen: list[Split], protocol: Protocol
+) -> dict[str, Any]:
+    # Imported here, to be in no other study's fingerprint.
+    from fewfit.classifiers.start import starter
+    from fewfit.protocol.orders import Orders
+    from fewfit.protocol.prequential import score_orders
+
+    folds = sorted({split.fold for split in chosen})
+    columns, periods = score_orders(starter(spec), Orders(table, protocol), folds, spec)
+    return {"rows": _records(columns), "drawn": kept_draws(index, []), "periods": _records(periods)}
+
+
+def _records(columns: Columns) -> Any:
+    """A file of one array opens many times faster than one of thirty."""
+    layout = [(name, column.dtype) for name, column in columns.items()]
+    return np.rec.fromarrays(list(columns.values()), dtype=layout)

@@ -18,13 +18,14 @@ from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws
 from fewfit.protocol.scoring import Columns, require_one_fit
 from fewfit.protocol.splits import Split, Splits
-from fewfit.specs import ClassifierSpec
+from fewfit.specs import ClassifierSpec, Study
 
 
 class Scores(NamedTuple):
     columns: Columns
     complexity_unit: str
     drawn: Ints
+    periods: Any = None  # of a prequential study
 
 
 @dataclass
@@ -44,9 +45,9 @@ class Trained:
     def index(self) -> Splits:
         return Splits.load(self.splits)
 
-    def read(self, classifiers: list[ClassifierSpec]) -> tuple[dict[str, Any], dict[str, Scores]]:
+    def read(self, study: Study) -> tuple[dict[str, Any], dict[str, Scores]]:
         """What the analysis needs to know of the data set, and each classifier's scores."""
-        about = describe(self.table, self.index)
+        about, classifiers = describe(self.table, self.index, study.protocol), study.classifiers
         kept = {}
         for folder in set(self.stored.values()):
             require_same(folder, self.name, about)
@@ -82,13 +83,14 @@ class Trained:
 
     def _scores(self, spec: ClassifierSpec) -> Scores:
         folder, (folds, repeats, _) = self.folders[spec.name], self.index.shuffles.shape
-        parts, drawn = [], []
+        parts, drawn, periods = [], [], []
         for batch in batch_names(self.batch, folds, self.index.sizes, repeats):
             path = Path(folder, f"{batch}.npz")
             try:
                 with np.load(path) as stored:
                     parts.append(stored["rows"])
                     drawn.append(stored["drawn"])
+                    periods += [stored["periods"]] if "periods" in stored else []
                     unit = str(stored["complexity_unit"])
             except (BadZipFile, zlib.error, ValueError, KeyError, EOFError):
                 path.unlink(missing_ok=True)
@@ -99,4 +101,4 @@ class Trained:
             raise InputError(f"{folder} holds other splits. Delete it, and run again.")
         if spec.runs_estimator:
             require_one_fit(columns, f'classifier "{spec.name}" on {self.name}')
-        return Scores(columns, unit, np.concatenate(drawn))
+        return Scores(columns, unit, np.concatenate(drawn), np.concatenate(periods or [[]]))

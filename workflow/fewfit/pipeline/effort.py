@@ -27,25 +27,33 @@ COSTS = {
     "khiops_bayes": Cost(3.7, 1.1),
     "logistic": Cost(2.4, 2.8),
     "vfi": Cost(1.3, 0.7),
+    "hoeffding": Cost(1, 2),
+    "incremental_bayes": Cost(1, 1.3),
+    "last_label": Cost(0, 0.7),
+    "stream_blend": Cost(9, 12),
 }
 ESTIMATOR = Cost(0, 20)
 QUERY_SLOWDOWN = 5  # each batch fits once more, and scores the pool
 TUNING_FOLDS = 5
 # What naive Bayes takes for all the sizes of one draw.
 SECONDS_EACH, SECONDS_PER_CELL = 8e-4, 1e-7
+SECONDS_PER_ROW = 1e-5  # of a stream
 BYTES_PER_CELL = 6
 USUAL_COLUMNS = 30
 
 
+def _shape(plan: Plan, dataset: str) -> tuple[float, int]:
+    spec = plan.datasets[dataset]
+    if spec.entry:
+        return spec.entry["shape"]
+    file = Path(plan.prepared(dataset))
+    size = (file if file.exists() else Path(str(spec.path))).stat().st_size
+    return size / BYTES_PER_CELL / USUAL_COLUMNS, USUAL_COLUMNS
+
+
 def cells(plan: Plan, dataset: str) -> float:
     """The cells of a table that one draw works with."""
-    spec, protocol = plan.datasets[dataset], plan.study.protocol
-    if spec.entry:
-        rows, columns = spec.entry["shape"]
-    else:
-        file = Path(plan.prepared(dataset))
-        size = (file if file.exists() else Path(str(spec.path))).stat().st_size
-        rows, columns = size / BYTES_PER_CELL / USUAL_COLUMNS, USUAL_COLUMNS
+    protocol, (rows, columns) = plan.study.protocol, _shape(plan, dataset)
     largest = max(protocol.sizes) if isinstance(protocol.sizes, list) else rows
     trained = min(largest, protocol.max_size or rows)
     return columns * (trained + min(rows / 2, 5 * (protocol.max_test or rows)))
@@ -57,6 +65,10 @@ def one_draw(plan: Plan, dataset: str) -> float:
 
 def all_draws(plan: Plan, dataset: str) -> float:
     protocol = plan.study.protocol
+    if protocol.is_prequential:
+        rows = _shape(plan, dataset)[0]
+        orders = 1 if plan.datasets[dataset].is_timed else protocol.folds
+        return orders * SECONDS_PER_ROW * min(rows, 2 * (protocol.max_size or rows))
     folds = {"holdout": 1, "leave-one-out": 100}.get(protocol.resampling, protocol.folds)
     return folds * protocol.repeats * one_draw(plan, dataset)
 

@@ -100,8 +100,8 @@ class Invocation:
             if not any("__use_yte__" in source for _, source in sources):
                 for _, source in sources:
                     update_config(config, source)
-            if settings.uses_default_config and config.get("baselines"):
-                _drop_unchosen_protocol(config, [source for _, source in sources[1:]])
+            if settings.uses_default_config:
+                _drop_unchosen(config, [source for _, source in sources[1:]])
             if "classifiers" in settings.config_flags:
                 config["classifiers"] = with_typed_options(config["classifiers"])
         hand_on_login(config)
@@ -136,12 +136,11 @@ class Invocation:
             )
 
 
-def _drop_unchosen_protocol(config: dict[str, Any], users: list[dict[str, Any]]) -> None:
-    """config.yaml spells out the default protocol, which must not override a baseline's."""
-    if config.get("protocol") == asdict(Protocol()) and not any(
-        "protocol" in each for each in users
-    ):
-        del config["protocol"]
+def _drop_unchosen(config: dict[str, Any], users: list[dict[str, Any]]) -> None:
+    """config.yaml spells out defaults that a baseline, or a prequential protocol, replaces."""
+    for key, default in ("protocol", asdict(Protocol())), ("classifiers", ["default"]):
+        if config.get(key) == default and not any(key in each for each in users):
+            del config[key]
 
 
 def _cores(workflow: Any) -> int:

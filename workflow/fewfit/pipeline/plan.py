@@ -48,7 +48,8 @@ class Plan:
             for name, model in self.text_models.items()
         }
         self.of_classifier = {
-            spec.name: identity.of_classifier(spec, start) for spec in study.trained
+            spec.name: identity.of_classifier(spec, start, study.protocol.is_prequential)
+            for spec in study.trained
         }
 
     def path(self, relative: str) -> str:
@@ -140,7 +141,8 @@ class Plan:
         if listing := self.batch_listing(dataset):
             shape = json.loads(Path(listing).read_bytes())
             return batch_names(batch, shape["folds"], shape["sizes"], protocol.repeats)
-        folds = 1 if protocol.resampling == "holdout" else protocol.folds
+        is_stream = protocol.is_prequential and self.datasets[dataset].is_timed
+        folds = 1 if protocol.resampling == "holdout" or is_stream else protocol.folds
         return batch_names(batch, folds, [], protocol.repeats)
 
     @cached_property

@@ -1,6 +1,6 @@
 """Draws that a query strategy chooses, batch by batch, from each fold's training rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,6 +11,7 @@ from fewfit.arrays import Ints
 from fewfit.classifiers.learner import Learner
 from fewfit.datasets.table import Table
 from fewfit.protocol.splits import Split, Splits, fit_seed, shuffled, training_rows
+from fewfit.protocol.trajectory import follow
 from fewfit.specs import ClassifierSpec, Protocol
 from fewfit.strategies.build import build_strategy
 from fewfit.strategies.question import UNLABELLED, Question
@@ -44,15 +45,22 @@ def chosen_splits(
         pool = shuffled(pools[fold], protocol, fold, repeat)
         x, known = table.x[pool], np.full(len(pool), UNLABELLED)
         strategy = build_strategy(spec, fit_seed(protocol.seed, Split(fold, 0, repeat)))
-        order = np.empty(0, dtype=np.int64)
-        for end in ends:
-            seed = fit_seed(protocol.seed, Split(fold, len(order), repeat))
-            candidates = np.flatnonzero(known == UNLABELLED)
-            question = Question(x, known.copy(), candidates, table.task, learner, seed)
-            with stopwatch.time_limit(spec.timeout):
-                batch = strategy(question, end - len(order))
-            known[batch] = table.y[pool[batch]]
-            order = np.append(order, batch)
+        order: list[int] = []
+
+        def batches() -> Iterator[Ints]:
+            for end in ends:
+                seed = fit_seed(protocol.seed, Split(fold, len(order), repeat))
+                candidates = np.flatnonzero(known == UNLABELLED)
+                question = Question(x, known.copy(), candidates, table.task, learner, seed)
+                with stopwatch.time_limit(spec.timeout):
+                    batch = strategy(question, end - len(order))
+                yield batch
+
+        def reveal(rows: list[int]) -> None:
+            known[rows] = table.y[pool[rows]]
+            order.extend(rows)
+
+        follow(batches(), reveal)
         return pool[order]
 
     return ChosenSplits(splits.sizes, splits.tests, splits.shuffles, splits.train_counts, asked)

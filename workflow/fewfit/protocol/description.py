@@ -7,14 +7,17 @@ from typing import Any
 import numpy as np
 
 from fewfit.datasets.table import Table
+from fewfit.protocol.orders import Orders
 from fewfit.protocol.splits import Splits
+from fewfit.specs import Protocol
 
 
-def describe(table: Table, splits: Splits) -> dict[str, Any]:
+def describe(table: Table, splits: Splits, protocol: Protocol | None = None) -> dict[str, Any]:
     classes = table.schema.n_classes
     counts = np.bincount(table.y, minlength=classes)
     nominal = sum(column.values is not None for column in table.schema.columns)
     texts = list(table.schema.texts.values())
+    orders = Orders(table, protocol) if protocol and protocol.is_prequential else None
     return {
         "rows": len(table.y),
         "all_rows": None if table.others is None else table.all_rows,  # if `next` chose the rows
@@ -42,6 +45,7 @@ def describe(table: Table, splits: Splits) -> dict[str, Any]:
             np.bincount(table.y[test], minlength=classes).tolist() for test in splits.tests
         ],
         "one_class": _one_class_shares(table, splits),
+        "orders": orders and orders.describe(),
         # By these a baseline knows the very rows and draws that it was scored on.
         "table_digest": _digest(np.nan_to_num(table.x, nan=np.inf), table.y),
         "splits_digest": _digest(*splits.tests, splits.shuffles),

@@ -69,6 +69,10 @@ def fit_seed(study_seed: int, split: Split) -> int:
 
 def make_splits(table: Table, protocol: Protocol) -> Splits:
     """The splits of a table. An `InputError` gives the cause, and the caller adds the place."""
+    if protocol.is_prequential:
+        from fewfit.protocol.orders import Orders  # here, to be in no other fingerprint
+
+        return Orders(table, protocol).splits()
     y, n_classes = table.y, table.schema.n_classes
     tests, trains = resample(table, protocol, _stream(protocol, _FOLDS))
     train_counts = np.array([np.bincount(y[train], minlength=n_classes) for train in trains()])

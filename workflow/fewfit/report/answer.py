@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fewfit.analysis.chosen_forecast import Progress
+from fewfit.report import streams
 from fewfit.report.outlook import purchase_sentences, target_sentences
 from fewfit.report.progress import (
     FEWEST_OF_A_CLASS,
@@ -75,6 +76,8 @@ def doubt(results: Results, dataset: str | None) -> str:
     names = [dataset] if dataset else results.datasets
     if sum(bool(results.voids(name)) for name in names) > FEW_VOIDED * len(names):
         return "The warning at the top of the page makes these comparisons unreliable."
+    if streams.is_stream(results, dataset):
+        return streams.ONE_HISTORY
     if all(_too_few(results, name) for name in names):
         return "These data are too few for the comparisons to be relied on."
     if not any(choices(results, name)[-1].beats_chance for name in names):
@@ -95,10 +98,14 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
     score = _score(results, dataset, last)
     labels = purchase_sentences(results, dataset, last.name)
     labels += target_sentences(results, dataset, last)
-    assumed = RANDOM_SAMPLE
+    assumed = [RANDOM_SAMPLE]
+    if results.study.protocol.is_prequential:
+        score.append(streams.against_last_label(results, dataset, last.name))
+        labels = streams.target_sentences(results, dataset, last.name)
+        assumed = streams.cautions(results, dataset)
     if whole := results.on_whole_table(dataset, last.name):
         last = replace(last, beats_chance=not whole.is_better(whole.chance, whole.worst))
-        assumed = LIKE_THE_TABLE
+        assumed = [LIKE_THE_TABLE]
         if not results.voids(dataset):
             score, labels = _on_whole_table(results, dataset, whole)
     return Answer(
@@ -107,7 +114,7 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         classifier,
         score,
         labels,
-        [*results.cautions(dataset), *_failures(results, dataset, last), assumed],
+        [*results.cautions(dataset), *_failures(results, dataset, last), *assumed],
         saving_sentences(results, dataset),
         _among_stored(results, dataset),
     )
@@ -138,6 +145,10 @@ def _lead(results: Results, dataset: str, last: Choice) -> str:
         return f"Even the choice here, {last.name}, is not clearly better than guessing."
     if len(results.classifiers) == 1:
         return f"{last.name} is the only classifier in this study."
+    if streams.is_stream(results, dataset):
+        return f"On the latest rows of this stream, {last.name} does best."
+    if results.study.protocol.is_prequential:
+        return f"To learn from such rows one at a time, use {last.name}."
     if last.size >= 0.75 * rows:
         return f"With the {count(rows)} labelled rows in hand, use {last.name}."
     return f"With {count(last.size)} labels, the most tried here, use {last.name}."
@@ -189,21 +200,28 @@ def _score(results: Results, dataset: str, last: Choice) -> list[str]:
         meaning = MEANINGS[results.metric]
     else:
         meaning = _meaning(results, dataset, last.mean)
-        measured = (
-            f"Its {score}. Allowing for luck, the true score is probably between "
-            f"{scale.score(last.low)} and {scale.score(last.high)} (a 95% interval)."
-        )
+        measured = f"Its {score}."
+        if not streams.is_stream(results, dataset):
+            measured += (
+                " Allowing for luck, the true score is probably between "
+                f"{scale.score(last.low)} and {scale.score(last.high)} (a 95% interval)."
+            )
+    return [
+        measured,
+        f"{meaning} Guessing scores {scale.score(results.chance(dataset))}, and a perfect "
+        f"classifier {scale.perfect}.",
+        (streams.setting if about.get("orders") else _setting)(results, dataset, last),
+    ]
+
+
+def _setting(results: Results, dataset: str, last: Choice) -> str:
+    about = results.about(dataset)
     groups = f" (in {counted(about['groups'], 'group')})" if about.get("groups") else ""
     whole = last.size == min(map(sum, about["train_counts"]))
     why = "the rest were kept back to test it"
     if not whole:
         why = "that is the most that the study tried, and other rows were kept back to test it"
-    return [
-        measured,
-        f"{meaning} Guessing scores {scale.score(results.chance(dataset))}, and a perfect "
-        f"classifier {scale.perfect}.",
-        f"It learnt from {count(last.size)} of the {count(about['rows'])} rows{groups}: {why}.",
-    ]
+    return f"It learnt from {count(last.size)} of the {count(about['rows'])} rows{groups}: {why}."
 
 
 def _meaning(results: Results, dataset: str, score: float) -> str:
@@ -270,6 +288,11 @@ def _overall_answer(results: Results) -> Answer:
         score.append(f"Its average place is {fixed(top['rank'], 1)} of {len(ranking)}.")
         if not doubt(results, None):
             classifier.append(_against_rivals(overall_standing(results, first)))
+    outlook = ["That differs from one data set to the next, so the report has an answer for each."]
+    assumed = [RANDOM_SAMPLE]
+    if results.study.protocol.is_prequential:
+        score.append(streams.across_last_labels(results, first))
+        outlook, assumed = [], streams.overall_cautions(results)
     warnings = _left_out(results)
     if voided:
         warnings.append(
@@ -286,12 +309,12 @@ def _overall_answer(results: Results) -> Answer:
         lead,
         classifier,
         score,
-        ["That differs from one data set to the next, so the report has an answer for each."],
+        outlook,
         [
             *(text.format(listed(which, NAMED)) for text, which in cautions.items() if which),
             *([_refused(first, top["refused"])] if top["refused"] > 0 else []),
             *([f"{FLATTERED}."] if results.flatter_fewfit else []),
-            RANDOM_SAMPLE,
+            *assumed,
         ],
         saving_sentences(results, None),
         _among_stored(results, None),

@@ -40,6 +40,10 @@ BUILT_IN = (
 STRATEGIES = tuple(
     f"FewFit-{each}" for each in ("Margin", "Active", "Coverage", "Weighted", "Entropy")
 )
+STREAM_LEARNERS = (
+    *("Hoeffding-FewFit", "Hoeffding-Adaptive", "Hoeffding-Bayes", "Hoeffding-Majority"),
+    *("NB-Incremental", "Last-Label", "FewFit-Stream"),
+)
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,12 @@ class Look:
 def look_of(name: str) -> Look:
     if name == "FewFit":
         return Look("#000000", "*", "star", 1.6)
-    if name in STRATEGIES:  # they are all in one study, and so must all differ
-        place = STRATEGIES.index(name)
-        return Look(COLOURS[place], *OWN_MARKERS[place])
+    if name == "FewFit-Stream":
+        return Look("#000000", *OWN_MARKERS[3])
+    for group in STRATEGIES, STREAM_LEARNERS:  # each is all in one study, and so must all differ
+        if name in group:
+            place = group.index(name)
+            return Look(COLOURS[place], *OWN_MARKERS[place % len(OWN_MARKERS)])
     if name in BUILT_IN:
         line, place = divmod(BUILT_IN.index(name), len(COLOURS))
         return Look(COLOURS[place], *MARKERS[(line + place) % len(MARKERS)], DASHES[line])

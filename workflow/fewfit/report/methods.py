@@ -9,7 +9,7 @@ from pathlib import Path
 from fewfit.datasets.catalogue import groups
 from fewfit.files import write_text
 from fewfit.locations import RESOURCES
-from fewfit.report.outputs import METHODS, WRITTEN_BY
+from fewfit.report.outputs import METHODS, WRITTEN_BY, streams
 from fewfit.report.results import FLATTERED, Results
 from fewfit.report.text_table import latex_text, markdown_text
 from fewfit.report.wording import count, counted, listed, scale_of, share
@@ -120,7 +120,25 @@ def _cited(specs: list[ClassifierSpec]) -> list[str]:
     return sorted({*keys} & {*references()})
 
 
+def _prequential(results: Results) -> list[Sentence]:
+    protocol, timed = results.study.protocol, streams(results.study)
+    late = f", {counted(protocol.delay, 'row')} late" * bool(protocol.delay)
+    said: list[Sentence] = [
+        (f"Each model predicted every row, and then learnt its label{late}", ["dawid1984"]),
+        ("The score at a size is that of the rows from that many labels until the next size", []),
+    ]
+    if timed:
+        said.append((f"We ran {listed(timed, MOST_NAMED)} once, in the order of time", []))
+    if len(timed) < len(results.datasets):
+        folds = f"{protocol.folds} folds of shuffled orders, with the seed {protocol.seed}"
+        said.append((f"We ran {'the others' if timed else 'each data set'} in {folds}", []))
+        said.append(("A fold pooled the predictions of several orders at the small sizes", []))
+    return [*said, ("We set accuracy beside that of repeating the last label", ["zliobaite2015"])]
+
+
 def _protocol(results: Results) -> list[Sentence]:
+    if results.study.protocol.is_prequential:
+        return _prequential(results)
     protocol, about = results.study.protocol, [*map(results.about, results.datasets)]
     tested = f"{share(protocol.test_fraction)} of the rows"
     cut = {
@@ -166,6 +184,10 @@ def _tests(results: Results) -> list[Sentence]:
         return []
     within = "On one data set, we compared classifiers by paired t-tests"
     said = [(f"{within} that allow for overlapping training sets", ["nadeau2003"])]
+    if streams(results.study) == results.datasets:
+        said = []
+        if len(results.datasets) == 1:
+            return []
     if not results.rows("friedman").empty:
         across = "Across data sets, we used paired t-tests, and Friedman's and Nemenyi's on ranks"
         said.append((across, ["demsar2006"]))

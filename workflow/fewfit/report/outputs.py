@@ -41,6 +41,11 @@ TABLES = {
     "overfitting": "dataset,classifier,size,metric,train,test",
     "importance": "dataset,classifier,column,importance,low,high",
 }
+# Those that a prequential study has besides.
+STREAM_TABLES = {
+    "overall": "dataset,classifier,first_row,last_row,last_label",
+    "timeline": "dataset,classifier,period,first_row,last_row,last_label",
+}
 
 PANELS = ("adult", "mushroom", "crx", "tictactoe")
 # The paper's Figure 6.
@@ -49,7 +54,7 @@ SWITCH_DATASET, SWITCH_EARLY, SWITCH_LATE, SWITCH_AFTER = "adult", "W-VFI-N", "S
 
 def paper_datasets(study: Study) -> list[str]:
     """The study's data sets that are the paper's, and not a user's file of the same name."""
-    paper = groups()["paper"]
+    paper = [] if study.protocol.is_prequential else groups()["paper"]
     return [spec.name for spec in study.datasets if spec.entry is not None and spec.name in paper]
 
 
@@ -70,9 +75,19 @@ def has_kinds(study: Study) -> bool:
     return len(study.datasets) >= FEWEST_TO_DIVIDE and len(study.classifiers) > 1
 
 
+def stream_tables(study: Study) -> list[str]:
+    return [*STREAM_TABLES] * study.protocol.is_prequential
+
+
+def streams(study: Study) -> list[str]:
+    """The data sets that are run once, in their own order."""
+    return [spec.name for spec in study.datasets if spec.is_timed and study.protocol.is_prequential]
+
+
 def figure_names(study: Study, part: int = 0, parts: int = 1) -> list[str]:
     """Every `parts`-th figure from number `part` on, without its folder or format."""
     names = [f"curves/{spec.name}" for spec in study.datasets] + ["alc64_vs_final_auc"]
+    names += [f"timeline/{name}" for name in streams(study)]
     if len(panel_datasets(study)) > 1:
         names.append("four_panels")
     if len(study.datasets) > 1 and len(study.classifiers) > 1:
@@ -109,7 +124,7 @@ def readable_paths(study: Study) -> list[str]:
 
 def result_paths(study: Study) -> list[str]:
     """All the files, relative to the results, that the stages of a study write."""
-    tables = [f"tables/{name}.csv" for name in TABLES]
+    tables = [f"tables/{name}.csv" for name in (*TABLES, *stream_tables(study))]
     return [RECORD, SCORES, *tables, *readable_paths(study), *figure_paths(study), PAGE]
 
 

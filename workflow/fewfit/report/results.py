@@ -61,7 +61,7 @@ class Results:
     def flatter_fewfit(self) -> bool:
         learnt_from = {*groups()["paper"], *groups()["wide"]}
         used = (spec.entry and spec.name in learnt_from for spec in self.study.datasets)
-        return "FewFit" in self.classifiers and any(used)
+        return bool({"FewFit", "FewFit-Stream"} & {*self.classifiers}) and any(used)
 
     def has(self, name: str) -> bool:
         return table_path(self.folder, name).is_file()
@@ -142,11 +142,11 @@ class Results:
         about = self.about(dataset)
         return METRICS[self.metric].chance_for(about["class_counts"], about["positive"])
 
-    def sizes(self, dataset: str | None) -> list[int]:
-        """The sizes of one data set, or those that all of them have."""
-        each = [
-            set(self.about(name)["sizes"]) for name in ([dataset] if dataset else self.datasets)
-        ]
+    @remembered
+    def sizes(self, dataset: str | None, metric: str = "") -> list[int]:
+        """The sizes at which one data set has a score, or all of them have."""
+        names = [dataset] if dataset else self.datasets
+        each = [set(self.rows("curves", name, metric)["size"].tolist()) for name in names]
         return sorted(set.intersection(*each))
 
     def curves(self, dataset: str | None, metric: str = "") -> pd.DataFrame:
@@ -154,7 +154,7 @@ class Results:
         curves = self.rows("curves", dataset, metric)
         if dataset is not None:
             return curves
-        shared = curves[curves["size"].isin(self.sizes(None))]
+        shared = curves[curves["size"].isin(self.sizes(None, metric))]
         return shared.groupby(["classifier", "size"], sort=False, as_index=False)["mean"].mean()
 
     @remembered

@@ -42,7 +42,8 @@ def choices(results: Results, dataset: str) -> list[Choice]:
         point = curves[name, size]
         mean, low, high = point.mean, point.low, point.high
         rivals = _standing(tests[tests["size"] == size], name, sign)
-        beats_chance = min(sign * low, sign * high) > sign * chance
+        # A stream has no interval, and the answer says so.
+        beats_chance = np.nanmin(sign * np.array([low, mean, high])) > sign * chance
         outscored = not results.scale.is_nil(curves[best, size].mean - mean)
         found.append(Choice(size, name, mean, low, high, outscored, rivals, beats_chance))
     return found

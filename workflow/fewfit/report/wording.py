@@ -42,6 +42,12 @@ METHODS = {
     "from a different sample of the rows",
     "vfi": "a vote among the columns: each votes for the labels that it has seen near the row's "
     "value",
+    "stream_blend": "this tool's own method for streams: it blends FewFit, refitted now and then, "
+    "with quick learners that follow the latest rows",
+    "hoeffding": "a Hoeffding tree: a flow chart that gains a question whenever enough rows have "
+    "shown which one is best",
+    "incremental_bayes": _BAYES,
+    "last_label": "a guess that ignores the row, and repeats the latest label",
     "logistic": "logistic regression: it turns a weighted sum of the columns into a probability",
     "fewfit.classifiers.classic.Discriminant": "discriminant analysis: it sees the rows of each "
     "label as a cloud, and asks which cloud a new row fits best",

@@ -155,9 +155,10 @@ def _check_namesake(own: ClassifierSpec, baseline: Baseline, start: Path) -> Non
     if theirs is None:
         return
     same = _is_same(own, theirs)
-    if same and own.references and (now := identity.of_classifier(own, start)).has_own_code:
+    if same and own.references:
+        now = identity.of_classifier(own, start, baseline.study.protocol.is_prequential)
         then = baseline.record.get("fingerprints", {}).get("classifiers", {}).get(own.name)
-        same = now.aspects == then
+        same = not now.has_own_code or now.aspects == then
     if not same:
         raise InputError(
             f'baselines: {baseline.name} has another classifier named "{own.name}". Give yours a '

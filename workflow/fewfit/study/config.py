@@ -17,6 +17,7 @@ from fewfit.study.baselines import located, open_baseline, with_stored
 from fewfit.study.keys import DatasetKeys, StudyKeys, validate
 from fewfit.study.names import distinct, place_of
 from fewfit.study.registry import resolve_classifiers
+from fewfit.study.streams import suited_to_its_protocol
 from fewfit.text.place import anchored
 
 # Each is a ratio of counts over the whole test fold, and biased on a fold of two rows.
@@ -41,7 +42,8 @@ def parse_study(config: dict[str, Any], start: Path) -> Study:
     with _at("datasets"):
         datasets = _resolve_datasets(keys.datasets, start, keys.leave_out)
     with _at("classifiers"):
-        classifiers = resolve_classifiers(keys.classifiers, start)
+        listed = keys.classifiers if "classifiers" in config else [usual_group(protocol)]
+        classifiers = resolve_classifiers(listed, start)
     with _at("mirror"):
         mirror = _mirror(keys.mirror, start)
     with _at("results"):
@@ -59,8 +61,14 @@ def parse_study(config: dict[str, Any], start: Path) -> Study:
         baselines,
         leave_out=keys.leave_out,
     )
+    study = suited_to_its_protocol(study)
     with _at("baselines"):
         return with_stored(study, start) if baselines else study
+
+
+def usual_group(protocol: Protocol) -> str:
+    """The classifiers of a study that names none."""
+    return "stream" if protocol.is_prequential else "default"
 
 
 def hand_on_login(config: dict[str, Any]) -> None:

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from fewfit.errors import InputError, did_you_mean
+from fewfit.specs import Resampling
 from fewfit.study.names import LONGEST_NAME, NAME
 from fewfit.study.options import complaint
 
@@ -123,7 +124,7 @@ class Keys(BaseModel):
 
 
 class ProtocolKeys(Keys):
-    resampling: Literal["kfold", "holdout", "monte-carlo", "leave-one-out"] = "kfold"
+    resampling: Resampling = "kfold"
     folds: Annotated[Whole, Field(ge=2, le=1000)] = 10
     test_fraction: Annotated[Number, Field(gt=0, lt=1)] = 0.2
     repeats: Annotated[Whole, Field(ge=1, le=1000)] = 10
@@ -132,6 +133,7 @@ class ProtocolKeys(Keys):
     max_test: Maybe[Annotated[Whole, Field(ge=2)]] = None
     draws: Literal["random", "stratified"] = "random"
     seed: Annotated[Whole, Field(ge=0)] = 0
+    delay: Annotated[Whole, Field(ge=0)] = 0
 
 
 class DatasetKeys(Keys):
@@ -168,6 +170,8 @@ class ClassifierKeys(Keys):
     switch_after: Annotated[Whole, Field(ge=1)] | None = None
     query: Maybe[Text] = None
     query_params: dict[str, Param] = {}
+    window: Maybe[Annotated[Whole, Field(ge=2)]] = None
+    leaves: Text | None = None
     description: Text = ""
     family: Literal["generative", "discriminative"] | None = None
     linear: bool | None = None

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fewfit.classifiers.names import ALGORITHMS
+from fewfit.classifiers.names import ALGORITHMS, STREAM_ALGORITHMS
 from fewfit.errors import InputError, did_you_mean
 from fewfit.locations import read_resources
 from fewfit.specs import ClassifierSpec
@@ -13,6 +13,8 @@ from fewfit.strategies.names import STRATEGIES
 from fewfit.study.keys import ClassifierKeys, validate
 from fewfit.study.names import distinct, place_of
 from fewfit.study.options import check_options
+
+OWN_LEAVES = ("majority", "bayes", "adaptive")  # a Hoeffding tree's, which need no classifier
 
 
 @cache
@@ -38,7 +40,10 @@ def classifier_spec(name: str) -> ClassifierSpec:
     if name not in entries:
         hint = did_you_mean(name, [*entries, *groups()]) or " `fewfit list` shows them all."
         raise InputError(f'no classifier is named "{name}".{hint}')
-    return ClassifierSpec(name=name, **entries[name])
+    leaves = entries[name].get("leaves")
+    return ClassifierSpec(
+        name=name, **entries[name] | {"leaves": leaves and classifier_spec(leaves)}
+    )
 
 
 def resolve_classifiers(entries: list[Any], start: Path) -> list[ClassifierSpec]:
@@ -63,7 +68,7 @@ def resolve_classifiers(entries: list[Any], start: Path) -> list[ClassifierSpec]
 
 
 class _Resolver:
-    """Follows `base`, `early` and `late`, which may name the user's other definitions."""
+    """Follows `base`, `early`, `late` and `leaves`, which may name the user's other definitions."""
 
     def __init__(self, definitions: dict[str, ClassifierKeys], start: Path) -> None:
         self._definitions = definitions
@@ -86,10 +91,10 @@ class _Resolver:
         if keys.name in groups()["default"]:
             raise InputError(f'"{keys.name}" is a built-in classifier. Choose another name.')
         self._underway.append(keys.name)
-        origin = self._origin(keys)
+        origin = self._with_leaves(self._origin(keys), keys)
         self._underway.pop()
 
-        given = keys.model_dump(exclude_unset=True, exclude={*_ORIGINS, "late", "switch_after"})
+        given = keys.model_dump(exclude_unset=True, exclude={*_ORIGINS, *_FOLLOWED})
         given["params"] = origin.params | keys.params
         # A value that the user fixes is no longer searched for.
         inherited = {name: grid for name, grid in origin.tune.items() if name not in keys.params}
@@ -100,6 +105,17 @@ class _Resolver:
         else:
             given["query_params"] = origin.query_params | keys.query_params
         return _checked(replace(origin, **{"description": "", **given}))
+
+    def _with_leaves(self, origin: ClassifierSpec, keys: ClassifierKeys) -> ClassifierSpec:
+        if keys.leaves is None:
+            return replace(origin, leaves=None) if "leaves" in keys.params else origin
+        if origin.algorithm != "hoeffding":
+            raise InputError("leaves is for a Hoeffding tree, such as base: Hoeffding-Adaptive.")
+        if keys.leaves in OWN_LEAVES:
+            return replace(origin, leaves=None, params=origin.params | {"leaves": keys.leaves})
+        if (leaves := self.find(keys.leaves)).query:
+            raise InputError(f'leaves: "{leaves.name}" chooses its rows, which a leaf cannot.')
+        return replace(origin, leaves=leaves)
 
     def _origin(self, keys: ClassifierKeys) -> ClassifierSpec:
         switch = (keys.early, keys.late, keys.switch_after)
@@ -114,13 +130,15 @@ class _Resolver:
             reference = self._anchored("estimator", keys.estimator, like)
             return ClassifierSpec(keys.name, estimator=reference)
         if keys.algorithm is not None:
-            if keys.algorithm not in ALGORITHMS:
-                hint = did_you_mean(keys.algorithm, ALGORITHMS)
+            if keys.algorithm not in (known := ALGORITHMS | STREAM_ALGORITHMS):
+                hint = did_you_mean(keys.algorithm, known)
                 raise InputError(f'no algorithm is named "{keys.algorithm}".{hint}')
             return ClassifierSpec(keys.name, algorithm=keys.algorithm)
         early, late = self.find(str(keys.early)), self.find(str(keys.late))
         if early.query or late.query:
             raise InputError("query belongs to the switch itself, not to its early or late part.")
+        if any(part.window or part.algorithm in STREAM_ALGORITHMS for part in (early, late)):
+            raise InputError("a switch is between batch classifiers, and has the window itself.")
         limits = [part.timeout for part in (early, late) if part.timeout]
         return ClassifierSpec(
             keys.name,
@@ -152,6 +170,7 @@ class _Resolver:
 
 
 _ORIGINS = ("base", "estimator", "algorithm", "early")
+_FOLLOWED = ("late", "switch_after", "leaves")
 
 
 def _checked(spec: ClassifierSpec) -> ClassifierSpec:
@@ -161,6 +180,8 @@ def _checked(spec: ClassifierSpec) -> ClassifierSpec:
         raise InputError("preprocess is for scikit-learn estimators; a built-in needs none.")
     if spec.query_params and not spec.own_query:
         raise InputError("query_params is for a strategy that query names by its class.")
+    if spec.algorithm in STREAM_ALGORITHMS and (spec.tune or spec.multiclass or spec.window):
+        raise InputError("tune, multiclass and window are for batch classifiers. See its params.")
     if spec.algorithm is None:
         return spec
     tune = {

@@ -81,6 +81,11 @@ class External:
         name = type(estimator).__name__
         if isinstance(estimator, type):
             raise InputError(f"{estimator.__name__} is a class. Give {estimator.__name__}().")
+        if hasattr(estimator, "learn_one") and not hasattr(estimator, "fit"):
+            raise InputError(
+                f"{name} learns one row at a time. It needs protocol.resampling: prequential, and "
+                "takes no window, tune or multiclass."
+            )
         try:
             with warnings.catch_warnings(action="ignore"):
                 self._template = unfitted(estimator)
@@ -108,15 +113,19 @@ class External:
         inputs = learn_preprocessing(x, schema) if self._preprocess else self._raw_frame(schema)
         rows = inputs.apply(x)
         with _contained(seed, len(seen)):
-            # Several times quicker than clone(), which inspects every constructor again.
-            estimator, unseeded = deepcopy((self._template, self._unseeded))
-            for position, part in enumerate(unseeded):
-                _set_seed(part, (seed + position) % 2**31)
+            estimator = self.fresh(seed)
             if chooses:
                 number_pos_labels(estimator, [schema.classes[label] for label in seen])
             estimator.fit(rows, labels)
         sample = None if self._preprocess else _made_up_row(x, schema)
         return FittedExternal(estimator, inputs, seen, schema.n_classes, seed, chooses, sample)
+
+    def fresh(self, seed: int) -> Any:
+        # Several times quicker than clone(), which inspects every constructor again.
+        estimator, unseeded = deepcopy((self._template, self._unseeded))
+        for position, part in enumerate(unseeded):
+            _set_seed(part, (seed + position) % 2**31)
+        return estimator
 
     def _raw_frame(self, schema: Schema) -> Inputs:
         if self._frame is None or self._frame.columns is not schema.columns:

@@ -97,9 +97,9 @@ def _construct(found: Any, params: dict[str, Any]) -> Any:
             _refuse_near_misses(found, arguments, named)
         estimator = found(**arguments)
     else:
-        estimator = unfitted(found)
+        estimator = found if hasattr(found, "learn_one") else unfitted(found)
 
-    if not hasattr(estimator, "fit"):
+    if not (hasattr(estimator, "fit") or hasattr(estimator, "learn_one")):
         raise InputError(f"gives a {type(estimator).__name__}, which has no fit method.")
     for name in sorted(params.keys() - arguments.keys()):  # a step comes before its own params
         known = _param_names(estimator)

@@ -24,6 +24,7 @@ from fewfit.report.outputs import (
     panel_datasets,
 )
 from fewfit.report.results import Results
+from fewfit.report.streams import is_stream
 from fewfit.report.wording import ALC, count
 
 X_LABEL = "Labelled rows"
@@ -47,9 +48,10 @@ def dataset_figure(results: Results, dataset: str) -> Figure:
     ax = add_axes(figure, LEFT, BOTTOM, width, height)
     draw_curves(ax, results.curves(dataset), list(labels), leaders, results.scale)
     whose = "" if len(labels) <= FEW else "the leaders' "
-    note = (
-        f"{count(results.about(dataset)['rows'])} rows. Bands: {whose}95% intervals for the mean."
-    )
+    bands = f"Bands: {whose}95% intervals for the mean."
+    if is_stream(results, dataset):
+        bands = "One run in the order of time, so there are no intervals."
+    note = f"{count(results.about(dataset)['rows'])} rows. {bands}"
     title = fitting_title(results.title(dataset), dataset, width)
     dress(ax, X_LABEL, results.scale.axis(), title, note)
     place = {"loc": "upper left", "bbox_to_anchor": (1.025, 1), "ncols": columns}

@@ -11,6 +11,7 @@ from fewfit.report.figures.point_figures import (
     early_late_figure,
     reproduction_figure,
 )
+from fewfit.report.figures.timeline import timeline_figure
 from fewfit.report.outputs import figure_names
 from fewfit.report.results import Results
 
@@ -33,4 +34,5 @@ def write_figures(results: Path, part: int = 0, parts: int = 1) -> None:
 def draw_figure(results: Results, name: str) -> Figure:
     if name in STUDY_FIGURES:
         return STUDY_FIGURES[name](results)
-    return dataset_figure(results, name.removeprefix("curves/"))
+    folder, _, dataset = name.partition("/")
+    return (timeline_figure if folder == "timeline" else dataset_figure)(results, dataset)

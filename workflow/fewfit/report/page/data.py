@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from fewfit.analysis.paired_tests import LEVEL
+from fewfit.report import streams
 from fewfit.report.answer import doubt
-from fewfit.report.looks import BUILT_IN, look_of
+from fewfit.report.looks import BUILT_IN, STREAM_LEARNERS, look_of
 from fewfit.report.outlook import GAINS, gains
 from fewfit.report.outputs import reproduces_paper
 from fewfit.report.page.tables import view_id
@@ -23,7 +24,8 @@ ADJUSTED = ("p_for_first", "p_for_second")
 
 
 def page_data(results: Results, views: list[str | None]) -> Json:
-    scales = {metric: scale_of(metric) for metric in results.study.metrics} | {"alc": ALC}
+    scales = {metric: scale_of(metric) for metric in streams.metrics_along_time(results)}
+    scales["alc"] = ALC
     return {
         "metric": results.metric,
         "level": LEVEL,
@@ -52,7 +54,8 @@ def _rounded(values: Iterable[float], factor: float = 1, digits: int = 5) -> lis
 
 
 def _series(rows: pd.DataFrame, columns: Iterable[str], factor: float) -> Json:
-    scores = {key: _rounded(rows[key].astype(float), factor) for key in columns if key in rows}
+    known = [key for key in columns if key in rows and rows[key].notna().any()]
+    scores = {key: _rounded(rows[key].astype(float), factor) for key in known}
     return {"size": rows["size"].tolist(), **scores}
 
 
@@ -63,7 +66,7 @@ def _by_classifier(rows: pd.DataFrame) -> Iterable[tuple[str, pd.DataFrame]]:
 def _view(results: Results, dataset: str | None) -> Json:
     order = list(results.ranking(dataset).index)
     answered = choices(results, dataset)[-1].name if dataset else order[0]
-    usual = (*BUILT_IN, "FewFit", *results.study.stored)
+    usual = (*BUILT_IN, "FewFit", *STREAM_LEARNERS, *results.study.stored)
     view = {
         "order": order,
         "leaders": results.leaders(dataset),
@@ -173,7 +176,27 @@ def _one_dataset(results: Results, dataset: str) -> Json:
         }
         for (name, size), rows in _refits(results, "roc", dataset)
     ]
+    if streams.is_stream(results, dataset):
+        view["timeline"] = _timeline(results, dataset)
     return view | (_reproduction(results) if len(results.datasets) == 1 else {})
+
+
+def _timeline(results: Results, dataset: str) -> Json:
+    periods = dict(iter(_by_classifier(results.rows("timeline", dataset))))
+    shared = periods[results.classifiers[0]]
+    return {
+        "first": shared["first_row"].tolist(),
+        "last": shared["last_row"].tolist(),
+        "leading": streams.shown_along_time(results, dataset),
+        "baseline": {"name": streams.LAST_LABEL, "accuracy": _rounded(shared["last_label"], 100)},
+        "scores": {
+            metric: {
+                name: _rounded(rows[metric], scale_of(metric).factor)
+                for name, rows in periods.items()
+            }
+            for metric in streams.metrics_along_time(results)
+        },
+    }
 
 
 def _refits(results: Results, table: str, dataset: str) -> Iterable[Any]:

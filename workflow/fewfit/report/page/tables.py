@@ -9,6 +9,7 @@ from fewfit.report.readable import ranking_fields
 from fewfit.report.results import Results
 from fewfit.report.rivals import Choice, choices
 from fewfit.report.scatters import qualities_at
+from fewfit.report.streams import is_stream
 from fewfit.report.text_table import ABSENT, Best, Cell, Field, Grid, numbers, words
 from fewfit.report.wording import brief, count, listed, scale_of, share
 
@@ -45,8 +46,9 @@ def budget_grid(results: Results, dataset: str) -> Grid:
         numbers("Labels", (choice.size for choice in by_size), count),
         words("Front runner", (choice.name for choice in by_size)),
         _scores(results, by_size),
-        Field("95% interval", intervals, numeric=True, best=_best(results)),
     ]
+    if not is_stream(results, dataset):
+        fields.append(Field("95% interval", intervals, numeric=True, best=_best(results)))
     if len(results.classifiers) > 1 and not doubt(results, dataset):
         fields.append(Field("Cannot be told from", [_ties(choice) for choice in by_size]))
     return Grid("The front runner at each size", fields)
@@ -119,7 +121,7 @@ def qualities_grid(results: Results, dataset: str | None) -> Grid:
         middle = sizes[(len(sizes) - 1) // 2]
         stages = {f"at {count(middle)}": qualities_at(results, dataset, middle).loc[order]} | stages
     fields = [words("Classifier", order)]
-    for stage, rows in stages.items():
+    for stage, rows in {} if is_stream(results, dataset) else stages.items():
         fields.append(numbers(f"Spread {stage}", rows["std"], scale.number, "low"))
         fields.append(
             numbers(f"Bad draw {stage}", rows["low_quantile"], scale.score, _best(results))

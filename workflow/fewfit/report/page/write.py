@@ -12,7 +12,7 @@ from jinja2.utils import htmlsafe_json_dumps
 
 from fewfit.datasets.mirror import split_login
 from fewfit.files import write_text
-from fewfit.report import methods, outlook, readable, reproduction, savings, wording
+from fewfit.report import methods, outlook, readable, reproduction, savings, streams, wording
 from fewfit.report.answer import answer
 from fewfit.report.outputs import has_kinds
 from fewfit.report.page import tables
@@ -25,7 +25,7 @@ from fewfit.specs import ClassifierSpec, Study
 
 SCRIPTS = (
     *("common.js", "plot.js", "tables.js"),
-    *("curves.js", "points.js", "versus.js", "mistakes.js"),
+    *("curves.js", "points.js", "versus.js", "mistakes.js", "timeline.js"),
     *("print.js", "views.js"),
 )
 MOST_UNPACKED = 20  # views; a page of more holds all but the first compressed
@@ -49,6 +49,7 @@ def write_report(stored: Results) -> None:
         readable=readable,
         reproduction=reproduction,
         savings=savings,
+        streams=streams,
         wording=wording,
         methods=methods.sentences,
         has_kinds=has_kinds(stored.study),
@@ -93,6 +94,6 @@ def _config(study: Study) -> str:
 def _classifier_config(spec: ClassifierSpec) -> dict[str, Any]:
     defaults = asdict(ClassifierSpec(""))
     descriptive = ("description", "family", "linear", "citation")
-    parts = {"early": spec.early, "late": spec.late}
+    parts = {"early": spec.early, "late": spec.late, "leaves": spec.leaves}
     values = asdict(spec) | {key: _classifier_config(part) for key, part in parts.items() if part}
     return {k: v for k, v in values.items() if v != defaults[k] and k not in descriptive}

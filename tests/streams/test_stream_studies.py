@@ -1,0 +1,99 @@
+"""Whole prequential studies, from the command to the page."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from fewfit.analysis.store import read_table
+from project import fewfit, read_scores, write_table
+from support import needs_chromium
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("streams")]
+STUDY = {
+    "datasets": [
+        {"name": "drifting", "path": "drifting.csv", "target": "state", "time": "day"},
+        {"name": "still", "path": "still.csv", "target": "state"},
+    ],
+    "classifiers": ["FewFit-Stream", "NB-Incremental", "Last-Label"],
+    "protocol": {"resampling": "prequential", "folds": 3, "repeats": 2, "delay": 1},
+    "metrics": ["auc", "log_loss"],
+    "target_score": 0.7,
+}
+
+
+def run(folder, study):
+    (folder / "mine.yaml").write_text(yaml.safe_dump(study))
+    return fewfit("run", "--configfile", "mine.yaml", cwd=folder).stdout
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """The stream's classes swap at row 400, its first 20 rows are alike, and its file is mixed."""
+    folder, random = tmp_path_factory.mktemp("streams"), np.random.default_rng(0)
+    ill, day = (random.random(800) < 0.4) & (np.arange(800) > 20), np.arange(800)
+    dose = random.normal(size=800) + 3 * (ill != (day >= 400))
+    frame = pd.DataFrame({"day": day, "dose": dose, "state": np.where(ill, "ill", "well")})
+    frame.sample(frac=1, random_state=0).to_csv(folder / "drifting.csv", index=False)
+    write_table(folder / "still.csv", rows=120)
+    run(folder, STUDY)
+    return folder
+
+
+def test_the_tables_show_the_drift_and_withhold_what_one_run_cannot_tell(folder):
+    results = folder / "results"
+    periods = read_table(results, "timeline").query("first_row > 450 and last_row < 700")
+    after = periods.groupby("classifier")["accuracy"].mean()
+    assert after["FewFit-Stream"] > 0.85 and after["NB-Incremental"] < 0.4
+    whole = read_table(results, "overall").query("classifier == 'Last-Label'")
+    assert len(whole) == 2 and np.allclose(whole["accuracy"], whole["last_label"])
+    curves = read_table(results, "curves").query("metric == 'auc'").set_index("dataset")
+    assert curves.loc["drifting", "size"].min() == 16 and curves.loc["still", "size"].min() == 2
+    assert curves.loc["drifting", "low"].isna().all() and curves.loc["still", "low"].notna().all()
+    assert set(read_table(results, "comparisons")["dataset"].dropna()) == {"still"}
+    assert read_table(results, "alc")["alc"].notna().all()
+    assert "zliobaite2015" in (results / "tables/readable/references.bib").read_text()
+
+
+def test_the_page_is_made_again_from_the_tables_alone(folder, tmp_path):
+    shutil.copytree(folder / "results/tables", tmp_path / "results/tables")
+    fewfit("report", cwd=tmp_path)
+    for name in "report.html", "figures/timeline/drifting.png":
+        assert (tmp_path / "results" / name).read_bytes() == (
+            folder / "results" / name
+        ).read_bytes()
+    refused = fewfit("fit", "--dataset", "drifting", cwd=folder, check=False)
+    assert refused.returncode == 1 and "through fewfit.stream" in refused.stdout
+
+
+def test_a_baseline_and_jobs_by_fold_give_the_same_numbers(folder):
+    twin = {"name": "twin", "base": "NB-Incremental"}
+    changes = {"classifiers": [twin], "baselines": ["results"], "batch": "split", "results": "more"}
+    run(folder, STUDY | changes)
+    tables = (
+        read_scores(folder / "more"),
+        *(read_table(folder / "more", n) for n in ("overall", "timeline")),
+    )
+    for table in tables:
+        ours, stored = (table[table["classifier"] == name] for name in ("twin", "NB-Incremental"))
+        np.testing.assert_allclose(ours["log_loss"], stored["log_loss"])
+
+
+@needs_chromium
+def test_the_view_along_time(folder):
+    playwright, faults = pytest.importorskip("playwright.sync_api"), []
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.on("pageerror", faults.append)
+        for view in "all", "data/still", "data/drifting":
+            page.goto(f"{(folder / 'results/report.html').as_uri()}#{view}")
+            text = page.wait_for_selector(f"[id='{view}'][aria-busy=false]").inner_text()
+            assert "Repeating the last label" in text and "nan" not in text.lower().split()
+        assert "there are no intervals or tests" in text
+        chart = page.locator("[data-chart=timeline]")
+        assert chart.locator(".trace.scatter").count() == 3
+        chart.get_by_role("button", name="NB-Incremental").click()
+        chart.get_by_label("Metric").select_option("auc")
+        assert chart.locator(".trace.scatter").count() == 1 and faults == []

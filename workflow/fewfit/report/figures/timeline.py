@@ -1,0 +1,44 @@
+"""The figure of a stream along time, which shows drift."""
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
+
+from fewfit.report.figures.canvas import (
+    MUTED,
+    add_axes,
+    add_legend,
+    dress,
+    fitting_title,
+    line_style,
+    new_figure,
+    text_width,
+)
+from fewfit.report.figures.curve_figures import BOTTOM, LEFT, LEGEND_HANDLE, TOP
+from fewfit.report.results import Results
+from fewfit.report.streams import ACCURACY, LAST_LABEL, shown_along_time
+from fewfit.report.wording import counted
+
+WIDTH, HEIGHT = 6.4, 3.6  # inches
+
+
+def timeline_figure(results: Results, dataset: str) -> Figure:
+    periods, names = results.rows("timeline", dataset), shown_along_time(results, dataset)
+    labels = [*names, LAST_LABEL]
+    legend_width = text_width(labels, 8) + LEGEND_HANDLE
+    figure = new_figure(LEFT + WIDTH + legend_width + 0.2, BOTTOM + HEIGHT + TOP)
+    ax, handles = add_axes(figure, LEFT, BOTTOM, WIDTH, HEIGHT), []
+    for place, name in enumerate(names):
+        own = periods[periods["classifier"] == name]
+        style = line_style(name, True) | {"linewidth": 1.4, "zorder": 9 - place}
+        style["markersize"] *= 0.7
+        handles += ax.plot(own["last_row"], ACCURACY.factor * own["accuracy"], **style)
+    baseline = own["last_row"], ACCURACY.factor * own["last_label"]
+    handles += ax.plot(*baseline, color=MUTED, linestyle=":", linewidth=1.6, zorder=10)
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.set_xlim(left=0)
+    length = counted((own["last_row"] - own["first_row"] + 1).mean(), "row")
+    title = fitting_title(results.title(dataset), dataset, WIDTH)
+    dress(ax, "Row of the stream", ACCURACY.axis(), title, f"Each point: the {length} before it.")
+    place_of_legend = {"loc": "upper left", "bbox_to_anchor": (1.02, 1)}
+    add_legend(ax, handles, labels, [False] * len(labels), **place_of_legend)
+    return figure

@@ -1,0 +1,138 @@
+"""What the report says of a prequential study, and its table of whole runs."""
+
+import pandas as pd
+
+from fewfit.analysis.curves import lasting_crossing
+from fewfit.remedies import option
+from fewfit.report.outputs import streams
+from fewfit.report.results import LEADERS, Results
+from fewfit.report.rivals import Choice
+from fewfit.report.text_table import Field, Grid, numbers, words
+from fewfit.report.wording import count, counted, listed, scale_of, share
+
+ONE_HISTORY = (
+    "A stream is one history, in which each row depends on those before it. No second run shows "
+    "how much is luck, so there are no intervals or tests."
+)
+LAST_LABEL = "Repeating the last label"
+ACCURACY = scale_of("accuracy")
+MANY_TIES = 0.1  # of the rows
+READ_NO_TEXT = ("hoeffding", "incremental_bayes")
+
+
+def is_stream(results: Results, dataset: str | None) -> bool:
+    return dataset in streams(results.study)
+
+
+def metrics_along_time(results: Results) -> list[str]:
+    return list(dict.fromkeys(["accuracy", *results.study.metrics]))
+
+
+def whole_runs(results: Results, dataset: str) -> pd.DataFrame:
+    return results.rows("overall", dataset).set_index("classifier")
+
+
+def shown_along_time(results: Results, dataset: str) -> list[str]:
+    """The most accurate few. The last label is drawn in any case."""
+    repeating = [spec.name for spec in results.study.classifiers if spec.algorithm == "last_label"]
+    accuracy = whole_runs(results, dataset)["accuracy"]
+    others = accuracy.drop(repeating) if len(repeating) < len(accuracy) else accuracy
+    return list(others.nlargest(LEADERS).index)
+
+
+def setting(results: Results, dataset: str, last: Choice) -> str:
+    """What the score of the last window rests on."""
+    about, delay = results.about(dataset), results.study.protocol.delay
+    rows = about["orders"]["rows"][about["sizes"].index(last.size)]
+    late = f", {counted(delay, 'row')} later" if delay else ""
+    return (
+        f"That is for the {counted(rows, 'row')} that it met once it had {count(last.size)} "
+        f"labels. It predicted each row first, and learnt its label afterwards{late}."
+    )
+
+
+def against_last_label(results: Results, dataset: str, name: str) -> str:
+    run, about = whole_runs(results, dataset).loc[name], results.about(dataset)
+    said = (
+        f"Over the whole run {name} gets {ACCURACY.score(run['accuracy'])} of the rows right. "
+        f"{LAST_LABEL} gets {ACCURACY.score(run['last_label'])}, and always saying the commonest "
+        f"class {ACCURACY.score(about['majority'])}."
+    )
+    is_needless = is_stream(results, dataset) and run["accuracy"] <= run["last_label"]
+    return said + " So in accuracy it adds nothing to the last label." * bool(is_needless)
+
+
+def across_last_labels(results: Results, name: str) -> str:
+    runs = results.rows("overall").query("classifier == @name")
+    means = [ACCURACY.score(runs[key].mean()) for key in ("accuracy", "last_label")]
+    return (
+        f"Over whole runs its accuracy averages {means[0]}. {LAST_LABEL} averages {means[1]}, and "
+        f"does as well or better on {(runs['last_label'] >= runs['accuracy']).sum()} of the "
+        f"{len(runs)}."
+    )
+
+
+def target_sentences(results: Results, dataset: str, name: str) -> list[str]:
+    target, scale = results.study.target_score, results.scale
+    if target is None or results.voids(dataset):
+        return []
+    curve = results.curves(dataset).query("classifier == @name")
+    shortfalls = scale.sign * (target - curve["mean"].to_numpy())
+    said = f"Your target of {scale.score(target)} is"
+    if (size := lasting_crossing(curve["size"].to_numpy(), shortfalls)) is None:
+        return [f"{said} not met in the last window. A stream has no forecast."]
+    return [f"{said} met by the measured curve from about {count(size)} labels on."]
+
+
+def cautions(results: Results, dataset: str) -> list[str]:
+    about, said = results.about(dataset), []
+    if is_stream(results, dataset):
+        said.append(f"{ONE_HISTORY} The first windows hold only a few rows each.")
+    else:
+        spec = next(spec for spec in results.study.datasets if spec.name == dataset)
+        how = f" To keep their order, add {option('time', 'COLUMN')}." * bool(spec.path)
+        said.append(results.shown(f"The rows were shuffled, so this says nothing of drift.{how}"))
+    if (tied := about["orders"]["tied"] / about["rows"]) > MANY_TIES:
+        said.append(
+            f"{share(tied)} of the rows have the time of the row before, and keep the file's "
+            "order. If their labels would not be known so soon, set a delay."
+        )
+    if about["grouped"]:
+        said.append("Of each group, a run meets only the first row.")
+    blind = [
+        spec.name
+        for spec in results.study.classifiers
+        if spec.algorithm in READ_NO_TEXT and not spec.leaves
+    ]
+    if about["text"] and blind:
+        said.append(f"The text columns are not used by {listed(blind)}.")
+    return said
+
+
+def overall_cautions(results: Results) -> list[str]:
+    timed = streams(results.study)
+    shuffled = [name for name in results.datasets if name not in timed]
+    said = {
+        "One run of {} cannot show how much is luck, so only gaps across data sets are tested. "
+        "The first windows hold a few rows each, and count in the ranking like the others.": timed,
+        "The rows of {} were shuffled, and so say nothing of drift.": shuffled,
+    }
+    return [text.format(listed(names, LEADERS)) for text, names in said.items() if names]
+
+
+def whole_runs_grid(results: Results, dataset: str | None) -> Grid:
+    order = list(results.ranking(dataset).index)
+    names = words("Classifier", [*order, LAST_LABEL])
+
+    def scores(heading: str, runs: pd.DataFrame, metric: str) -> Field:
+        scale = scale_of(metric)
+        baseline = runs["last_label"].iloc[0] if metric == "accuracy" else float("nan")
+        values = [*runs[metric][order], baseline]
+        return numbers(heading, values, scale.score, "high" if scale.sign > 0 else "low")
+
+    if dataset is None:
+        fields = [scores(name, whole_runs(results, name), "accuracy") for name in results.datasets]
+        return Grid("Accuracy over the whole run", [names, *fields])
+    runs = whole_runs(results, dataset)
+    fields = [scores(scale_of(each).title, runs, each) for each in metrics_along_time(results)]
+    return Grid("Scores over the whole run", [names, *fields])

@@ -1,0 +1,1 @@
+"""`fewfit.stream`: an incremental model behind river's interface, on dictionaries."""
