@@ -135,7 +135,7 @@ def _scores(
         return scores
     scores[LAST, labels[(count - 1) % KEPT]] = 1.0
     for label in range(len(slow)):
-        scores[SLOW, label] = math.log(slow[label] + 1e-12)
+        scores[SLOW, label] = math.log(slow[label] + 2e-4 / len(slow))
         scores[COMMON, label] = math.log(fading[COMMON, label] + 0.1 / len(slow))
         scores[SURPRISES, label] = fading[SURPRISES, label]
         scores[LASTING_SURPRISES, label] = SURPRISE_GAIN * fading[LASTING_SURPRISES, label]

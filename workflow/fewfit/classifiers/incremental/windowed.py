@@ -31,8 +31,10 @@ class Windowed:
         labels = y.tolist()
         self._examples.extend(zip(map(np.ndarray.copy, x), labels, strict=True))
         self._wait -= len(labels)
-        if self._wait <= 0 or not self._met.issuperset(labels):
+        if not self._met.issuperset(labels):
             self._met.update(labels)
+            self._meet_a_class()
+        if self._wait <= 0:
             self._refit()
 
     def predict(self, x: Floats) -> Prediction:
@@ -57,6 +59,9 @@ class Windowed:
 
     def complexity(self) -> float:
         return np.nan if self._fitted is None else self._fitted.complexity()
+
+    def _meet_a_class(self) -> None:
+        self._wait = 0
 
     def _growth(self) -> float:
         return GROWTH
