@@ -54,11 +54,13 @@ def _run(command, folder):
         return printed, Path(place.read().rstrip("\n"))
 
 
-def take_pictures(first, second, third):
+def take_pictures(first, second, third, fourth):
     from playwright.sync_api import sync_playwright
 
     pictures = DOCS / "pictures"
     shutil.copy(follow("compare-a-classifier.md", second) / "glass.png", pictures)
+    figures = follow("../guides/streams.md", fourth) / "results" / "figures"
+    shutil.copy(figures / "timeline" / "orders.png", pictures / "timeline.png")
     report = follow("first-model.md", first) / "results" / "report.html"
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
@@ -75,4 +77,4 @@ def take_pictures(first, second, third):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        take_pictures(*(Path(tempfile.mkdtemp(dir=scratch)) for _ in range(3)))
+        take_pictures(*(Path(tempfile.mkdtemp(dir=scratch)) for _ in range(4)))

@@ -90,7 +90,7 @@ def test_the_view_along_time(folder):
         for view in "all", "data/still", "data/drifting":
             page.goto(f"{(folder / 'results/report.html').as_uri()}#{view}")
             text = page.wait_for_selector(f"[id='{view}'][aria-busy=false]").inner_text()
-            assert "Repeating the last label" in text and "nan" not in text.lower().split()
+            assert "repeating the last label" in text.lower() and "nan" not in text.lower().split()
         assert "there are no intervals or tests" in text
         chart = page.locator("[data-chart=timeline]")
         assert chart.locator(".trace.scatter").count() == 3

@@ -57,6 +57,12 @@ def test_the_guide_on_text(tmp_path):
     assert (found["predicted"] == messages(1_000)["topic"]).mean() > 0.85
 
 
+@pytest.mark.slow
+def test_the_guide_on_streams(tmp_path):
+    folder = follow("../guides/streams.md", tmp_path)
+    assert (folder / "results/figures/timeline/orders.png").exists()
+
+
 def test_the_example_table_is_what_its_script_makes():
     script = runpy.run_path(ROOT / "examples" / "make_customers.py")
     made = script["customers"](script["LABELLED"] + script["NEW"])[: script["LABELLED"]]
@@ -65,6 +71,8 @@ def test_the_example_table_is_what_its_script_makes():
     pd.testing.assert_frame_equal(pd.read_csv(ROOT / "examples" / "all-customers.csv"), made)
     made = messages(1_000).drop(columns="topic")
     pd.testing.assert_frame_equal(pd.read_csv(ROOT / "examples" / "messages.csv"), made)
+    made = runpy.run_path(ROOT / "examples" / "make_orders.py")["orders"]()
+    pd.testing.assert_frame_equal(pd.read_csv(ROOT / "examples" / "orders.csv"), made)
 
 
 def test_every_link_leads_somewhere_and_every_page_is_linked():

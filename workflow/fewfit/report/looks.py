@@ -60,6 +60,8 @@ def look_of(name: str) -> Look:
         return Look("#000000", "*", "star", 1.6)
     if name == "FewFit-Stream":
         return Look("#000000", *OWN_MARKERS[3])
+    if name == "Last-Label":
+        return Look("#5b6572", *MARKERS[0], DASHES[2])
     for group in STRATEGIES, STREAM_LEARNERS:  # each is all in one study, and so must all differ
         if name in group:
             place = group.index(name)

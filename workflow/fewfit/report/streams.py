@@ -32,10 +32,21 @@ def whole_runs(results: Results, dataset: str) -> pd.DataFrame:
     return results.rows("overall", dataset).set_index("classifier")
 
 
+def _repeating(results: Results) -> list[str]:
+    return [spec.name for spec in results.study.classifiers if spec.algorithm == "last_label"]
+
+
+def _flattery(results: Results, datasets: list[str]) -> list[str]:
+    used = (
+        spec.entry and spec.name in datasets and spec.is_timed for spec in results.study.datasets
+    )
+    said = "FewFit-Stream was designed on the built-in streams, which may flatter it here."
+    return [said] * ("FewFit-Stream" in results.classifiers and any(used))
+
+
 def shown_along_time(results: Results, dataset: str) -> list[str]:
     """The most accurate few. The last label is drawn in any case."""
-    repeating = [spec.name for spec in results.study.classifiers if spec.algorithm == "last_label"]
-    accuracy = whole_runs(results, dataset)["accuracy"]
+    accuracy, repeating = whole_runs(results, dataset)["accuracy"], _repeating(results)
     others = accuracy.drop(repeating) if len(repeating) < len(accuracy) else accuracy
     return list(others.nlargest(LEADERS).index)
 
@@ -66,9 +77,9 @@ def across_last_labels(results: Results, name: str) -> str:
     runs = results.rows("overall").query("classifier == @name")
     means = [ACCURACY.score(runs[key].mean()) for key in ("accuracy", "last_label")]
     return (
-        f"Over whole runs its accuracy averages {means[0]}. {LAST_LABEL} averages {means[1]}, and "
-        f"does as well or better on {(runs['last_label'] >= runs['accuracy']).sum()} of the "
-        f"{len(runs)}."
+        f"Over whole runs its accuracy averages {means[0]}, against {means[1]} for repeating the "
+        f"last label. It beats that on {(runs['accuracy'] > runs['last_label']).sum()} of the "
+        f"{len(runs)} data sets."
     )
 
 
@@ -106,7 +117,7 @@ def cautions(results: Results, dataset: str) -> list[str]:
     ]
     if about["text"] and blind:
         said.append(f"The text columns are not used by {listed(blind)}.")
-    return said
+    return said + _flattery(results, [dataset])
 
 
 def overall_cautions(results: Results) -> list[str]:
@@ -117,17 +128,19 @@ def overall_cautions(results: Results) -> list[str]:
         "The first windows hold a few rows each, and count in the ranking like the others.": timed,
         "The rows of {} were shuffled, and so say nothing of drift.": shuffled,
     }
-    return [text.format(listed(names, LEADERS)) for text, names in said.items() if names]
+    of_runs = [text.format(listed(names, LEADERS)) for text, names in said.items() if names]
+    return of_runs + _flattery(results, timed)
 
 
 def whole_runs_grid(results: Results, dataset: str | None) -> Grid:
     order = list(results.ranking(dataset).index)
-    names = words("Classifier", [*order, LAST_LABEL])
+    needs_row = not _repeating(results)
+    names = words("Classifier", order + [LAST_LABEL] * needs_row)
 
     def scores(heading: str, runs: pd.DataFrame, metric: str) -> Field:
         scale = scale_of(metric)
         baseline = runs["last_label"].iloc[0] if metric == "accuracy" else float("nan")
-        values = [*runs[metric][order], baseline]
+        values = [*runs[metric][order], *[baseline] * needs_row]
         return numbers(heading, values, scale.score, "high" if scale.sign > 0 else "low")
 
     if dataset is None:
