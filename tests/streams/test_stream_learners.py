@@ -188,3 +188,25 @@ def test_it_leans_on_the_last_label_only_while_that_comes_in_time(delay, least):
     x = random.normal(size=(3000, 1)) + 1.5 * y[:, None]
     said = prequential(started("FewFit-Stream", numeric(1)), x, y, delay)
     assert (said.argmax(axis=1) == y)[1000:].mean() > least
+
+
+def test_equal_rows_with_late_labels_are_judged_like_distinct_ones():
+    random = np.random.default_rng(0)
+    y = (random.random(2000) < 0.05).cumsum() % 2
+    equal = random.integers(3, size=(2000, 1)).astype(float)
+    losses = []
+    for x in equal, equal + 1e-13 * np.arange(2000)[:, None]:
+        said = prequential(started("FewFit-Stream", numeric(1)), x, y, delay=100)
+        losses.append(-np.log(said[np.arange(2000), y])[500:].mean())
+    assert losses[0] < losses[1] + 0.05
+
+
+def test_equal_rows_that_are_never_labelled_do_not_pass_for_late_ones():
+    random = np.random.default_rng(0)
+    x, y = random.integers(3, size=(200, 1)).astype(float), random.integers(2, size=200)
+    busy, plain = (started("FewFit-Stream", numeric(1)) for _ in range(2))
+    for place in range(200):
+        busy.predict(np.array([[0.0], [1.0], [2.0]]))
+        for model in busy, plain:
+            prequential(model, x[place : place + 1], y[place : place + 1])
+    np.testing.assert_array_equal(busy.predict(x)[0], plain.predict(x)[0])

@@ -11,15 +11,15 @@ import pandas as pd
 import pytest
 
 import fewfit
-from fewfit.classifiers.incremental import blend
+from fewfit.classifiers.incremental import awaited
 from fewfit.streaming import rows as vocabulary
 from fewfit.study.registry import groups
-from project import environment, finish
+from project import CENTROIDS, environment, finish
 from stream_rows import orders_of_a_shop, run
 from support import ROOT
 
 SGD = {"estimator": "sklearn.linear_model.SGDClassifier", "params": {"loss": "log_loss"}}
-LEARNERS = [*groups()["stream"], "W-RF10", SGD]
+LEARNERS = [*groups()["stream"], "W-RF10", SGD, {"estimator": "sklearn.naive_bayes.GaussianNB"}]
 STORED = ROOT / "tests" / "stored" / "streams-1"
 
 
@@ -53,6 +53,33 @@ def test_it_needs_no_river_even_to_go_on_from_a_pickle_made_beside_it(tmp_path):
     variables = environment(PYTHONPATH=str(ROOT / "workflow"))
     printed = finish([sys.executable, "-c", script], tmp_path, variables).stdout
     assert printed.strip() == str(model.predict_proba_one(rows[0][0]))
+
+
+def test_a_river_model_is_told_of_the_first_rows_columns():
+    forest = pytest.importorskip("river.forest")
+    rows, peer = orders_of_a_shop(150), forest.ARFClassifier(seed=0, nominal_attributes=["shop"])
+    ours = run(fewfit.stream({"estimator": "river.forest.ARFClassifier"}), rows)
+    assert ours[-1] == pytest.approx(run(peer, rows)[-1])
+
+
+def test_a_learner_from_a_users_file_opens_in_another_process(tmp_path):
+    (tmp_path / "own.py").write_text(CENTROIDS)
+    model, rows = fewfit.stream({"estimator": f"{tmp_path}/own.py:Mine"}), orders_of_a_shop(30)
+    run(model, rows)
+    (tmp_path / "model").write_bytes(pickle.dumps(pickle.loads(pickle.dumps(model))))
+    script = (
+        f"import pickle; print(pickle.load(open('model', 'rb')).predict_proba_one({rows[0][0]}))"
+    )
+    variables = environment(PYTHONPATH=str(ROOT / "workflow"))
+    printed = finish([sys.executable, "-c", script], tmp_path, variables).stdout
+    assert printed.strip() == str(model.predict_proba_one(rows[0][0]))
+
+
+@pytest.mark.parametrize("name", ["LDA", "W-VFI"])
+def test_a_window_of_one_class_says_that_class(name):
+    model = fewfit.stream({"base": name, "window": 8})
+    run(model, [({"a": place}, "b" if place % 2 or place > 6 else "a") for place in range(30)])
+    assert model.predict_one({"a": 0}) == "b"
 
 
 def test_the_first_rows():
@@ -128,6 +155,7 @@ def test_asking_changes_nothing_that_is_learnt():
         ({"price": float("inf")}, "kept", "column 'price' holds a number that is infinite"),
         ({"price": 10**400}, "kept", "too large"),
         ({"when": date(2020, 1, 1)}, "kept", "column 'when' should hold a number, a string or"),
+        ({"took": np.timedelta64(3, "D")}, "kept", "column 'took' should hold"),
         ({"tags": ["a"]}, "kept", "column 'tags' should hold"),
         ({}, None, "the label is missing"),
         ({}, float("nan"), "the label is missing"),
@@ -163,7 +191,7 @@ def test_numbers_in_quotes_give_a_warning():
 
 def test_memory_stops_growing_with_ids_and_with_rows_that_are_never_labelled(monkeypatch):
     monkeypatch.setattr(vocabulary, "MOST_VALUES", 32)
-    monkeypatch.setattr(blend, "MOST_AWAITED", 32)
+    monkeypatch.setattr(awaited, "MOST_AWAITED", 32)
     model, sizes = fewfit.stream({"base": "FewFit-Stream", "params": {"window": 32}}), []
     for place, (row, label) in enumerate(orders_of_a_shop(600)):
         model.predict_one(row | {"price": -place})

@@ -97,3 +97,26 @@ def test_the_view_along_time(folder):
         chart.get_by_role("button", name="NB-Incremental").click()
         chart.get_by_label("Metric").select_option("auc")
         assert chart.locator(".trace.scatter").count() == 1 and faults == []
+
+
+def test_a_river_pipeline_on_a_stream_that_ends_in_one_class(tmp_path):
+    pytest.importorskip("river")
+    (tmp_path / "mine.py").write_text(
+        "from river import linear_model, preprocessing\n"
+        "def pipe(): return preprocessing.StandardScaler() | linear_model.LogisticRegression()\n"
+    )
+    day = np.arange(600)
+    ill = (day % 4 == 0) & (day < 128)
+    dose = np.random.default_rng(0).normal(size=600) + 2 * ill
+    pd.DataFrame({"day": day, "dose": dose, "state": ill}).to_csv(
+        tmp_path / "drifting.csv", index=False
+    )
+    study = {
+        "datasets": STUDY["datasets"][:1],
+        "protocol": {"resampling": "prequential", "max_size": 128},
+    }
+    study["classifiers"] = ["Last-Label", {"name": "pipe", "estimator": "mine.py:pipe"}]
+    said = " ".join(run(tmp_path, study).split())
+    assert "On rows 65 to 128 of this stream, pipe does best" in said
+    assert "From 128 labels on, all the rows have one class" in said
+    assert f"the commonest class {1 - ill[2:256].mean():.1%}" in said

@@ -88,7 +88,9 @@ class Grid:
 
     @cached_property
     def chance(self) -> float:
-        return self.definition.chance_for(self.design.class_counts.tolist(), self.design.positive)
+        design = self.design  # a prequential run may score only a part of the table
+        counts = design.test_counts.sum(axis=0) if design.windows else design.class_counts
+        return self.definition.chance_for(counts.tolist(), design.positive)
 
     @cached_property
     def means(self) -> Floats:

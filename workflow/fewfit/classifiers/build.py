@@ -74,7 +74,8 @@ def complexity_unit(spec: ClassifierSpec) -> str:
     from fewfit.classifiers.adapters.importing import make_estimator
     from fewfit.classifiers.adapters.parsimony import unit_of
 
-    return unit_of(make_estimator(str(spec.estimator), spec.params))
+    estimator = make_estimator(str(spec.estimator), spec.params)
+    return "" if hasattr(estimator, "learn_one") else unit_of(estimator)
 
 
 def _with_params(spec: ClassifierSpec, params: dict[str, Any]) -> Learner:

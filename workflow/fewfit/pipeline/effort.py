@@ -29,7 +29,7 @@ COSTS = {
     "vfi": Cost(1.3, 0.7),
     "hoeffding": Cost(1, 2),
     "incremental_bayes": Cost(1, 1.3),
-    "last_label": Cost(0, 0.7),
+    "last_label": Cost(0.1, 0.7),
     "stream_blend": Cost(9, 12),
 }
 ESTIMATOR = Cost(0, 20)

@@ -84,7 +84,8 @@ class Orders:
             return [1] * len(self.windows)
         repeats = self.protocol.repeats
         usual = [min(repeats, -(-repeats * FULLY_POOLED // each.size)) for each in self.windows]
-        return np.max([usual, *map(self._needed, range(self.folds))], axis=0).tolist()
+        needed = np.max([self._needed(fold) for fold in range(self.folds)], axis=0)
+        return np.maximum(usual, needed).tolist()
 
     def splits(self) -> Splits:
         """Each fold's test rows are those of its first order. Nothing is drawn."""

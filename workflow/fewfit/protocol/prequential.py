@@ -82,7 +82,8 @@ def score_orders(
 ) -> tuple[Columns, Columns]:
     """The columns of the score rows, and those of each fold's whole run and of its periods."""
     table, protocol = orders.table, orders.protocol
-    scores, periods = [], []
+    scores: list[dict[str, Any]] = []
+    periods: list[dict[str, Any]] = []
     for fold in folds:
         runs = []
         for turn in range(max(orders.pooled)):

@@ -145,10 +145,8 @@ def _lead(results: Results, dataset: str, last: Choice) -> str:
         return f"Even the choice here, {last.name}, is not clearly better than guessing."
     if len(results.classifiers) == 1:
         return f"{last.name} is the only classifier in this study."
-    if streams.is_stream(results, dataset):
-        return f"On the latest rows of this stream, {last.name} does best."
     if results.study.protocol.is_prequential:
-        return f"To learn from such rows one at a time, use {last.name}."
+        return streams.lead(results, dataset, last)
     if last.size >= 0.75 * rows:
         return f"With the {count(rows)} labelled rows in hand, use {last.name}."
     return f"With {count(last.size)} labels, the most tried here, use {last.name}."

@@ -138,9 +138,11 @@ class Results:
         about = self.about(dataset)
         return dict(zip(about["sizes"], about.get("one_class", []), strict=False))
 
-    def chance(self, dataset: str) -> float:
+    def chance(self, dataset: str, metric: str = "") -> float:
         about = self.about(dataset)
-        return METRICS[self.metric].chance_for(about["class_counts"], about["positive"])
+        scored = [*map(sum, zip(*about["test_counts"], strict=True))]
+        counts = scored if about.get("orders") else about["class_counts"]
+        return METRICS[metric or self.metric].chance_for(counts, about["positive"])
 
     @remembered
     def sizes(self, dataset: str | None, metric: str = "") -> list[int]:

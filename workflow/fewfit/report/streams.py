@@ -51,10 +51,24 @@ def shown_along_time(results: Results, dataset: str) -> list[str]:
     return list(others.nlargest(LEADERS).index)
 
 
+def lead(results: Results, dataset: str, last: Choice) -> str:
+    if not is_stream(results, dataset):
+        return f"To learn from such rows one at a time, use {last.name}."
+    before = last.size + results.study.protocol.delay
+    end = before + _rows_of(results, dataset, last.size)
+    is_latest = end == results.about(dataset)["orders"]["length"]
+    rows = "the latest rows" if is_latest else f"rows {count(before + 1)} to {count(end)}"
+    return f"On {rows} of this stream, {last.name} does best."
+
+
+def _rows_of(results: Results, dataset: str, size: int) -> int:
+    about = results.about(dataset)
+    return about["orders"]["rows"][about["sizes"].index(size)]
+
+
 def setting(results: Results, dataset: str, last: Choice) -> str:
     """What the score of the last window rests on."""
-    about, delay = results.about(dataset), results.study.protocol.delay
-    rows = about["orders"]["rows"][about["sizes"].index(last.size)]
+    rows, delay = _rows_of(results, dataset, last.size), results.study.protocol.delay
     late = f", {counted(delay, 'row')} later" if delay else ""
     return (
         f"That is for the {counted(rows, 'row')} that it met once it had {count(last.size)} "
@@ -63,11 +77,11 @@ def setting(results: Results, dataset: str, last: Choice) -> str:
 
 
 def against_last_label(results: Results, dataset: str, name: str) -> str:
-    run, about = whole_runs(results, dataset).loc[name], results.about(dataset)
+    run, commonest = whole_runs(results, dataset).loc[name], results.chance(dataset, "accuracy")
     said = (
         f"Over the whole run {name} gets {ACCURACY.score(run['accuracy'])} of the rows right. "
         f"{LAST_LABEL} gets {ACCURACY.score(run['last_label'])}, and always saying the commonest "
-        f"class {ACCURACY.score(about['majority'])}."
+        f"class {ACCURACY.score(commonest)}."
     )
     is_needless = is_stream(results, dataset) and run["accuracy"] <= run["last_label"]
     return said + " So in accuracy it adds nothing to the last label." * bool(is_needless)
@@ -103,6 +117,11 @@ def cautions(results: Results, dataset: str) -> list[str]:
         spec = next(spec for spec in results.study.datasets if spec.name == dataset)
         how = f" To keep their order, add {option('time', 'COLUMN')}." * bool(spec.path)
         said.append(results.shown(f"The rows were shuffled, so this says nothing of drift.{how}"))
+    if (size := about["sizes"][-1]) not in results.sizes(dataset):
+        said.append(
+            f"From {count(size)} labels on, all the rows have one class, and so have no "
+            f"{results.scale.label}. The final score is that of an earlier window."
+        )
     if (tied := about["orders"]["tied"] / about["rows"]) > MANY_TIES:
         said.append(
             f"{share(tied)} of the rows have the time of the row before, and keep the file's "

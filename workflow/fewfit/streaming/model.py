@@ -16,7 +16,10 @@ from fewfit.study.registry import resolve_classifiers
 
 # With river it is one of river's classifiers, and so fits its pipelines and its evaluation.
 if TYPE_CHECKING or not find_spec("river"):
-    Classifier = object
+
+    class Classifier:
+        pass
+
 else:
     from river.base import Classifier
 
@@ -55,9 +58,12 @@ class Stream(Classifier):
             raise InputError(f"seed: should be a whole number from 0 up, not {seed!r}.")
         self.classifier, self.seed = classifier, seed
         self.classes, self.nominal = _listed("classes", classes), _listed("nominal", nominal)
-        self._vocabulary = Vocabulary(self.classes, self.nominal)
-        self._model = starter(_spec_of(classifier))(self._vocabulary.schema, int(seed) % 2**31)
+        spec, self._vocabulary = _spec_of(classifier), Vocabulary(self.classes, self.nominal)
+        start = starter(spec)
+        self._files = [_OwnFile(each) for each in spec.references if ".py:" in each]
+        self._model = start(self._vocabulary.schema, int(seed) % 2**31)
         self._learnt = 0
+        self._last_label: Hashable = None
 
     def learn_one(self, x: Row, y: Hashable) -> None:
         vocabulary = self._vocabulary
@@ -67,7 +73,7 @@ class Stream(Classifier):
             self._model.widen(vocabulary.schema)
             row = vocabulary.encode(x)[0]
         self._model.learn(row, np.array([vocabulary.classes[label]]))
-        self._learnt += 1
+        self._learnt, self._last_label = self._learnt + 1, y
 
     def predict_proba_one(self, x: Row) -> dict[Any, float]:
         """The probability of each class that is known so far."""
@@ -75,7 +81,9 @@ class Stream(Classifier):
         try:
             shares = self._model.predict(row).probabilities[0].tolist()
         except Refusal as refusal:
-            if self._learnt > FEW and refusal.status != "one class":
+            if refusal.status == "one class" and self._learnt:  # which is then the last label's
+                return {each: float(each == self._last_label) for each in classes}
+            if self._learnt > FEW:
                 warnings.warn(f"the classifier failed, so this is a guess: {refusal}", stacklevel=2)
             return dict.fromkeys(classes, 1 / max(len(classes), 1))
         if len(classes) < 2:
@@ -86,6 +94,19 @@ class Stream(Classifier):
         """The likeliest class, or None before any is known."""
         shares = self.predict_proba_one(x)
         return max(shares, key=shares.__getitem__, default=None)
+
+
+class _OwnFile:
+    """Pickled before the model, so that a user's file is imported before its classes are needed."""
+
+    def __init__(self, reference: str) -> None:
+        from fewfit.classifiers.adapters.importing import import_reference
+
+        import_reference(reference)
+        self._reference = reference
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _OwnFile, (self._reference,)
 
 
 def _listed(what: str, given: Any) -> list[Hashable]:

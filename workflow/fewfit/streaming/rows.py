@@ -45,17 +45,17 @@ class Vocabulary:
                 if type(value) is str and codes is not None and value in codes:
                     cells[place] = codes[value]
                     continue
-            if (value := self._checked(name, value)) is None:
+            if (cell := self._checked(name, value)) is None:
                 continue
             if place is not None and codes is None:
-                cells[place] = value
-            elif place is not None and codes and (value in codes or len(codes) == MOST_VALUES):
-                cells[place] = codes.get(value, zlib.crc32(ascii(value).encode()) % MOST_VALUES)
+                cells[place] = cell
+            elif place is not None and codes and (cell in codes or len(codes) == MOST_VALUES):
+                cells[place] = codes.get(cell, zlib.crc32(ascii(cell).encode()) % MOST_VALUES)
             else:
-                new[name] = value
+                new[name] = cell
         return np.array([cells], dtype=np.float64), new
 
-    def checked_label(self, label: Any) -> Hashable:
+    def checked_label(self, label: Any) -> Any:
         if type(label) in (str, int, bool) and label in self.classes:
             return label
         if _is_missing(label):
@@ -94,7 +94,8 @@ class Vocabulary:
         classes = [*map(str, self.classes), *[""] * (2 - len(self.classes))]
         return Schema(tuple(columns), tuple(classes))
 
-    def _checked(self, name: Hashable, value: Any) -> str | float | None:
+    def _checked(self, name: Hashable, value: Any) -> Any:
+        """A string, a number, or None for a gap."""
         if _is_missing(value):
             return None
         place = self._places.get(name)
@@ -106,14 +107,16 @@ class Vocabulary:
                     "number, or None for a missing one."
                 )
             return str(value)
-        if not isinstance(value, Real | Decimal | np.bool_):
+        if not isinstance(value, Real | Decimal | np.bool_) or isinstance(value, np.timedelta64):
             raise InputError(
                 f"column {name!r} should hold a number, a string or None, not {_shown(value)}."
             )
         if not math.isfinite(Decimal(value) if isinstance(value, int) else value):
             raise InputError(f"column {name!r} holds a number that is infinite, or too large.")
         if name in self._declared:
-            return int(value) if int(value) == value else float(value)  # type: ignore[call-overload]
+            if isinstance(value, int | np.integer):  # a long code would lose digits as a float
+                return int(value)
+            return int(float(value)) if float(value).is_integer() else float(value)
         if place is not None and not held_numbers:
             raise InputError(
                 f"column {name!r} has held strings, and now holds the number {value}. If both "

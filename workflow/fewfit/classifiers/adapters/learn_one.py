@@ -9,6 +9,7 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.adapters.importing import one_line
+from fewfit.classifiers.incremental.shapes import guess
 from fewfit.classifiers.learner import Incremental, Prediction
 from fewfit.errors import Refusal
 from fewfit.schema import Schema
@@ -18,32 +19,39 @@ class LearnOne(Incremental):
     """Numbers go to it as they are, a gap as no key, and a class as its position."""
 
     def __init__(self, template: Any, preprocess: bool, schema: Schema, seed: int) -> None:
-        self._schema, self._preprocess = schema, preprocess
-        self._declared: list[str] = []
+        self._template, self._preprocess = template, preprocess
+        self._schema, self._seed = schema, seed
+        self._model: Any = None  # made at the first label, when a program's columns are known
+        self._declared: list[str] | None = None  # None for a model that takes no such list
         self._failure = ""
-        if not hasattr(template, "_get_params"):
-            self._model = deepcopy(template)
-            return
-        params = _seeded(template._get_params(), seed)  # how river lists nested parameters too
+
+    def _start(self) -> Any:
+        if not hasattr(self._template, "_get_params"):
+            return deepcopy(self._template)
+        params = _seeded(self._template._get_params(), self._seed)  # nested ones too
         if "nominal_attributes" in params:
-            nominal = [column.name for column in schema.columns if column.values]
+            nominal = [column.name for column in self._schema.columns if column.values]
             self._declared = [*(params["nominal_attributes"] or []), *nominal]
             params["nominal_attributes"] = self._declared or None
-        self._model = template.clone(params)
+        return self._template.clone(params)
 
     def learn(self, x: Floats, y: Ints) -> None:
         for row, label in zip(x.tolist(), y.tolist(), strict=True):
             try:
+                if self._model is None:
+                    self._model = self._start()
                 self._model.learn_one(self._named(row), label)
                 self._failure = ""
             except Exception as error:
                 self._failure = one_line(error)
 
     def predict(self, x: Floats) -> Prediction:
-        if self._schema.n_classes > 2 and not getattr(self._model, "_multiclass", True):
+        if self._schema.n_classes > 2 and not getattr(self._template, "_multiclass", True):
             raise Refusal("error", "it takes two classes only; wrap it in river.multiclass")
         if self._failure:
             raise Refusal("error", self._failure)
+        if self._model is None:
+            return guess(len(x), self._schema.n_classes)
         shares = np.zeros((len(x), self._schema.n_classes))
         try:
             for place, row in enumerate(x.tolist()):
@@ -80,7 +88,7 @@ class LearnOne(Incremental):
                     named[column.name] = column.texts.strings[int(cell)]
             elif not column.values:
                 named[column.name] = cell
-            elif column.name in self._declared or not self._preprocess:
+            elif not self._preprocess if self._declared is None else column.name in self._declared:
                 named[column.name] = column.values[int(cell)]
             else:
                 named[f"{column.name}={column.values[int(cell)]}"] = 1.0

@@ -4,6 +4,7 @@ from collections import deque
 from typing import Any
 
 import numpy as np
+from sklearn.naive_bayes import GaussianNB
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.adapters.estimator import External
@@ -67,7 +68,8 @@ class PartialFit(Incremental):
             return guess(len(x), classes)
         rows = self._inputs.apply(x)
         try:
-            return predict_aligned(self._estimator, rows, np.arange(classes), classes)
+            with np.errstate(divide="ignore"):  # by the share of a class that it has not met
+                return predict_aligned(self._estimator, rows, np.arange(classes), classes)
         except Refusal:
             raise
         except Exception as error:
@@ -97,6 +99,9 @@ class PartialFit(Incremental):
         try:
             self._estimator.partial_fit(rows, y, classes=np.arange(self._schema.n_classes))
             self._failure = ""
+            # It takes its least variance from the rows in hand, and one row has none.
+            if isinstance(self._estimator, GaussianNB):
+                self._estimator.var_[self._estimator.var_ == 0] = self._estimator.var_smoothing
         except Exception as error:
             self._failure = one_line(error)
 

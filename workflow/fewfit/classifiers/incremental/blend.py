@@ -3,7 +3,6 @@
 See docs/method/streams.md.
 """
 
-from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from annotated_types import Ge
 
 from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.incremental.awaited import Awaited
 from fewfit.classifiers.incremental.mixer import Mixer
 from fewfit.classifiers.incremental.recent import Recent
 from fewfit.classifiers.incremental.shapes import plainly
@@ -19,7 +19,6 @@ from fewfit.classifiers.learner import Incremental, Learner, Prediction
 from fewfit.schema import Schema
 
 COMPLEXITY_UNIT = "parameters"
-MOST_AWAITED = 8192  # predictions that are remembered until their labels come
 
 
 @dataclass(frozen=True)
@@ -42,13 +41,18 @@ class Model(Incremental):
         self._recent, self._mixer, self._classes = Recent(schema), Mixer(), schema.n_classes
         # The members are judged by what they said then. Where labels come late, asking them again
         # would credit them with labels that they did not have in time.
-        self._awaited: OrderedDict[bytes, Said] = OrderedDict()
+        self._awaited: Awaited[Said] = Awaited()
 
     def learn(self, x: Floats, y: Ints) -> None:
         for place, label in enumerate(y.tolist()):
             row = x[place]
-            said = self._awaited.pop(row.tobytes(), None) or self._say(row)
-            self._mixer.learn(said.scores, said.answers, label)
+            said = self._awaited.take(row.tobytes())
+            if said and len(said.slow) < self._classes:  # it knew nothing of the newest class
+                said = None
+            can_judge = said is not None or not self._awaited.are_late
+            said = said or self._say(row)
+            if can_judge:
+                self._mixer.learn(said.scores, said.answers, label)
             self._recent.learn(row, label, said.slow)
             if said.changes == self._slow.changes:
                 self._slow.judge(1 - said.slow.item(label), label)
@@ -57,15 +61,12 @@ class Model(Incremental):
     def predict(self, x: Floats) -> Prediction:
         probabilities = np.empty((len(x), self._classes))
         for place in range(len(x)):
-            said = self._awaited[x[place].tobytes()] = self._say(x[place])
+            said = self._say(x[place])
+            self._awaited.add(x[place].tobytes(), said)
             probabilities[place] = said.answers[-1]
-            if len(self._awaited) > MOST_AWAITED:
-                self._awaited.popitem(last=False)
         return plainly(probabilities)
 
     def widen(self, schema: Schema) -> None:
-        if schema.n_classes > self._classes:
-            self._awaited.clear()
         self._classes = schema.n_classes
         self._slow.widen(schema)
         self._recent.widen(schema)

@@ -14,6 +14,9 @@ CHEAP = 2_048  # the same, for a fit that every new class is worth
 
 
 class Slow(Windowed):
+    _excess: float
+    _since_well: int
+
     def __init__(self, learner: Learner, window: int, schema: Schema, seed: int) -> None:
         super().__init__(learner, window, schema, seed)
         self.changes = self._since_new_class = 0

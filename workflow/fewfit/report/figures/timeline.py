@@ -29,8 +29,8 @@ def timeline_figure(results: Results, dataset: str) -> Figure:
     ax, handles = add_axes(figure, LEFT, BOTTOM, WIDTH, HEIGHT), []
     for place, name in enumerate(names):
         own = periods[periods["classifier"] == name]
-        style = line_style(name, True) | {"linewidth": 1.4, "zorder": 9 - place}
-        style["markersize"] *= 0.7
+        style = line_style(name, True)
+        style.update(linewidth=1.4, markersize=0.7 * style["markersize"], zorder=9 - place)
         handles += ax.plot(own["last_row"], ACCURACY.factor * own["accuracy"], **style)
     baseline = own["last_row"], ACCURACY.factor * own["last_label"]
     handles += ax.plot(*baseline, color=MUTED, linestyle=":", linewidth=1.6, zorder=10)
