@@ -73,6 +73,12 @@ def test_the_order_of_values_changes_next_to_nothing(size):
     assert np.abs(chances(x, y, rows, schema) - before).mean() < (1e-9 if size <= 64 else 0.01)
 
 
+def test_with_more_columns_than_rows_rounding_errors_decide_nothing():
+    table = random_table(40, numeric=30, nominal=0)
+    x, y, rows = table.x[:8], table.y[:8], table.x[8:]
+    assert np.abs(chances(x * (1 + 1e-14), y, rows) - chances(x, y, rows)).max() < 1e-9
+
+
 @pytest.mark.parametrize("size", SOME_SIZES)
 def test_units_change_nothing(size):
     x, y, rows, schema = mixed(size)

@@ -192,7 +192,7 @@ def test_what_cannot_go_together_is_refused(protocol, classifier, message):
 )
 def test_a_stream_that_is_too_short(change, message):
     with pytest.raises(InputError, match=message):
-        Orders(random_table(40), replace(PREQUENTIAL, **change)).splits()
+        Orders(random_table(40), replace(PREQUENTIAL, **change)).tests()
 
 
 def test_a_fingerprint_follows_the_leaves_and_spares_the_other_learners():

@@ -20,6 +20,7 @@ from fewfit.datasets.table import Table
 from fewfit.protocol.description import describe
 from fewfit.protocol.orders import Orders
 from fewfit.protocol.prequential import score_orders
+from fewfit.protocol.splits import make_splits
 from fewfit.schema import Column, Schema
 from fewfit.specs import Protocol
 from fewfit.study.registry import classifier_spec
@@ -39,7 +40,7 @@ def study(rows, share, gap, seed):
         orders = Orders(Table(x, y, Schema((Column(name),), ("no", "yes"))), protocol)
         columns = score_orders(starter(spec), orders, range(orders.folds), spec)[0]
         parts.append(pd.DataFrame(columns).assign(dataset="data", classifier=name))
-    about = describe(orders.table, orders.splits(), protocol)
+    about = describe(orders.table, make_splits(orders.table, protocol), protocol)
     record = {"study": {"protocol": vars(protocol)}, "datasets": {"data": about}}
     return list(grids(pd.concat(parts), record, METRICS))
 

@@ -75,7 +75,8 @@ def of_embedded(table: Fingerprint, model: SentenceModel) -> Fingerprint:
 
 
 def of_protocol(protocol: Protocol) -> Fingerprint:
-    code = module_digests([f"fewfit.protocol.{'orders' if protocol.is_prequential else 'splits'}"])
+    orders = ["fewfit.protocol.orders"] * protocol.is_prequential
+    code = module_digests(["fewfit.protocol.splits", *orders])
     # numpy does not promise that a seed gives the same shuffle in every version.
     aspects = {"settings": protocol, "code": code, "numpy version": version_of("numpy")}
     return Fingerprint({name: digest(value) for name, value in aspects.items()}, _paths(code))

@@ -9,7 +9,6 @@ import numpy as np
 from fewfit.arrays import Ints
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
-from fewfit.protocol.splits import Splits
 from fewfit.specs import Protocol
 
 FULLY_POOLED = 16  # a longer window pools fewer orders than `repeats`, in proportion
@@ -87,14 +86,11 @@ class Orders:
         needed = np.max([self._needed(fold) for fold in range(self.folds)], axis=0)
         return np.maximum(usual, needed).tolist()
 
-    def splits(self) -> Splits:
-        """Each fold's test rows are those of its first order. Nothing is drawn."""
+    def tests(self) -> list[Ints]:
+        """The rows that each fold's first order scores, if every window can be scored."""
         self.pooled  # noqa: B018, for its errors
         scored = slice(self.windows[0].start, self.windows[-1].stop)
-        tests = [self.order(fold, 0)[scored] for fold in range(self.folds)]
-        counts = np.tile(np.bincount(self.table.y), (self.folds, 1))
-        nothing = np.empty((self.folds, 1, 0), dtype=np.int32)
-        return Splits([each.size for each in self.windows], tests, nothing, counts)
+        return [self.order(fold, 0)[scored] for fold in range(self.folds)]
 
     def describe(self) -> dict[str, Any]:
         """For the run's record."""

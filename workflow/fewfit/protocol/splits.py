@@ -70,9 +70,7 @@ def fit_seed(study_seed: int, split: Split) -> int:
 def make_splits(table: Table, protocol: Protocol) -> Splits:
     """The splits of a table. An `InputError` gives the cause, and the caller adds the place."""
     if protocol.is_prequential:
-        from fewfit.protocol.orders import Orders  # here, to be in no other fingerprint
-
-        return Orders(table, protocol).splits()
+        return _of_orders(table, protocol)
     y, n_classes = table.y, table.schema.n_classes
     tests, trains = resample(table, protocol, _stream(protocol, _FOLDS))
     train_counts = np.array([np.bincount(y[train], minlength=n_classes) for train in trains()])
@@ -90,6 +88,16 @@ def make_splits(table: Table, protocol: Protocol) -> Splits:
         mixed = (_stream(protocol, _TEST_SAMPLE, f).permutation(t) for f, t in enumerate(tests))
         tests = [np.sort(interleave_classes(test, y)[: protocol.max_test]) for test in mixed]
     return Splits(sizes, tests, shuffles, train_counts)
+
+
+def _of_orders(table: Table, protocol: Protocol) -> Splits:
+    """A split is a window of a fold, and nothing is drawn."""
+    from fewfit.protocol.orders import Orders  # here, to be in no other fingerprint
+
+    orders = Orders(table, protocol)
+    nothing = np.empty((orders.folds, 1, 0), dtype=np.int32)
+    counts = np.tile(np.bincount(table.y), (orders.folds, 1))
+    return Splits([each.size for each in orders.windows], orders.tests(), nothing, counts)
 
 
 def training_rows(table: Table, protocol: Protocol) -> list[Ints]:

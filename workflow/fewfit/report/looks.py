@@ -61,11 +61,11 @@ def look_of(name: str) -> Look:
     if name == "FewFit-Stream":
         return Look("#000000", *OWN_MARKERS[3])
     if name == "Last-Label":
-        return Look("#5b6572", *MARKERS[0], DASHES[2])
-    for group in STRATEGIES, STREAM_LEARNERS:  # each is all in one study, and so must all differ
-        if name in group:
+        return Look(COLOURS[5], *OWN_MARKERS[0], DASHES[2])
+    for shift, group in enumerate([STRATEGIES, STREAM_LEARNERS]):
+        if name in group:  # a group is all in one study, and so must all differ
             place = group.index(name)
-            return Look(COLOURS[place], *OWN_MARKERS[place % len(OWN_MARKERS)])
+            return Look(COLOURS[place], *OWN_MARKERS[(place + 2 * shift) % len(OWN_MARKERS)])
     if name in BUILT_IN:
         line, place = divmod(BUILT_IN.index(name), len(COLOURS))
         return Look(COLOURS[place], *MARKERS[(line + place) % len(MARKERS)], DASHES[line])

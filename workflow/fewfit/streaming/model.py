@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fewfit.classifiers.learner import Incremental
 from fewfit.classifiers.start import starter
 from fewfit.errors import InputError, Refusal
 from fewfit.streaming.rows import Vocabulary
@@ -46,6 +47,9 @@ class Stream(Classifier):
     """A classifier for a stream. Make one with `fewfit.stream`."""
 
     _multiclass = True
+    _vocabulary: Vocabulary
+    _model: Incremental
+    _learnt: int
 
     def __init__(
         self,

@@ -60,13 +60,22 @@ def find_clouds(cells: Floats, y: Ints, n_values: Ints) -> Clouds | None:
     freedom = (len(y) - len(counts)) / step
     apart = (points[::step] - centres[y[::step]]) / math.sqrt(freedom)
     if len(places) > len(apart) + len(centres):  # the draw spans only so many directions
-        span = np.linalg.qr(np.vstack([apart, centres]).T)[0]
+        span = _span(np.vstack([apart, centres]))
         inside = apart @ span
         variances, turned = np.linalg.eigh(inside.T @ inside)
         axes = span @ turned
     else:
         variances, axes = np.linalg.eigh(apart.T @ apart)
     return Clouds(places, points, centres, axes, np.maximum(variances, 0), len(places) / freedom)
+
+
+def _span(rows: Floats) -> Floats:
+    """Orthonormal [place, axis]. The rows depend on each other, and QR would make up the missing
+    directions from rounding errors, which differ from one processor to the next.
+    """
+    squares, mixes = np.linalg.eigh(rows @ rows.T)
+    real = squares > 1e-10 * squares[-1]
+    return rows.T @ (mixes[:, real] / np.sqrt(squares[real]))
 
 
 def linear_effects(clouds: Clouds, starts: Ints) -> Floats:
