@@ -47,7 +47,8 @@ def test_it_needs_no_river_even_to_go_on_from_a_pickle_made_beside_it(tmp_path):
     run(model, rows)
     (tmp_path / "model").write_bytes(pickle.dumps(model))
     script = (
-        "import pickle, sys; sys.modules['river'] = None; import fewfit; fewfit.stream();"
+        "import pickle, sys; sys.modules['river'] = None; import fewfit;"
+        "assert fewfit.stream(seed=3).clone().seed == 3;"
         f"print(pickle.load(open('model', 'rb')).predict_proba_one({rows[0][0]}))"
     )
     variables = environment(PYTHONPATH=str(ROOT / "workflow"))

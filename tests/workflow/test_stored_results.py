@@ -57,3 +57,12 @@ def test_running_them_again_gives_the_same_scores(stored, tmp_path):
     assert list(tmp_path.glob("results/cache/scores/wine/RF3/*/*.npz"))
     then = read_scores(stored)
     pd.testing.assert_frame_equal(read_scores(tmp_path / "results")[then.columns], then)
+
+
+def test_a_stored_study_of_streams_gives_its_page_and_its_tables_again(tmp_path):
+    stored = ROOT / "tests/stored/streams-1/results"
+    shutil.copytree(stored / "tables", tmp_path / "tables")
+    assert main(["report", str(tmp_path)]) == 0
+    assert "On the latest rows of this stream" in (tmp_path / "report.html").read_text()
+    write_tables(tmp_path)
+    pd.testing.assert_frame_equal(read_table(tmp_path, "alc"), read_table(stored, "alc"))

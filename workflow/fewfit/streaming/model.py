@@ -2,10 +2,9 @@
 
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
-from importlib.util import find_spec
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,14 +14,14 @@ from fewfit.errors import InputError, Refusal
 from fewfit.streaming.rows import Vocabulary
 from fewfit.study.registry import resolve_classifiers
 
-# With river it is one of river's classifiers, and so fits its pipelines and its evaluation.
-if TYPE_CHECKING or not find_spec("river"):
-
-    class Classifier:
-        pass
-
-else:
+try:  # with river it is one of river's classifiers, and so fits its pipelines and its evaluation
     from river.base import Classifier
+except ImportError:
+
+    class Classifier:  # type: ignore[no-redef]
+        def clone(self: Any) -> Any:
+            return type(self)(self.classifier, self.classes, self.nominal, self.seed)
+
 
 Row = Mapping[Any, Any]
 FEW = 20  # rows, from which many classifiers cannot learn yet
