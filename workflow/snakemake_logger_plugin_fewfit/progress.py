@@ -59,7 +59,7 @@ class Progress:
         self._outlook = Outlook(work, jobs)
         self._done, self._total = 0, jobs["total"]
         self._started = time.monotonic()
-        self._tenths_shown = 0
+        self._tenths_shown = -1  # so that a log shows at once that work has begun
         shape = "{percentage:3.0f}% |{bar}| {desc}"
         self._bar = tqdm(total=100, bar_format=shape, disable=None, leave=False)
         self._closed, self._showing = threading.Event(), threading.Lock()
