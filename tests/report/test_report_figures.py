@@ -147,7 +147,7 @@ def test_two_jobs_write_the_listed_files_with_no_display(tmp_path):
         "from fewfit.report.figures.write import write_figures\n"
         "write_figures(sys.argv[1], 0, 2)\n"
         "assert dict.copy(matplotlib.rcParams) == before\n"
-        "assert 'matplotlib.pyplot' not in sys.modules\n"
+        "assert not {'matplotlib.pyplot', 'scipy.special'} & set(sys.modules)\n"
     )
     environment = os.environ | {"MPLBACKEND": "TkAgg", "DISPLAY": ""}
     environment["PYTHONPATH"] = os.pathsep.join(sys.path)

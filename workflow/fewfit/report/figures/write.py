@@ -11,7 +11,6 @@ from fewfit.report.figures.point_figures import (
     early_late_figure,
     reproduction_figure,
 )
-from fewfit.report.figures.timeline import timeline_figure
 from fewfit.report.outputs import figure_names
 from fewfit.report.results import Results
 
@@ -35,4 +34,9 @@ def draw_figure(results: Results, name: str) -> Figure:
     if name in STUDY_FIGURES:
         return STUDY_FIGURES[name](results)
     folder, _, dataset = name.partition("/")
-    return (timeline_figure if folder == "timeline" else dataset_figure)(results, dataset)
+    if folder == "timeline":
+        # Only here, since it brings in SciPy, which takes longer than a figure does.
+        from fewfit.report.figures.timeline import timeline_figure
+
+        return timeline_figure(results, dataset)
+    return dataset_figure(results, dataset)
