@@ -3,16 +3,8 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fewfit.analysis.chosen_forecast import Progress
-from fewfit.report import streams
+from fewfit.report import doubts, scores, streams
 from fewfit.report.outlook import purchase_sentences, target_sentences
-from fewfit.report.progress import (
-    FEWEST_OF_A_CLASS,
-    FEWEST_ROWS,
-    gain_sentences,
-    score_sentences,
-    target_sentence,
-)
 from fewfit.report.results import FLATTERED, Results, remembered
 from fewfit.report.rivals import Choice, Standing, choices, overall_standing
 from fewfit.report.savings import saving_sentences
@@ -23,11 +15,9 @@ from fewfit.report.wording import (
     fixed,
     listed,
     method_of,
-    share,
 )
 
 NAMED = 4  # a longer list of names is cut
-FEW_VOIDED = 0.15  # of a study's data sets, which need not spoil a comparison across them
 RANDOM_SAMPLE = (
     "All this assumes that the labelled rows are a random sample of the rows to be predicted. "
     "If they were picked by hand, or come from another time or place, the real score may differ "
@@ -71,31 +61,17 @@ def answer(results: Results, dataset: str | None) -> Answer:
     return _dataset_answer(results, dataset) if dataset else _overall_answer(results)
 
 
-def doubt(results: Results, dataset: str | None) -> str:
-    """Why no gap between classifiers may be called clear, if there is a reason."""
-    names = [dataset] if dataset else results.datasets
-    if sum(bool(results.voids(name)) for name in names) > FEW_VOIDED * len(names):
-        return "The warning at the top of the page makes these comparisons unreliable."
-    if streams.is_stream(results, dataset):
-        return streams.ONE_HISTORY
-    if all(_too_few(results, name) for name in names):
-        return "These data are too few for the comparisons to be relied on."
-    if not any(choices(results, name)[-1].beats_chance for name in names):
-        return "Even the choice is not clearly better than guessing, so these gaps say little."
-    return ""
-
-
 def _dataset_answer(results: Results, dataset: str) -> Answer:
     last = choices(results, dataset)[-1]
     classifier = [_method(results, last.name)]
-    if not doubt(results, dataset) and len(results.classifiers) > 1:
+    if not doubts.doubt(results, dataset) and len(results.classifiers) > 1:
         classifier.append(_against_rivals(last.rivals))
         if last.outscored:
             classifier.append(
                 f"A rival measured a little better, but by too little to trust, and {last.name} "
                 "usually does best on small tables."
             )
-    score = _score(results, dataset, last)
+    score = scores.of_choice(results, dataset, last)
     labels = purchase_sentences(results, dataset, last.name)
     labels += target_sentences(results, dataset, last)
     assumed = [RANDOM_SAMPLE]
@@ -107,30 +83,16 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         last = replace(last, beats_chance=not whole.is_better(whole.chance, whole.worst))
         assumed = [LIKE_THE_TABLE]
         if not results.voids(dataset):
-            score, labels = _on_whole_table(results, dataset, whole)
+            score, labels = scores.of_whole_table(results, dataset, whole)
     return Answer(
-        [*results.voids(dataset), *_left_out(results) * (len(results.datasets) == 1)],
+        [*results.voids(dataset), *doubts.left_out(results) * (len(results.datasets) == 1)],
         _lead(results, dataset, last),
         classifier,
         score,
         labels,
-        [*results.cautions(dataset), *_failures(results, dataset, last), *assumed],
+        [*results.cautions(dataset), *doubts.failures(results, dataset, last), *assumed],
         saving_sentences(results, dataset),
         _among_stored(results, dataset),
-    )
-
-
-def _on_whole_table(results: Results, dataset: str, whole: Progress) -> tuple[list[str], list[str]]:
-    """The score and the outlook, where the labelled rows were chosen for being hard."""
-    scale, target = results.scale, results.study.target_score
-    score = [
-        *score_sentences(whole, "its"),
-        f"{_meaning(results, dataset, whole.mean)} Guessing scores {scale.score(whole.chance)}, "
-        f"and a perfect classifier {scale.perfect}.",
-        "That allows for how the labelled rows were chosen.",
-    ]
-    return score, gain_sentences(whole) + (
-        [] if target is None else [target_sentence(whole, target)]
     )
 
 
@@ -138,7 +100,7 @@ def _lead(results: Results, dataset: str, last: Choice) -> str:
     rows = results.about(dataset)["rows"]
     if results.voids(dataset):
         return f"Deal with the warning above first. As the data stand, the choice is {last.name}."
-    if too_few := _too_few(results, dataset):
+    if too_few := doubts.too_few(results, dataset):
         more = "groups" if results.about(dataset).get("groups") else "rows"
         return f"{too_few} Label more {more} if you can; until then, take {last.name}."
     if not last.beats_chance:
@@ -150,21 +112,6 @@ def _lead(results: Results, dataset: str, last: Choice) -> str:
     if last.size >= 0.75 * rows:
         return f"With the {count(rows)} labelled rows in hand, use {last.name}."
     return f"With {count(last.size)} labels, the most tried here, use {last.name}."
-
-
-def _too_few(results: Results, dataset: str) -> str:
-    """The rows of one group say much the same, so where there are groups, they are counted."""
-    about = results.about(dataset)
-    groups = about.get("groups")
-    units, unit = (groups, "group") if groups else (about["rows"], "row")
-    if units < FEWEST_ROWS:
-        return f"{counted(units, unit)}{' of rows' * bool(groups)} are too few to rank classifiers."
-    # Of many classes some may be rare, as long as two are not.
-    second, name = sorted(zip(about["class_counts"], about["classes"], strict=True))[-2]
-    if (rare := max(1, round(second * units / about["rows"]))) < FEWEST_OF_A_CLASS:
-        held = f"{'about ' * bool(groups)}{counted(rare, unit)}"
-        return f'With {held} of "{name}", there are too few to rank classifiers.'
-    return ""
 
 
 def _method(results: Results, name: str) -> str:
@@ -190,83 +137,11 @@ def _against_rivals(rivals: Standing) -> str:
     return f"Of {others} tried, it is {clear}.{rest if tied else ''}"
 
 
-def _score(results: Results, dataset: str, last: Choice) -> list[str]:
-    about, scale = results.about(dataset), results.scale
-    score = f"{scale.label} is {scale.score(last.mean)}"
-    if results.voids(dataset):
-        measured = f"Its measured {score}, which the warning makes unreliable."
-        meaning = MEANINGS[results.metric]
-    else:
-        meaning = _meaning(results, dataset, last.mean)
-        measured = f"Its {score}."
-        if not streams.is_stream(results, dataset):
-            measured += (
-                " Allowing for luck, the true score is probably between "
-                f"{scale.score(last.low)} and {scale.score(last.high)} (a 95% interval)."
-            )
-    return [
-        measured,
-        f"{meaning} Guessing scores {scale.score(results.chance(dataset))}, and a perfect "
-        f"classifier {scale.perfect}.",
-        (streams.setting if about.get("orders") else _setting)(results, dataset, last),
-    ]
-
-
-def _setting(results: Results, dataset: str, last: Choice) -> str:
-    about = results.about(dataset)
-    groups = f" (in {counted(about['groups'], 'group')})" if about.get("groups") else ""
-    whole = last.size == min(map(sum, about["train_counts"]))
-    why = "the rest were kept back to test it"
-    if not whole:
-        why = "that is the most that the study tried, and other rows were kept back to test it"
-    return f"It learnt from {count(last.size)} of the {count(about['rows'])} rows{groups}: {why}."
-
-
-def _meaning(results: Results, dataset: str, score: float) -> str:
-    about = results.about(dataset)
-    classes, target = about["classes"], f'"{about["target"]}"'
-    times = f"about {round(100 * score)} times in 100"
-    if 0.995 <= score < 1:
-        times = "nearly always"
-    if results.metric == "auc" and len(classes) == 2:
-        yes, no = classes[about["positive"]], classes[1 - about["positive"]]
-        return (
-            f'Shown two rows, where {target} is "{yes}" in one and "{no}" in the other, it picks '
-            f'out the "{yes}" {times}.'
-        )
-    if results.metric == "auc":
-        return (
-            f"Shown two rows with different values of {target}, and asked which has a given one, "
-            f"it picks the right row {times}."
-        )
-    task = f"It predicts {target}"
-    if len(classes) == 2 and results.metric in ("f1", "average_precision"):
-        task += f', and looks for "{classes[about["positive"]]}"'
-    return f"{task}. {MEANINGS[results.metric]}"
-
-
-def _failures(results: Results, dataset: str, last: Choice) -> list[str]:
-    rows = results.rows("qualities", dataset)
-    refused = rows["refused"][(rows["classifier"] == last.name) & (rows["size"] == last.size)]
-    said = [_refused(last.name, refused.max())] if refused.max() > 0 else []
-    is_drawn = last.name not in results.about(dataset).get("chosen_draws", {})
-    if is_drawn and (one_class := results.one_class(dataset).get(last.size)):
-        said.append(
-            f"In {share(one_class)} of the tries with {count(last.size)} labels, all the rows to "
-            "learn from had the same label."
-        )
-    return said
-
-
-def _refused(name: str, refused: float) -> str:
-    return f"{name} failed to learn in {share(refused)} of its tries, which count as guesses."
-
-
 def _overall_answer(results: Results) -> Answer:
     ranking, scale, names = results.ranking(None), results.scale, results.datasets
     first, top, datasets = ranking.index[0], ranking.iloc[0], counted(len(names), "data set")
     voided = [name for name in names if results.voids(name)]
-    small = [name for name in names if _too_few(results, name)]
+    small = [name for name in names if doubts.too_few(results, name)]
     guessed = [
         name for name in names if name not in small and not choices(results, name)[-1].beats_chance
     ]
@@ -284,14 +159,14 @@ def _overall_answer(results: Results) -> Answer:
         lead = f"{first} is the only classifier in this study."
     else:
         score.append(f"Its average place is {fixed(top['rank'], 1)} of {len(ranking)}.")
-        if not doubt(results, None):
+        if not doubts.doubt(results, None):
             classifier.append(_against_rivals(overall_standing(results, first)))
     outlook = ["That differs from one data set to the next, so the report has an answer for each."]
     assumed = [RANDOM_SAMPLE]
     if results.study.protocol.is_prequential:
         score.append(streams.across_last_labels(results, first))
         outlook, assumed = [], streams.overall_cautions(results)
-    warnings = _left_out(results)
+    warnings = doubts.left_out(results)
     if voided:
         warnings.append(
             f"The scores on {listed(voided)} cannot be trusted, and they count in every average "
@@ -310,18 +185,13 @@ def _overall_answer(results: Results) -> Answer:
         outlook,
         [
             *(text.format(listed(which, NAMED)) for text, which in cautions.items() if which),
-            *([_refused(first, top["refused"])] if top["refused"] > 0 else []),
+            *([doubts.refusals(first, top["refused"])] if top["refused"] > 0 else []),
             *([f"{FLATTERED}."] if results.flatter_fewfit else []),
             *assumed,
         ],
         saving_sentences(results, None),
         _among_stored(results, None),
     )
-
-
-def _left_out(results: Results) -> list[str]:
-    names = results.study.leave_out
-    return [f"These results leave out {listed(names)}, which the study names."] * bool(names)
 
 
 def _without(results: Results, voided: list[str]) -> str:
@@ -339,7 +209,7 @@ def _among_stored(results: Results, dataset: str | None) -> list[str]:
     for name in [name for name in ranking.index if name not in study.stored][:NAMED]:
         place = (ranking["rank"] < ranking["rank"][name]).sum() + 1
         said.append(f"From few labels to many, {name} takes place {place} of {len(ranking)}.")
-        if dataset is None and not doubt(results, None):
+        if dataset is None and not doubts.doubt(results, None):
             said[-1] += f" {_against_rivals(overall_standing(results, name))}"
     sources = listed([f"the baseline {Path(name).name}" for name in study.baselines])
     return [

@@ -4,7 +4,8 @@ import math
 from dataclasses import replace
 from urllib.parse import quote
 
-from fewfit.report.answer import NAMED, doubt
+from fewfit.report.answer import NAMED
+from fewfit.report.doubts import doubt
 from fewfit.report.readable import ranking_fields
 from fewfit.report.results import Results
 from fewfit.report.rivals import Choice, choices
