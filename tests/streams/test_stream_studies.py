@@ -120,3 +120,12 @@ def test_a_river_pipeline_on_a_stream_that_ends_in_one_class(tmp_path):
     assert "On rows 65 to 128 of this stream, pipe does best" in said
     assert "From 128 labels on, all the rows have one class" in said
     assert f"the commonest class {1 - ill[2:256].mean():.1%}" in said
+
+
+def test_turning_a_study_into_a_stream_names_the_protocol_as_the_only_change(tmp_path):
+    write_table(tmp_path / "still.csv", rows=120)
+    study = {"datasets": STUDY["datasets"][1:], "classifiers": ["W-VFI"]}
+    run(tmp_path, study | {"protocol": {"folds": 2, "repeats": 1}})
+    said = run(tmp_path, study | {"protocol": {"resampling": "prequential", "folds": 2}})
+    causes = [line for line in said.splitlines() if line.startswith("Since the last run")]
+    assert causes == ["Since the last run: protocol: settings changed."]

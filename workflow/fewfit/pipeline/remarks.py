@@ -11,6 +11,7 @@ from fewfit.ownership import EARLIER
 from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
 from fewfit.publishing.contents import Contents
 from fewfit.report.outputs import CLOSING, PAGE
+from fewfit.specs import Study
 
 
 def at_the_start(
@@ -22,7 +23,10 @@ def at_the_start(
     ]
     record = replaced and replaced.record
     if record and "fingerprints" in record:
-        causes += changes_since(record["fingerprints"], plan.fingerprints)
+        # Streams are scored by other modules, which is no change to anybody's code.
+        was_prequential = Study.from_dict(record["study"]).protocol.is_prequential
+        ignored = "code" if was_prequential != plan.study.protocol.is_prequential else ""
+        causes += changes_since(record["fingerprints"], plan.fingerprints, ignored)
     lines = [f"Since the last run: {cause}." for cause in dict.fromkeys(causes)]
     lines += [f"{path} is damaged, and is made again where it is needed." for path in damaged]
     if replaced:
