@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.build import build, from_estimator, refuse_stream_learner
@@ -41,6 +40,7 @@ from fewfit.study.config import parse_study
 from fewfit.study.keys import ProtocolKeys, validate
 from fewfit.study.registry import classifier_spec, resolve_classifiers
 from fewfit.study.streams import suited_to_its_protocol
+from fewfit.threads import one_thread
 
 DATASET = "data"
 Learners = dict[str, tuple[Any, ClassifierSpec]]  # each a `Learner`, or a stream's `Start`
@@ -131,7 +131,7 @@ def next_rows(
         columns = frame_schema(part, text)
         return encode_frame(part, columns), with_model(Schema(columns, classes), text_model)
 
-    with threadpool_limits(1):
+    with one_thread():
         return next_batch(encode, y, y >= 0, int(count), int(seed), np.size(text) > 0).rows
 
 
@@ -182,7 +182,7 @@ def _scores(
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The score rows, and how alike each strategy's draws are."""
     frames, chosen = [], {}
-    with threadpool_limits(1):  # as in a job, so that sums are taken in the same order
+    with one_thread():  # as in a job, so that sums are taken in the same order
         for name, (learner, spec) in learners.items():
             if protocol.is_prequential:
                 orders = Orders(table, protocol)

@@ -13,7 +13,6 @@ import time
 
 import numpy as np
 from sources import Rows, as_rows, five_tables, forest, hits, joined, run, ten_others
-from threadpoolctl import threadpool_limits
 
 import fewfit
 from fewfit.datasets import catalogue
@@ -175,5 +174,4 @@ def main():
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+    main()

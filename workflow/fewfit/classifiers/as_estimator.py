@@ -40,6 +40,7 @@ from fewfit.datasets.table import NewValues, Task
 from fewfit.datasets.text_columns import cut_notes, with_model, with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.schema import Column, Schema
+from fewfit.threads import one_thread
 
 
 class RefusalWarning(UserWarning):
@@ -83,7 +84,8 @@ class Presented(ClassifierMixin, BaseEstimator):
         task = Task(schema.columns, names, int(self._order[-1]))
         self.model_: Fitted | None = None
         try:
-            self.model_ = for_texts_of(learner.fit(x, labels, task, self._seed()), self.schema_)
+            with one_thread():
+                self.model_ = for_texts_of(learner.fit(x, labels, task, self._seed()), self.schema_)
         except Refusal as refusal:
             self._warn(refusal)
         return self

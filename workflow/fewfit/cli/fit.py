@@ -26,6 +26,7 @@ from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 from fewfit.study.own_code import allow_imports_from
 from fewfit.study.registry import classifier_names, classifier_spec
 from fewfit.text.sentence_model import SentenceModel
+from fewfit.threads import one_thread
 
 
 class _Choice(NamedTuple):
@@ -59,7 +60,8 @@ def fit(arguments: Namespace) -> None:
         table = with_copies_together(dataset, table)[1]
     table = replace(table, findings=[f for f in table.findings if f["kind"] != "chosen rows"])
     tell(*found_text_notes(table), *table.notes, style=style)
-    model = train_model(classifier, table, seed)
+    with one_thread():
+        model = train_model(classifier, table, seed)
     claim_output(out, inputs, is_model, arguments)  # training may have taken long
     with atomic(out) as temporary:
         save(model, temporary)

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.cli.flags import COLUMN_FLAGS, dataset_from_flags
@@ -32,6 +31,7 @@ from fewfit.report.page.progress import SIGN, write_progress_page
 from fewfit.report.wording import MEANINGS, listed
 from fewfit.specs import DatasetSpec
 from fewfit.study.config import check_target
+from fewfit.threads import one_thread
 
 COLUMNS = ["labels", "metric", "mean", "low", "high", "round"]
 CLASSES_SHOWN = 8
@@ -50,7 +50,7 @@ def next_round(options: Namespace) -> None:
         schema = with_model(pool.table.schema, spec.text_model)
         pool = replace(pool, table=replace(pool.table, schema=schema))
         table, known = pool.table, pool.table.y >= 0
-        with threadpool_limits(1):  # so that the same labels give the same rows and scores
+        with one_thread():  # so that the same labels give the same rows and scores
             rounds = progress_of(pool, options.metric, options.seed, folder)
             asked = known | (pool.rounds.asked_in > 0)
             count, has_text = options.count, bool(schema.texts)

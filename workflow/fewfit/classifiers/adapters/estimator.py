@@ -3,18 +3,15 @@
 import random
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from sys import modules
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.random.mtrand import get_bit_generator, set_bit_generator
 from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
-from threadpoolctl import ThreadpoolController
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.adapters.boosters import prepare_catboost, unfitted
@@ -27,6 +24,7 @@ from fewfit.classifiers.adapters.thresholds import has_threshold, needs_swap, nu
 from fewfit.classifiers.learner import Prediction
 from fewfit.errors import InputError, Refusal
 from fewfit.schema import Column, Schema
+from fewfit.threads import one_thread
 
 _THREAD_PARAMS = ("n_jobs", "nthread", "num_threads", "thread_count")
 _OWN_BITS = np.random.MT19937(0)
@@ -175,18 +173,6 @@ def _kind(estimator: Any) -> tuple[str | None, bool]:
     return tags.estimator_type, bool(tags.classifier_tags and not tags.classifier_tags.multi_class)
 
 
-@lru_cache(maxsize=1)
-def _thread_pools(modules_loaded: int) -> ThreadpoolController:
-    """Finding the pools takes milliseconds, and only an import can add one."""
-    return ThreadpoolController()
-
-
-def _one_thread() -> AbstractContextManager[Any]:
-    pools = _thread_pools(len(modules))
-    already = all(pool.num_threads == 1 for pool in pools.lib_controllers)
-    return nullcontext() if already else pools.limit(limits=1)
-
-
 @contextmanager
 def _contained(seed: int, n_seen: int) -> Iterator[None]:
     """Run an estimator's own code. What it raises is a refusal."""
@@ -207,7 +193,7 @@ def repeatably(seed: int) -> Iterator[None]:
     set_bit_generator(_OWN_BITS)  # far quicker than saving the caller's state
     np.random.seed(seed)  # noqa: NPY002
     try:
-        with _one_thread(), warnings.catch_warnings(action="ignore"):
+        with one_thread(), warnings.catch_warnings(action="ignore"):
             yield
     finally:
         random.setstate(python_state)

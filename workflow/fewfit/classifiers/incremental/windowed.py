@@ -10,6 +10,7 @@ from fewfit.classifiers.incremental.shapes import grown, guess
 from fewfit.classifiers.learner import Fitted, Learner, Prediction
 from fewfit.errors import Refusal
 from fewfit.schema import Schema
+from fewfit.threads import one_thread
 
 WINDOW = 1024
 GROWTH = 0.25  # a refit waits for this share of the rows that the last one had
@@ -73,7 +74,8 @@ class Windowed:
         if self._schema.columns:
             x, y = as_arrays(self._examples, len(self._schema.columns))
             try:
-                self._fitted = self._learner.fit(x, y, self._schema, self._seed)
+                with one_thread():
+                    self._fitted = self._learner.fit(x, y, self._schema, self._seed)
             except Refusal as refusal:
                 self._refusal = refusal.status, refusal.message
 
