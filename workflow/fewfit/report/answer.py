@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fewfit.report import doubts, scores, streams
+from fewfit.report import streams
+from fewfit.report.answer_parts import doubts, scores
 from fewfit.report.outlook import purchase_sentences, target_sentences
 from fewfit.report.results import FLATTERED, Results, remembered
 from fewfit.report.rivals import Choice, Standing, choices, overall_standing

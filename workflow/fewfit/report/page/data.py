@@ -8,7 +8,7 @@ import pandas as pd
 
 from fewfit.analysis.paired_tests import LEVEL
 from fewfit.report import streams
-from fewfit.report.doubts import doubt
+from fewfit.report.answer_parts.doubts import doubt
 from fewfit.report.looks import BUILT_IN, STREAM_LEARNERS, look_of
 from fewfit.report.outlook import GAINS, gains
 from fewfit.report.outputs import reproduces_paper

@@ -5,7 +5,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from fewfit.report.answer import NAMED
-from fewfit.report.doubts import doubt
+from fewfit.report.answer_parts.doubts import doubt
 from fewfit.report.readable import ranking_fields
 from fewfit.report.results import Results
 from fewfit.report.rivals import Choice, choices
