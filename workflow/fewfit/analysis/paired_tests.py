@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr, chdtrc, ndtr, ndtri, stdtr, stdtrit
+import scipy  # which loads scipy.special at its first use: the figures need none of it
 
 from fewfit.arrays import Floats
 
@@ -32,8 +32,8 @@ def student(difference: Floats, error: Floats, freedom: float) -> Result:
     """Student's test of a mean difference whose standard error is known."""
     with np.errstate(divide="ignore", invalid="ignore"):
         statistic = np.where(difference == 0, 0, np.abs(difference) / error)
-    reach = -stdtrit(freedom, LEVEL / 2) * error
-    p_value = 2 * stdtr(freedom, -statistic)
+    reach = -scipy.special.stdtrit(freedom, LEVEL / 2) * error
+    p_value = 2 * scipy.special.stdtr(freedom, -statistic)
     return Result(difference, difference - reach, difference + reach, p_value)
 
 
@@ -44,8 +44,8 @@ def sign(differences: Floats, reuse: float = 1.0) -> Result:
     """
     count = differences.shape[1]
     wins, losses = (differences > 0).sum(axis=1), (differences < 0).sum(axis=1)
-    p_value = np.minimum(2 * bdtr(np.minimum(wins, losses), wins + losses, 0.5), 1)
-    outside = (bdtr(np.arange(count), count, 0.5) <= _tail(reuse)).sum()
+    p_value = np.minimum(2 * scipy.special.bdtr(np.minimum(wins, losses), wins + losses, 0.5), 1)
+    outside = (scipy.special.bdtr(np.arange(count), count, 0.5) <= _tail(reuse)).sum()
     return _from_order(np.sort(differences, axis=1), outside, _discount(p_value, reuse))
 
 
@@ -79,7 +79,7 @@ def friedman(ranks: Floats) -> tuple[float, float]:
     centred = ranks - ranks.mean()
     freedom, spread = ranks.shape[1] - 1, (centred**2).sum()
     statistic = freedom * (centred.sum(axis=0) ** 2).sum() / spread if spread else 0.0
-    return float(statistic), float(chdtrc(freedom, statistic))
+    return float(statistic), float(scipy.special.chdtrc(freedom, statistic))
 
 
 def critical_difference(datasets: int, classifiers: int) -> float:
@@ -103,12 +103,12 @@ def _discount(p_value: Floats, reuse: float) -> Floats:
     """The p-value once its normal deviate is scaled down for a variance `reuse` times larger."""
     if reuse == 1:
         return p_value
-    return 2 * ndtr(ndtri(p_value / 2) / np.sqrt(reuse))
+    return 2 * scipy.special.ndtr(scipy.special.ndtri(p_value / 2) / np.sqrt(reuse))
 
 
 def _tail(reuse: float) -> float:
     """The one-sided p-value that `_discount` turns into half the level."""
-    return float(ndtr(ndtri(LEVEL / 2) * np.sqrt(reuse)))
+    return float(scipy.special.ndtr(scipy.special.ndtri(LEVEL / 2) * np.sqrt(reuse)))
 
 
 def _signed_rank_p(differences: Floats) -> Floats:
@@ -151,4 +151,4 @@ def _signed_rank_bound(count: int, tail: float) -> int:
     if count <= MOST_EXACT:
         return int((_rank_sum_distribution(tuple(range(1, count + 1))) <= tail).sum())
     deviation = np.sqrt(count * (count + 1) * (2 * count + 1) / 24)
-    return max(int(ndtri(tail) * deviation + count * (count + 1) / 4 + 1), 0)
+    return max(int(scipy.special.ndtri(tail) * deviation + count * (count + 1) / 4 + 1), 0)

@@ -7,7 +7,7 @@ the table that all the draws come from, which is estimated from the spread betwe
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy  # which loads scipy.special at its first use: the figures need none of it
 
 from fewfit.analysis.grid import Grid
 from fewfit.arrays import Floats, Ints
@@ -68,7 +68,7 @@ def band(grid: Grid) -> Band:
         variance += _from_class_shares(grid)
 
     # The floor guards against a small variance by luck, as fewer degrees of freedom would.
-    quantile = stdtrit(1.5 * freedom(grid), 0.975)
+    quantile = scipy.special.stdtrit(1.5 * freedom(grid), 0.975)
     # The squared quantile over the effective number of rows.
     pull = np.maximum(quantile**2 * variance, 1.96**2 * least) / proportion
     reach = np.sqrt(pull * loss * (1 - loss) + pull**2 / 4)

@@ -1,18 +1,10 @@
 """The part of the answer that says why a comparison or a score may not be relied on."""
 
 from fewfit.report import streams
-from fewfit.report.progress import (
-    FEWEST_OF_A_CLASS,
-    FEWEST_ROWS,
-)
+from fewfit.report.progress import FEWEST_OF_A_CLASS, FEWEST_ROWS
 from fewfit.report.results import Results
 from fewfit.report.rivals import Choice, choices
-from fewfit.report.wording import (
-    count,
-    counted,
-    listed,
-    share,
-)
+from fewfit.report.wording import count, counted, listed, share
 
 FEW_VOIDED = 0.15  # of a study's data sets, which need not spoil a comparison across them
 

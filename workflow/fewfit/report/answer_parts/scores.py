@@ -2,18 +2,10 @@
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.report import streams
-from fewfit.report.progress import (
-    gain_sentences,
-    score_sentences,
-    target_sentence,
-)
+from fewfit.report.progress import gain_sentences, score_sentences, target_sentence
 from fewfit.report.results import Results
 from fewfit.report.rivals import Choice
-from fewfit.report.wording import (
-    MEANINGS,
-    count,
-    counted,
-)
+from fewfit.report.wording import MEANINGS, count, counted
 
 
 def of_choice(results: Results, dataset: str, last: Choice) -> list[str]:

@@ -22,9 +22,9 @@ from fewfit.report.outputs import (
     SWITCH_EARLY,
     SWITCH_LATE,
     panel_datasets,
-    streams,
 )
 from fewfit.report.results import Results
+from fewfit.report.streams import is_stream
 from fewfit.report.wording import ALC, count
 
 X_LABEL = "Labelled rows"
@@ -49,7 +49,7 @@ def dataset_figure(results: Results, dataset: str) -> Figure:
     draw_curves(ax, results.curves(dataset), list(labels), leaders, results.scale)
     whose = "" if len(labels) <= FEW else "the leaders' "
     bands = f"Bands: {whose}95% intervals for the mean."
-    if dataset in streams(results.study):
+    if is_stream(results, dataset):
         bands = "One run in the order of time, so there are no intervals."
     note = f"{count(results.about(dataset)['rows'])} rows. {bands}"
     title = fitting_title(results.title(dataset), dataset, width)

@@ -11,6 +11,7 @@ from fewfit.report.figures.point_figures import (
     early_late_figure,
     reproduction_figure,
 )
+from fewfit.report.figures.timeline import timeline_figure
 from fewfit.report.outputs import figure_names
 from fewfit.report.results import Results
 
@@ -34,9 +35,4 @@ def draw_figure(results: Results, name: str) -> Figure:
     if name in STUDY_FIGURES:
         return STUDY_FIGURES[name](results)
     folder, _, dataset = name.partition("/")
-    if folder == "timeline":
-        # Only here, since it brings in SciPy, which takes longer than a figure does.
-        from fewfit.report.figures.timeline import timeline_figure
-
-        return timeline_figure(results, dataset)
-    return dataset_figure(results, dataset)
+    return (timeline_figure if folder == "timeline" else dataset_figure)(results, dataset)
