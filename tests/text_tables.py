@@ -28,10 +28,10 @@ needs_model = pytest.mark.skipif(
 )
 
 
-def table_of(frame, folder, target="topic", find_text=False, **options):
+def table_of(frame, folder, target="topic", **options):
     frame.to_csv(folder / "table.csv", index=False)
     spec = DatasetSpec("table", str(folder / "table.csv"), target=target, **options)
-    return prepare(spec, [], find_text)
+    return prepare(spec, [])
 
 
 def command(capsys, *words, status=0):

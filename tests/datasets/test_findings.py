@@ -76,12 +76,12 @@ def test_copies_of_the_rare_class(seed, findings):
     frame = pd.concat([frame, frame[frame["y"] == "ill"]]).sample(frac=1, random_state=0)
     frame["ticket"] = [f"T{row}" for row in range(len(frame))]
     found = findings(frame)
-    assert list(found) == ["copies"] and found["copies"]["voids"]
+    assert list(found) == ["copies"]
     assert found["copies"]["seen"].startswith(f"{len(frame) - 90} of the {len(frame)} rows")
-    assert "--copies together" in advice(found["copies"])
+    assert "--copies apart" in advice(found["copies"])
     assert findings(frame, copies="apart") == {} and findings.table.groups is None
 
-    assert not findings(frame, copies="together")["copies"]["voids"]
+    assert not findings(frame)["copies"]["voids"]
     table = findings.table
     splits = make_splits(table, Protocol(folds=5, repeats=1, sizes="powers+full"))
     for test, shuffles in zip(splits.tests, splits.shuffles, strict=True):

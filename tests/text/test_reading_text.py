@@ -37,18 +37,12 @@ def kinds_of_text(table):
 )
 def test_prose_is_found_and_names_codes_and_answers_are_not(name, cells, is_text, tmp_path):
     frame = pd.DataFrame({name: cells, "size": ROWS % 7, "topic": ROWS % 2})
-    assert kinds_of_text(table_of(frame, tmp_path, find_text=True)) == [name] * is_text
-
-
-def test_a_configured_table_reads_no_text_unasked_and_says_how_to(tmp_path):
-    table = table_of(messages(80), tmp_path)
-    assert [column.name for column in table.schema.columns] == ["channel"]
-    assert "add text: [message]" in worded(" ".join(table.notes), "keys")
+    assert kinds_of_text(table_of(frame, tmp_path)) == [name] * is_text
 
 
 @pytest.mark.parametrize("option", ["drop", "nominal"])
 def test_an_option_overrules_what_a_column_looks_like(option, tmp_path):
-    table = table_of(messages(80), tmp_path, find_text=True, **{option: ["message"]})
+    table = table_of(messages(80), tmp_path, **{option: ["message"]})
     assert not table.schema.texts
     with pytest.raises(InputError, match="cannot both hold"):
         table_of(messages(80), tmp_path, text=["message"], **{option: ["message"]})
@@ -102,13 +96,13 @@ def test_too_much_text_is_refused_before_it_is_cut(tmp_path, monkeypatch):
         table_of(messages(40), tmp_path, text=["message"])
 
 
-def test_copied_messages_void_the_score_even_as_the_only_column(tmp_path):
+def test_copied_messages_stay_together_even_as_the_only_column(tmp_path):
     frame = messages(60)[["message", "topic"]]
     assert not table_of(frame, tmp_path, text=["message"]).findings
     twice = pd.concat([frame, frame])
     (found,) = table_of(twice, tmp_path, text=["message"]).findings
-    assert (found["kind"], found["voids"]) == ("copies", True)
-    together = table_of(twice, tmp_path, text=["message"], copies="together")
+    assert (found["kind"], found["voids"]) == ("copies", False)
+    together = table_of(twice, tmp_path, text=["message"])
     assert (together.groups[:60] == together.groups[60:]).all()
 
 
@@ -133,4 +127,4 @@ def test_short_texts_that_repeat_get_a_note_whose_remedy_works(tmp_path):
 )
 def test_the_text_of_real_tables_is_found(file, target, column):
     spec = DatasetSpec("t", str(SHARED / "text" / file), target=target)
-    assert kinds_of_text(prepare(spec, [], find_text=True)) == [column]
+    assert kinds_of_text(prepare(spec, [])) == [column]

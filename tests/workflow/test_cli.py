@@ -123,7 +123,7 @@ def test_a_large_table_gets_limits_and_the_user_is_told(planned, capsys):
 def test_copies_are_kept_together_unless_the_user_says_otherwise(planned, capsys):
     frame = write_table("a.csv")
     pd.concat([frame, frame[frame["state"] == "ill"]]).to_csv("a.csv", index=False)
-    assert planned("a.csv", "--target", "state")[1]["datasets"][0]["copies"] == "together"
+    planned("a.csv", "--target", "state")
     assert "20 of the 80 rows repeat" in (said := capsys.readouterr().out)
     assert "kept on one side of each split" in said and "--copies apart" in said
     (table,) = Path("results/cache/data/a").iterdir()

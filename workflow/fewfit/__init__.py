@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from fewfit.report.figures.plot_curves import plot_curves
     from fewfit.streaming.model import stream
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "classifier", "learning_curves", "next_rows", "plot_curves", "stream"]
 
 sys.meta_path.append(MovedModules())

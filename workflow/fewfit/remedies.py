@@ -13,7 +13,7 @@ from typing import Literal
 
 Style = Literal["flags", "keys"]
 
-LISTS = ("drop", "nominal", "numeric", "text", "missing")  # the options that take several
+LISTS = ("drop", "nominal", "numeric", "text", "missing", "plain")  # these take several
 _TEXT = r'"(?:[^"\\]|\\.)*"'
 _OPTION = re.compile(rf"`([a-z_]+): ({_TEXT}|\[{_TEXT}(?:, {_TEXT})*\])`")
 

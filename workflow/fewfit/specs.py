@@ -44,6 +44,7 @@ class DatasetSpec:
     sheet: str | None = None
     encoding: str | None = None
     copies: Literal["together", "apart"] | None = None
+    plain: list[str] = field(default_factory=list)  # columns that are no subject and no leak
     labels: str | None = None  # the folder of the rounds that `fewfit next` wrote
     text: list[str] = field(default_factory=list)
     text_model: str | None = None  # a name on Hugging Face, or the absolute path of a folder

@@ -9,11 +9,9 @@ from fewfit.cli.output import (
     finding_lines,
     for_the_terminal,
     found_text_notes,
-    found_texts,
     reading_lines,
     some,
 )
-from fewfit.datasets.checks.copies import with_copies_together
 from fewfit.datasets.rounds.names import files_of
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_model
@@ -56,24 +54,14 @@ def suit_protocol(study: Study, table: Table, chosen: set[str]) -> Study:
 
 
 def read(study: Study) -> Table:
-    # An estimator that takes the raw frame gets only those texts that its user named.
-    find_text = all(part.preprocess for spec in study.classifiers for part in spec.parts)
     with suppress(FileNotFoundError, BadZipFile, EOFError):
-        table = Table.load(Plan(study, Path.cwd()).prepared(study.datasets[0].name))
-        prose = sum("prose" in reading for reading in table.readings)
-        if not find_text or prose == len(found_texts(table)):
-            return table
+        return Table.load(Plan(study, Path.cwd()).prepared(study.datasets[0].name))
+
     from fewfit.datasets.prepare import prepare
 
-    return prepare(study.datasets[0], [], find_text)
-
-
-def with_what_was_found(study: Study, table: Table) -> tuple[Study, Table]:
-    """The study with the table's copies kept together, and with its text columns named."""
-    spec, table = with_copies_together(study.datasets[0], table)
-    spec = replace(spec, text=sorted({*spec.text, *found_texts(table)}))
-    with_model(table.schema, spec.text_model)  # whatever it lacks is said before any job starts
-    return replace(study, datasets=[spec]), table
+    table = prepare(study.datasets[0], [])
+    with_model(table.schema, study.datasets[0].text_model)  # what it lacks is said before any job
+    return table
 
 
 def keep(study: Study, table: Table) -> None:

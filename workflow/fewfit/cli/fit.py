@@ -11,7 +11,6 @@ from fewfit.analysis.store import Record, read_record, read_table
 from fewfit.cli.flags import COLUMN_FLAGS, as_flag, dataset_from_flags
 from fewfit.cli.opening import mark_as_made_here
 from fewfit.cli.output import claim_output, finding_lines, found_text_notes, keep_earlier, tell
-from fewfit.datasets.checks.copies import with_copies_together
 from fewfit.datasets.download import fetch
 from fewfit.datasets.prepare import prepare
 from fewfit.datasets.rounds.names import files_of
@@ -54,10 +53,8 @@ def fit(arguments: Namespace) -> None:
         allow_imports_from(Path.cwd())
 
     downloads = [fetch(file, mirror) for file in (dataset.entry or {}).get("files", [])]
-    table = prepare(dataset, downloads, find_text=bool(arguments.target))
+    table = prepare(dataset, downloads)
     table = embedded(table, _text_model(arguments, dataset))
-    if arguments.target:
-        table = with_copies_together(dataset, table)[1]
     table = replace(table, findings=[f for f in table.findings if f["kind"] != "chosen rows"])
     tell(*found_text_notes(table), *table.notes, style=style)
     with one_thread():

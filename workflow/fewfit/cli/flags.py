@@ -24,6 +24,7 @@ COLUMN_FLAGS = (
     "sheet",
     "encoding",
     "copies",
+    "plain",
     "labels",
     "text",
     "text_model",
@@ -72,6 +73,7 @@ def add_column_flags(parser: argparse.ArgumentParser) -> None:
         ("--nominal", "columns to read as categories"),
         ("--numeric", "columns to read as numbers"),
         ("--text", "columns to read as text, beside those that look like it"),
+        ("--plain", "columns that name no subject and leak nothing, whatever they look like"),
     ):
         flags.add_argument(flag, metavar="A,B", type=comma_list, action="extend", help=purpose)
     flags.add_argument(
@@ -90,7 +92,7 @@ def add_column_flags(parser: argparse.ArgumentParser) -> None:
     flags.add_argument(
         "--copies",
         choices=("together", "apart"),
-        help="whether equal rows stay on one side of a split",
+        help="whether copies stay on one side of a split (default: together)",
     )
 
 

@@ -46,7 +46,7 @@ def next_round(options: Namespace) -> None:
     check_target(options.target_score, options.metric, "--target-score")
     _claim(folder, spec)
     with opened(spec) as sheet:
-        pool = Pool.of(sheet, spec, find_text=True)
+        pool = Pool.of(sheet, spec)
         schema = with_model(pool.table.schema, spec.text_model)
         pool = replace(pool, table=replace(pool.table, schema=schema))
         table, known = pool.table, pool.table.y >= 0

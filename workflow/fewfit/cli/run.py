@@ -64,8 +64,6 @@ def run(options: argparse.Namespace) -> None:
             if not Path(Plan(study, Path.cwd()).prepared(study.datasets[0].name)).exists():
                 import_module("snakemake.cli")
             study = wait()
-        found = {"copies": study.datasets[0].copies, "text": study.datasets[0].text}
-        config["datasets"][0] |= {key: value for key, value in found.items() if value}
     if not dry_run:
         lock.hold(results)
     file = own if as_written else drafts.draft(_whole(config, study), dry_run)
@@ -80,7 +78,7 @@ def run(options: argparse.Namespace) -> None:
 def _first_look(study: Study, chosen: set[str], dry_run: bool) -> Study:
     from fewfit.cli import first_look
 
-    study, table = first_look.with_what_was_found(study, first_look.read(study))
+    table = first_look.read(study)
     study = first_look.suit_protocol(study, table, chosen)
     if not dry_run:
         lock.hold(Path(study.results))

@@ -43,12 +43,10 @@ def typed_table(
     spec: DatasetSpec,
     usual: dict[str, str] | None = None,
     unlabelled_too: bool = False,
-    find_text: bool = False,
 ) -> Table:
     """`usual` gives each column's kind, "numeric" or "nominal", for a catalogue entry.
 
-    With `unlabelled_too`, a row without a label stays with -1, and no class is needed. With
-    `find_text`, a column of prose is read as text even if `spec` does not name it.
+    With `unlabelled_too`, a row without a label stays with -1, and no class is needed.
     """
     spec = _with_exact_names(sheet, spec)
     assert spec.target is not None
@@ -81,7 +79,7 @@ def typed_table(
     features = [
         left_out(name, "target", f"{len(classes):,} classes: {listed(classes)}")
         if name == spec.target
-        else _feature(sheet, name, options.get(name), habits, column_notes, find_text)
+        else _feature(sheet, name, options.get(name), habits, column_notes)
         for name in sheet.columns
     ]
     used = [feature for feature in features if feature.x is not None]
@@ -105,7 +103,7 @@ def typed_table(
 
 
 def _feature(
-    sheet: Sheet, name: str, given: str | None, habits: Habits, notes: list[str], find_text: bool
+    sheet: Sheet, name: str, given: str | None, habits: Habits, notes: list[str]
 ) -> Feature:
     if given in ROLE_DETAILS:
         feature = left_out(name, *ROLE_DETAILS[given])
@@ -122,10 +120,7 @@ def _feature(
     said: list[str] = []
     feature = infer_column(cells, habits, said)
     if feature.reading["kind"] in ("nominal", "id", "text") and holds_prose(cells):
-        if find_text:
-            feature, said = text_column(sheet, name), []
-        elif feature.reading["kind"] != "text":
-            said.append(f"To learn from the words of {quoted(name)}, add {option('text', name)}.")
+        feature, said = text_column(sheet, name), []
         feature.reading["prose"] = True
     notes += said
     return feature

@@ -30,11 +30,11 @@ class Pool:
     positive: str | None
 
     @classmethod
-    def of(cls, sheet: Sheet, spec: DatasetSpec, find_text: bool = False) -> "Pool":
+    def of(cls, sheet: Sheet, spec: DatasetSpec) -> "Pool":
         sheet, target, rounds = with_rounds(sheet, spec)
         # Twenty labelled rows could not show what a column holds, so all the rows do.
         named = replace(spec, target=target)
-        table = typed_table(sheet, named, unlabelled_too=True, find_text=find_text)
+        table = typed_table(sheet, named, unlabelled_too=True)
         kept = np.isin(sheet.row_numbers, table.row_numbers)  # type: ignore[arg-type]
         if not kept.all():
             rounds.notes.extend(note for note in table.notes if "with no time in" in note)

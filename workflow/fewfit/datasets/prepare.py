@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fewfit.datasets.checks.check import checked
+from fewfit.datasets.checks.copies import with_copies_together
 from fewfit.datasets.entries import read_entry
 from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.from_sheet import typed_table
@@ -18,7 +19,7 @@ from fewfit.errors import InputError
 from fewfit.specs import DatasetSpec
 
 
-def prepare(spec: DatasetSpec, downloads: list[Path], find_text: bool = False) -> Table:
+def prepare(spec: DatasetSpec, downloads: list[Path]) -> Table:
     """Read the user's file, or an entry of the catalogue from its `downloads`, in its order.
 
     Its texts have no sentence model yet, so this needs no network.
@@ -33,13 +34,17 @@ def prepare(spec: DatasetSpec, downloads: list[Path], find_text: bool = False) -
         raise InputError(f"{spec.labels} holds no round of labels. `fewfit next` writes them.")
     with opened(spec) as sheet:
         if spec.labels is None:
-            table = within_limit(typed_table(sheet, spec, find_text=find_text))
-            return checked(table, sheet, spec.copies)
-        pool = Pool.of(sheet, spec, find_text)
+            table = within_limit(typed_table(sheet, spec))
+            return _checked(table, sheet, spec)
+        pool = Pool.of(sheet, spec)
         table = pool.labelled(pool.table.y >= 0)
         if not pool.rounds.asked_in[pool.table.y >= 0].any():  # so none of them was chosen
             table = replace(table, others=None)
-        return checked(within_limit(table), pool.sheet, spec.copies)
+        return _checked(within_limit(table), pool.sheet, spec)
+
+
+def _checked(table: Table, sheet: Sheet, spec: DatasetSpec) -> Table:
+    return with_copies_together(spec, checked(table, sheet, spec.copies))[1]
 
 
 @contextmanager

@@ -53,7 +53,8 @@ def checksums_of(spec: DatasetSpec) -> dict[str, str]:
 def of_dataset(spec: DatasetSpec) -> Fingerprint:
     """Of its table as it is read, which no sentence model has a part in."""
     # Only a table with text loads these, but then they count for every classifier.
-    code = module_digests(["fewfit.datasets.prepare", *TEXT_MODULES * bool(spec.text)])
+    may_have_text = spec.path is not None
+    code = module_digests(["fewfit.datasets.prepare", *TEXT_MODULES * may_have_text])
     files = _paths(code)
     content = [*checksums_of(spec).values()]
     if spec.path:
@@ -63,7 +64,7 @@ def of_dataset(spec: DatasetSpec) -> Fingerprint:
         entry["files"] = [file | {"url": None, "urls": None} for file in entry["files"]]
     settings = asdict(spec) | {"name": None, "path": None, "labels": None, "entry": entry}
     aspects = {"file": content, "settings": settings | {"text_model": None}, "reading code": code}
-    if spec.text:
+    if may_have_text:
         aspects["library version"] = version_of("sklearn")
     return Fingerprint({name: digest(value) for name, value in aspects.items()}, files)
 

@@ -150,6 +150,7 @@ class DatasetKeys(Keys):
     sheet: Text | None = None
     encoding: Text | None = None
     copies: Literal["together", "apart"] | None = None
+    plain: Listed[Text] = []
     labels: Text | None = None
     text: Listed[Text] = []
     text_model: Maybe[Text] = None
