@@ -1,7 +1,8 @@
 """The study in memory, for a notebook or a script."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from numbers import Integral
 from pathlib import Path
@@ -13,27 +14,25 @@ import pandas as pd
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.build import build, from_estimator, refuse_stream_learner
 from fewfit.classifiers.start import starter, starter_of
-from fewfit.datasets.checks.check import checked
-from fewfit.datasets.checks.finding import SAMPLE
-from fewfit.datasets.from_frame import (
-    as_text,
-    encode_frame,
-    frame_schema,
-    order_notes,
-    partly_labelled,
-    prose_columns,
-    table_from_frame,
-)
+from fewfit.datasets.catalogue import is_built_in
+from fewfit.datasets.checks.check import as_published
+from fewfit.datasets.checks.finding import lines_of, sample
+from fewfit.datasets.classes import positive_class
+from fewfit.datasets.formats.frame import as_text
+from fewfit.datasets.frame_keys import KEYS, NAME, as_dataset
+from fewfit.datasets.from_frame import paired, table_from_frame, value_codes
+from fewfit.datasets.open import open_table, unlabelled_table
 from fewfit.datasets.table import Table
-from fewfit.datasets.text_columns import embedded, with_model, within_limit
-from fewfit.errors import InputError
-from fewfit.labelling.choose import next_batch
+from fewfit.datasets.text_columns import embedded, with_model, without_texts
+from fewfit.errors import InputError, did_you_mean
+from fewfit.labelling.choose import MOST_TEXTS, next_batch
 from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws, kept_draws, splits_of
 from fewfit.protocol.orders import Orders
 from fewfit.protocol.prequential import score_orders
 from fewfit.protocol.scoring import require_one_fit, score_splits
 from fewfit.protocol.splits import Splits, make_splits
+from fewfit.remedies import worded
 from fewfit.schema import Schema
 from fewfit.specs import ClassifierSpec, Protocol, Study
 from fewfit.study.config import parse_study
@@ -42,7 +41,6 @@ from fewfit.study.registry import classifier_spec, resolve_classifiers
 from fewfit.study.streams import suited_to_its_protocol
 from fewfit.threads import one_thread
 
-DATASET = "data"
 Learners = dict[str, tuple[Any, ClassifierSpec]]  # each a `Learner`, or a stream's `Start`
 
 
@@ -61,44 +59,48 @@ def learning_curves(
     classifiers: Any = "default",
     *,
     metrics: str | Iterable[str] = "auc",
-    positive: Any = None,
     groups: Any = None,
     in_order: bool = False,
-    text: Any = None,
     text_model: str | Path | None = None,
-    **protocol: Any,
+    **keys: Any,
 ) -> pd.DataFrame:
     """The rows that a run on this table would write to curves.csv.
 
     `classifiers` holds names, groups, definitions as in a configuration, scikit-learn estimators
     and `(name, estimator)` pairs. Rows with equal `groups` stay on one side of every split.
-    `in_order` says that the rows stand in the order of time. `text` names the columns to read as
-    text, and `text_model` a sentence model for them. Other keywords are the keys of `protocol`,
-    such as `repeats=3`.
+    `in_order` says that the rows stand in the order of time, and `text_model` names a sentence
+    model. Other keywords are a data set's keys, such as `positive`, `text` and `drop`, or those of
+    the protocol, such as `repeats=3`.
     """
     from fewfit.analysis.curves import learning_curves as curves_of
 
+    protocol = {key: keys.pop(key) for key in keys.keys() - set(KEYS)}
     validate(ProtocolKeys, protocol)
     listed = metrics if isinstance(metrics, str) else list(metrics)
     study = parse_study({"protocol": protocol, "metrics": listed}, Path.cwd())
-    table = _with_roles(table_from_frame(frame, labels, text), labels, positive, groups)
-    if in_order:
-        table = replace(table, times=np.arange(len(table.y), dtype=np.float64))
-    table = embedded(within_limit(table), text_model)
-    voiding = [
-        f"{each['seen']} {each['effect']}" for each in checked(table).findings if each["voids"]
-    ]
-    for note in table.notes + order_notes(frame, groups, "groups") + voiding:
-        warnings.warn(note, stacklevel=2)
+    if in_order and study.protocol.is_prequential:
+        keys.setdefault("copies", "apart")  # as for any stream: see study/streams.py
+    frame, labels = paired(frame, labels)
+    is_published = groups is None and is_built_in(frame, labels)
+    is_published &= keys.keys() <= {"positive", "copies"} and keys.get("copies") != "together"
+    with _in_keywords():
+        if is_published:
+            table = _published(frame, labels, keys.get("positive"), in_order)
+        else:
+            table = open_table(*as_dataset(frame, labels, keys, groups, in_order))
+        table = embedded(table, text_model)
+        notes = [*table.notes, *lines_of(table.findings)]
+    for note in notes:
+        warnings.warn(worded(note, "keywords"), stacklevel=2)
     splits = make_splits(table, study.protocol)
     learners = _learners(classifiers, study)
     scores, chosen = _scores(table, splits, learners, study.protocol)
     stored = asdict(study) | {
-        "datasets": [{"name": DATASET}],
+        "datasets": [{"name": NAME}],
         "classifiers": [{"name": name} for name in learners],
     }
     about = describe(table, splits, study.protocol) | {"chosen_draws": chosen}
-    return curves_of(scores, {"study": stored, "datasets": {DATASET: about}})
+    return curves_of(scores, {"study": stored, "datasets": {NAME: about}})
 
 
 def next_rows(
@@ -107,32 +109,42 @@ def next_rows(
     count: int = 20,
     *,
     seed: int = 0,
-    text: Any = None,
     text_model: str | Path | None = None,
+    **keys: Any,
 ) -> Ints:
     """The positions of the rows to label next, chosen as `fewfit next` does, for `frame.iloc`.
 
     `labels` has an entry for each row: None, NaN or "" where it has no label. If fewer than
-    `count` rows lack one, all of those are given. `text` names the text columns; by default they
-    are those that look like it.
+    `count` rows lack one, all of those are given. Other keywords are a data set's keys, such as
+    `text` and `drop`.
     """
     for name, value, least in ("count", count, 1), ("seed", seed, 0):
         if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
             raise InputError(f"{name}: should be a whole number from {least} up, not {value!r}.")
-    for note in order_notes(frame, labels, "labels"):
-        warnings.warn(note, stacklevel=2)
-    frame, y, classes = partly_labelled(frame, labels)
-    if text is None:
-        sample = frame.iloc[:: 1 + len(frame) // SAMPLE].select_dtypes(exclude="category")
-        text = prose_columns(frame_schema(sample), len(sample))
+    for key in sorted(keys.keys() - set(KEYS))[:1]:
+        raise InputError(f'unknown keyword "{key}".{did_you_mean(key, KEYS)}')
+    frame, labels = paired(frame, [None] * len(frame) if labels is None else labels)
+    if not frame.shape[1]:
+        raise InputError("There are no columns to choose the rows by.")
+    codes, values = value_codes(labels)
+    used = [code for code in np.unique(codes[codes >= 0]) if values[code].strip()]
+    y, classes = pd.Index(used).get_indexer(codes), tuple(values[code] for code in used)
+
+    def opened(rows: Ints) -> Table:
+        table = unlabelled_table(*as_dataset(frame.iloc[rows], [None] * len(rows), keys))
+        return without_texts(table) if np.size(keys.get("text")) == 0 else table
 
     def encode(rows: Ints) -> tuple[Floats, Schema]:
-        part = frame.iloc[rows]
-        columns = frame_schema(part, text)
-        return encode_frame(part, columns), with_model(Schema(columns, classes), text_model)
+        in_order = np.argsort(rows)  # since a serial number is known by that
+        table = opened(rows[in_order])
+        schema = with_model(Schema(table.schema.columns, classes), text_model)
+        return table.x[np.argsort(in_order)], schema
 
-    with one_thread():
-        return next_batch(encode, y, y >= 0, int(count), int(seed), np.size(text) > 0).rows
+    with _in_keywords(), one_thread():
+        has_text = len(y) > MOST_TEXTS and bool(
+            opened(sample(np.arange(len(y)), 1_000)).schema.texts
+        )
+        return next_batch(encode, y, y >= 0, int(count), int(seed), has_text).rows
 
 
 def score_table(table: Table, classifiers: Any, protocol: Protocol) -> pd.DataFrame:
@@ -141,18 +153,20 @@ def score_table(table: Table, classifiers: Any, protocol: Protocol) -> pd.DataFr
     return _scores(table, make_splits(table, protocol), learners, protocol)[0]
 
 
-def _with_roles(table: Table, labels: Any, positive: Any, groups: Any) -> Table:
-    if positive is not None:
-        if as_text(positive) not in table.schema.classes:
-            known = ", ".join(table.schema.classes)
-            raise InputError(f'positive: no class is named "{positive}". They are: {known}.')
-        table = replace(table, positive=table.schema.classes.index(as_text(positive)))
-    if groups is not None:
-        codes = pd.factorize(pd.Series(groups))[0]
-        if len(codes) != len(labels) or (codes < 0).any():
-            raise InputError(f"groups: give one value for each of the {len(labels)} rows.")
-        table = replace(table, groups=codes[pd.notna(np.ravel(np.asarray(labels, dtype=object)))])
-    return table
+@contextmanager
+def _in_keywords() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(worded(str(error), "keywords")) from None
+
+
+def _published(frame: pd.DataFrame, labels: pd.Series, positive: Any, in_order: bool) -> Table:
+    table = table_from_frame(frame, labels)
+    wanted = None if positive is None else as_text(positive)
+    times = np.arange(len(table.y), dtype=np.float64) if in_order else None
+    positive = positive_class(table.y, table.schema.classes, wanted)
+    return as_published(replace(table, positive=positive, times=times))
 
 
 def _learners(classifiers: Any, study: Study) -> Learners:
@@ -196,5 +210,5 @@ def _scores(
                 chosen[name] = describe_draws(splits, kept_draws(drawn, splits))
             if spec.runs_estimator:
                 require_one_fit(columns, f'classifier "{name}"')
-            frames.append(pd.DataFrame({"dataset": DATASET, "classifier": name, **columns}))
+            frames.append(pd.DataFrame({"dataset": NAME, "classifier": name, **columns}))
     return pd.concat(frames, ignore_index=True), chosen

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from fewfit.errors import InputError
+from fewfit.files import cache_folder, sha256
 
 EARLIER = "earlier"  # the folder, beside a study or a model, that keeps what it has replaced
 
@@ -24,7 +26,25 @@ def claim(
     if is_among(path, inputs):
         raise InputError(f"{path} is an input, and would be replaced. {advice}")
     if path.stat().st_size and not is_ours(path):
-        raise InputError(f"{path} is your own file, and would be replaced. {advice}")
+        raise InputError(
+            f"{path} is your own file, or you have changed it, and it would be replaced. {advice}"
+        )
+
+
+def mark_as_written(path: Path) -> None:
+    """The user's cache keeps its checksum. Any change then makes it the user's own file."""
+    with suppress(OSError):
+        _mark(path).touch()
+
+
+def is_as_written(path: Path) -> bool:
+    with suppress(OSError):
+        return path.is_file() and _mark(path).exists()
+    return False
+
+
+def _mark(path: Path) -> Path:
+    return cache_folder("written") / sha256(path)
 
 
 def is_among(path: Path, others: Iterable[str | Path]) -> bool:

@@ -1,4 +1,4 @@
-"""Advice that names an option, written once and shown as a flag or as a key.
+"""Advice that names an option, written once and shown as a flag, a key or a keyword.
 
 A note or an error holds `option("drop", "refund")`. Someone who gave flags then reads
 `--drop refund`, and someone who wrote a configuration reads `drop: [refund]`.
@@ -11,7 +11,7 @@ import re
 import shlex
 from typing import Literal
 
-Style = Literal["flags", "keys"]
+Style = Literal["flags", "keys", "keywords"]
 
 LISTS = ("drop", "nominal", "numeric", "text", "missing", "plain")  # these take several
 _TEXT = r'"(?:[^"\\]|\\.)*"'
@@ -32,6 +32,8 @@ def worded(text: str, style: Style) -> str:
             value = json.loads(found[2])
         except ValueError:  # a user's own text that only looks like an option
             return found[0]
+        if style == "keywords":
+            return f"{found[1]}={value!r}"
         return _as_flag(found[1], value) if style == "flags" else _as_key(found[1], value)
 
     return _OPTION.sub(rewrite, text)

@@ -70,7 +70,7 @@ rule refit:
         data=ALL_DATA,
         splits=ALL_SPLITS,
     output:
-        plan.tables("confusion", "roc", "overfitting", "estimates", "importance"),
+        plan.tables("confusion", "roc", "overfitting", "estimates", "familiar", "importance"),
     log:
         plan.log("refit"),
     priority: 1

@@ -28,12 +28,12 @@ from fewfit.classifiers.learner import (
     with_values,
 )
 from fewfit.datasets.few_rows import encode_few
+from fewfit.datasets.formats.frame import as_text
 from fewfit.datasets.from_frame import (
-    as_text,
+    check_order,
     encode_frame,
     frame_schema,
     new_values,
-    order_notes,
     prose_notes,
 )
 from fewfit.datasets.table import NewValues, Task
@@ -69,8 +69,7 @@ class Presented(ClassifierMixin, BaseEstimator):
         validate_data(self, X if hasattr(X, "shape") else rows, y, skip_check_array=True)
         labels, in_order = _number_labels(y)
         check_consistent_length(rows, labels)
-        for note in order_notes(X, y, "labels"):
-            warnings.warn(note, stacklevel=2)
+        check_order(X, y, "labels")
         self.classes_, self._order = np.unique(in_order, return_index=True)
         # Names are left out, and a lone class gets a rival: algorithms expect two or more.
         classes = tuple(str(place) for place in range(max(2, len(in_order))))

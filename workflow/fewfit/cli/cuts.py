@@ -4,16 +4,17 @@ from argparse import Namespace
 
 import numpy as np
 
-from fewfit.arrays import Floats, Ints
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.cli.output import tell
 from fewfit.datasets.columns.roles import class_named
 from fewfit.datasets.new_rows import NewRows
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 from fewfit.errors import InputError
-from fewfit.models.decisions import AS_THEY_ARE, Worth, worth_of
+from fewfit.models.decisions import AS_THEY_ARE, Outlook, outlook_in
 from fewfit.models.labelled import NO_LABEL, labelled_in_rounds, labels_of
 from fewfit.models.model import Model
 from fewfit.models.reasons import reasons_for
+from fewfit.models.standing import distrust, warnings_on
 from fewfit.models.thresholds import (
     highest_recall,
     outcome_at,
@@ -21,22 +22,51 @@ from fewfit.models.thresholds import (
     threshold_for_recall,
     threshold_on_whole_table,
 )
-from fewfit.report.wording import brief, count
+from fewfit.report.wording import brief, count, share
 
 
-def threshold_of(model: Model, arguments: Namespace) -> float | None:
-    threshold, recall, costs = arguments.threshold, arguments.recall, arguments.costs
-    if threshold is None and recall is None and costs is None:
-        return None
+def check_threshold(model: Model, arguments: Namespace) -> None:
+    recall, costs = arguments.recall, arguments.costs
+    if arguments.threshold is None and recall is None and costs is None:
+        return
     if model.schema.n_classes != 2:
         flags = "--costs is" if costs else "--threshold and --recall are"
         raise InputError(
             f"{flags} for two classes, and this model has {model.schema.n_classes}. "
             f"Leave {'it' if costs else 'them'} out to get the model's own choice."
         )
+    if arguments.threshold is None and (warnings := warnings_on(model)):
+        raise InputError(
+            f"{'--costs' if costs else '--recall'} rests on this model's score, which a warning "
+            f"voids. {warnings[0]} Fit it again so, or give --threshold."
+        )
+
+
+def outlook_of(
+    model: Model, rows: NewRows, judged: Ints, probabilities: Floats, sought: int
+) -> Outlook | None:
+    """For these rows of the file."""
+    is_two = model.schema.n_classes == 2
+    label = model.positive if is_two else sought
+    outlook = outlook_in(model, rows, judged, probabilities[:, label], label)
+    if outlook and outlook.moved_to and not distrust(model):
+        _, mean, low, high = outlook.moved_to
+        tell(
+            f"By their scores, about {share(mean)} of these rows are "
+            f"{quoted(model.schema.classes[label])} ({share(low)} to {share(high)}), against "
+            f"{share(outlook.before)} in training. Counts and costs allow for that. The "
+            "probabilities in the file do not."
+        )
+    return outlook
+
+
+def threshold_of(model: Model, outlook: Outlook | None, arguments: Namespace) -> float | None:
+    threshold, recall, costs = arguments.threshold, arguments.recall, arguments.costs
+    if threshold is None and recall is None and costs is None:
+        return None
     held_out, groups, whole = model.held_out, model.held_out_groups, model.whole_table
     if costs:
-        threshold = _worth(model, "the threshold and its cost").threshold_for(*costs)
+        threshold = (outlook.worth if outlook else AS_THEY_ARE).threshold_for(*costs)
     elif recall is not None and whole:
         threshold = threshold_on_whole_table(whole, recall)
     elif recall is not None:
@@ -45,13 +75,13 @@ def threshold_of(model: Model, arguments: Namespace) -> float | None:
     if np.isinf(threshold):
         tell(f'At these costs no row is worth flagging as "{positive}".')
         return threshold
+    tell(f'A row is "{positive}" from a probability of {threshold:.4g} up.')
+    if warnings_on(model):
+        return threshold
     tell(
-        f'A row is "{positive}" from a probability of {threshold:.4g} up.',
-        *(
-            outcome_on_whole_table(whole, threshold)
-            if whole
-            else outcome_at(held_out, threshold, groups)
-        ),
+        *outcome_on_whole_table(whole, threshold)
+        if whole
+        else outcome_at(held_out, threshold, groups)
     )
     if recall is not None and not whole and recall > (most := highest_recall(held_out, groups)):
         cases = "rows" if groups is None else "groups"
@@ -62,15 +92,24 @@ def threshold_of(model: Model, arguments: Namespace) -> float | None:
     return threshold
 
 
-def tell_costs(model: Model, scores: Floats, threshold: float, costs: tuple[float, float]) -> None:
-    chances, flagged = (worth_of(model) or AS_THEY_ARE).chances(scores), scores >= threshold
-    if_flagged, if_passed = costs[0] * (1 - chances), costs[1] * chances
-    own = np.where(flagged, if_flagged, if_passed).sum()
+def tell_costs(
+    model: Model,
+    outlook: Outlook | None,
+    probabilities: Floats,
+    threshold: float,
+    costs: tuple[float, float],
+) -> None:
+    """`probabilities` are of the rows that the model can judge."""
+    scores = probabilities[:, model.positive]
+    if not _may_quote(model, outlook, "cost", len(scores)) or not outlook:
+        return
+    flagged = scores >= threshold
+    own, low, high = outlook.worth.cost_of(scores, flagged, costs)
+    every, none = (outlook.worth.cost_of(scores, each, costs)[0] for each in (True, False))
     tell(
         f"Expected cost on {counted(len(scores), 'row')}: {brief(own)} by flagging "
-        f"{flagged.sum():,}, "
-        f"against {brief(if_flagged.sum())} for flagging all and {brief(if_passed.sum())} for "
-        "flagging none."
+        f"{flagged.sum():,}, against {brief(every)} for flagging all and {brief(none)} for "
+        f"flagging none. The first may be from {brief(low)} to {brief(high)} (a 95% range)."
     )
 
 
@@ -106,21 +145,39 @@ def sought_class(model: Model, arguments: Namespace) -> int:
     return classes.index(name)
 
 
-def tell_hits(model: Model, sought: int, every: Floats, top: Ints) -> None:
+def tell_hits(
+    model: Model, outlook: Outlook | None, sought: int, every: Floats, judged: Bools, top: Ints
+) -> None:
     """`every` has the probabilities of all the rows that were ranked."""
-    worth, is_two = _worth(model, "the count"), model.schema.n_classes == 2
-    scores = every[:, model.positive if is_two else sought]
-    hits, low, high = worth.hits_among(scores[top])
-    usual = worth.chances(scores).mean() * len(top)
+    listed_rows, top = len(top), top[judged[top]]
+    if not _may_quote(model, outlook, "count", len(top)) or not outlook:
+        return
+    is_two = model.schema.n_classes == 2
+    scores, part = every[:, model.positive if is_two else sought], len(top) / judged.sum()
+    own = np.array(outlook.worth.hits_among(scores[top]))
+    usual = part * np.array(outlook.worth.hits_among(scores[judged]))
     if is_two and sought != model.positive:
-        hits, low, high, usual = (len(top) - each for each in (hits, high, low, usual))
-    said = (
-        f"Expect about {brief(hits)} of the {len(top):,} to be "
-        f"{quoted(model.schema.classes[sought])}"
+        own, usual = (len(top) - each[[0, 2, 1]] for each in (own, usual))
+    among = f"the {len(top):,}" + " that it can judge" * (len(top) < listed_rows)
+    at_random = (
+        f", against {brief(usual[0])} ({brief(usual[1])} to {brief(usual[2])}) among as many "
+        "picked at random"
     )
-    spread = "" if worth is AS_THEY_ARE else f" ({count(low)} to {count(high)}, a 95% range)"
-    at_random = f", against {brief(usual)} among as many picked at random" * (len(top) < len(every))
-    tell(f"{said}{spread}{at_random}.")
+    tell(
+        f"Expect about {brief(own[0])} of {among} to be {quoted(model.schema.classes[sought])} "
+        f"({count(own[1])} to {count(own[2])}, a 95% range){at_random * bool(part < 1)}."
+    )
+
+
+def _may_quote(model: Model, outlook: Outlook | None, what: str, rows: int) -> bool:
+    why = distrust(model) or (
+        "it can judge none of these rows"
+        if not rows
+        else "this model has no held-out scores of such rows" * (outlook is None)
+    )
+    if why:
+        tell(f"No {what} is given, since {why}.")
+    return not why
 
 
 def reasons(
@@ -128,6 +185,9 @@ def reasons(
 ) -> list[list[str]]:
     if not arguments.reasons:
         return []
+    if why := distrust(model):
+        tell(f"No reasons are given, since {why}.")
+        return [[] for _ in chosen]
     if not model.summary:
         tell(
             f"This model is from an earlier release, so its reasons rest on {len(model.probe.x)} "
@@ -141,12 +201,3 @@ def reasons(
         )
         predicted = np.full(len(chosen), sought)
     return reasons_for(model, rows, chosen, predicted, arguments.reasons)
-
-
-def _worth(model: Model, what: str) -> Worth:
-    if not (worth := worth_of(model)):
-        tell(
-            f"This model has no held-out scores to check its probabilities by, so {what} may be "
-            "off."
-        )
-    return worth or AS_THEY_ARE

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from fewfit.arrays import Floats, Ints
 from fewfit.cli.opening import opened_model
 from fewfit.cli.output import claim_output, tell
+from fewfit.datasets.checks.leaks import LEAK, leaking_columns
 from fewfit.datasets.new_rows import NewRows
 from fewfit.datasets.sheets.quoting import counted, listed, printable, quoted
 from fewfit.errors import InputError
@@ -15,6 +17,7 @@ from fewfit.files import atomic
 from fewfit.metrics.intervals import Score, Scored, scores_of
 from fewfit.models import accounts
 from fewfit.models.evaluation import calibration, expected_scores
+from fewfit.models.familiar import as_known_for
 from fewfit.models.labelled import (
     NO_LABEL,
     UNKNOWN_CLASS,
@@ -26,6 +29,9 @@ from fewfit.models.labelled import (
 )
 from fewfit.models.model import Model
 from fewfit.models.shift import shifts
+from fewfit.models.standing import standing_warnings, warnings_on
+from fewfit.ownership import mark_as_written
+from fewfit.remedies import worded
 from fewfit.report.terminal import aligned, wrapped
 from fewfit.report.text_table import Grid
 
@@ -35,16 +41,19 @@ COLUMNS = ["metric", "mean", "low", "high", "training_mean", "training_low", "tr
 def evaluate(arguments: Namespace) -> None:
     data = Path(arguments.data)
     if arguments.out:
-        claim_output(Path(arguments.out), [data, arguments.model], _is_evaluation, arguments)
+        claim_output(Path(arguments.out), [data, arguments.model], arguments)
     model = opened_model(arguments)
     rows = model.read(data, sheet=arguments.sheet, encoding=arguments.encoding)
     labels = _labels(model, rows, data)
-    tell(*rows.notes)
+    model = as_known_for(model, rows)
     used = np.flatnonzero(labels.y >= 0)
+    _refuse_the_same_leak(model, np.asarray(rows.x)[used], labels.y[used], data)
+    tell(*rows.notes, *standing_warnings(model))
     groups, group_column = groups_of(model, rows)
     predicted, probabilities = model.predict(rows, used)
     scored = Scored(labels.y[used], probabilities, predicted, groups[used])
-    scores, expected = scores_of(scored, model.positive), expected_scores(model)
+    scores = scores_of(scored, model.positive)
+    expected = {} if warnings_on(model) else expected_scores(model)
     overlap = overlap_with_training(model, rows)
     among_used = overlap and overlap._replace(equal=overlap.equal[used])
 
@@ -54,7 +63,7 @@ def evaluate(arguments: Namespace) -> None:
             *_on_rows(model, rows, labels, scored, group_column),
             accounts.scores_grid(scores, expected),
         ],
-        "Has it got worse?": _verdict(model, scored, scores, expected, among_used),
+        "Has it got worse?": _verdict(model, rows, scored, scores, expected, among_used),
         "What each class was taken for": accounts.confusion_parts(model, scored.confusion()),
         "Can its probabilities be believed?": accounts.calibration_parts(model, bins),
         "Which columns have shifted?": _shifted(
@@ -64,6 +73,19 @@ def evaluate(arguments: Namespace) -> None:
     print("\n\n".join(map(_printed, parts, parts.values())))
     if arguments.out:
         _write(Path(arguments.out), scores, expected)
+
+
+def _refuse_the_same_leak(model: Model, x: Floats, y: Ints, data: Path) -> None:
+    """This file's score would be as void as the one from training."""
+    y = np.unique(y, return_inverse=True)[1]
+    for place in leaking_columns(x, y, model.schema.n_values) if warnings_on(model) else ():
+        name = quoted(model.schema.columns[place].name)
+        for warning in warnings_on(model):
+            if name in warning and warning.startswith(LEAK):
+                raise InputError(
+                    f"{data.name}: {name} tells the class here too, so its score would be as void "
+                    f"as the model's. {warning}"
+                )
 
 
 def _labels(model: Model, rows: NewRows, data: Path) -> Labels:
@@ -109,12 +131,17 @@ def _on_rows(model: Model, rows: NewRows, labels: Labels, scored: Scored, group:
 
 def _verdict(
     model: Model,
+    rows: NewRows,
     scored: Scored,
     scores: tuple[Score, ...],
     expected: dict[str, Score],
     overlap: Overlap | None,
 ) -> list[str | Grid]:
     said: list[str | Grid] = [accounts.overlap_sentence(overlap)]
+    if swapped := accounts.swapped_classes(model, scored):
+        return [*said, swapped]
+    if warnings_on(model):
+        return [*said, "Its score in training is void, so there is none to compare with."]
     if not expected:
         why = "it had too few rows to hold any out." if model.summary else accounts.OLDER
         return [*said, f"Skipped the comparison with an estimate from training: {why}"]
@@ -127,7 +154,7 @@ def _verdict(
         scored = scored.of_rows(~overlap.equal)
         scores = scores_of(scored, model.positive)
         said.append(f"This verdict is from the other {len(scored.y):,}.")
-    return [*said, *accounts.verdict(scored, scores, expected)]
+    return [*said, *accounts.verdict(scored, scores, expected, accounts.remedy(model, rows))]
 
 
 def _shifted(
@@ -144,7 +171,9 @@ def _shifted(
 
 def _printed(heading: str, parts: list[str | Grid]) -> str:
     blocks = (
-        wrapped(each, "  ") if isinstance(each, str) else aligned(each.fields, "  ")
+        wrapped(worded(each, "flags"), "  ")
+        if isinstance(each, str)
+        else aligned(each.fields, "  ")
         for each in parts
     )
     return "\n".join([printable(heading) + ":" * (heading[-1] != "?"), *blocks])
@@ -157,8 +186,4 @@ def _write(path: Path, scores: tuple[Score, ...], expected: dict[str, Score]) ->
         for name, *values in scores:
             values += expected[name][1:] if expected else [np.nan] * 3
             writer.writerow([name, *("" if np.isnan(value) else value for value in values)])
-
-
-def _is_evaluation(path: Path) -> bool:
-    with path.open(encoding="utf-8", errors="replace") as file:
-        return file.readline(200).strip() == ",".join(COLUMNS)
+    mark_as_written(path)

@@ -1,5 +1,6 @@
 """`fewfit fit`: choose the data set and the classifier, train, and save."""
 
+import os
 import shlex
 from argparse import Namespace
 from dataclasses import replace
@@ -9,7 +10,6 @@ from typing import NamedTuple
 from fewfit.analysis.one_study import require_one_study
 from fewfit.analysis.store import Record, read_record, read_table
 from fewfit.cli.flags import COLUMN_FLAGS, as_flag, dataset_from_flags
-from fewfit.cli.opening import mark_as_made_here
 from fewfit.cli.output import claim_output, finding_lines, found_text_notes, keep_earlier, tell
 from fewfit.datasets.download import fetch
 from fewfit.datasets.prepare import prepare
@@ -19,7 +19,9 @@ from fewfit.errors import InputError, did_you_mean
 from fewfit.files import atomic, sha256
 from fewfit.fingerprints.user_code import code_behind
 from fewfit.models.archive import estimators_of, is_model, save
+from fewfit.models.standing import how_good
 from fewfit.models.training import train_model
+from fewfit.ownership import mark_as_written
 from fewfit.remedies import Style
 from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 from fewfit.study.own_code import allow_imports_from
@@ -48,7 +50,7 @@ def fit(arguments: Namespace) -> None:
         *files_of(dataset),
         *_study_files(arguments),
     ]
-    claim_output(out, inputs, is_model, arguments)
+    claim_output(out, inputs, arguments, is_model)
     if own_code:
         allow_imports_from(Path.cwd())
 
@@ -59,20 +61,27 @@ def fit(arguments: Namespace) -> None:
     tell(*found_text_notes(table), *table.notes, style=style)
     with one_thread():
         model = train_model(classifier, table, seed)
-    claim_output(out, inputs, is_model, arguments)  # training may have taken long
+    claim_output(out, inputs, arguments, is_model)  # training may have taken long
     with atomic(out) as temporary:
         save(model, temporary)
-        mark_as_made_here(temporary)
+        mark_as_written(temporary)
         if out.exists() and is_model(out) and sha256(out) != sha256(temporary):
             tell(f"{out} held another model, which is kept as {keep_earlier(out)}.")
     classes = table.schema.classes
     tell(
-        f'Trained {classifier.name} on {model.rows:,} rows to predict "{table.target}".',
+        f"Trained {classifier.name} on {model.rows:,} rows of {_shown(dataset)} to predict "
+        f'"{table.target}".',
         f'The positive class is "{classes[table.positive]}".' if len(classes) == 2 else "",
         *finding_lines(table),
+        *how_good(model),
         f"Use it with: fewfit predict {shlex.quote(str(out))} DATA" + " --trust" * bool(estimators),
         style=style,
     )
+
+
+def _shown(dataset: DatasetSpec) -> str:
+    path = Path(os.path.normpath(dataset.path or dataset.name))
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def _text_model(arguments: Namespace, dataset: DatasetSpec) -> SentenceModel | str | None:

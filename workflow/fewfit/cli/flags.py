@@ -59,13 +59,25 @@ def whole(least: int, most: int) -> Callable[[str], int]:
     return read
 
 
+class _OneTarget(argparse.Action):
+    def __call__(self, parser: Any, options: Any, value: Any, flag: Any = None) -> None:
+        if options.target not in (None, value):
+            raise InputError(
+                "--target is given twice, but a model predicts one column. Run the command once "
+                "for each, with --drop for the other."
+            )
+        options.target = value
+
+
 def as_flag(key: str) -> str:
     return f"--{key.replace('_', '-')}"
 
 
 def add_column_flags(parser: argparse.ArgumentParser) -> None:
     flags = parser.add_argument_group("columns")
-    flags.add_argument("--target", metavar="COLUMN", help="the column to predict")
+    flags.add_argument(
+        "--target", metavar="COLUMN", action=_OneTarget, help="the column to predict"
+    )
     flags.add_argument("--labels", metavar="FOLDER", help="where `fewfit next` keeps its rounds")
     flags.add_argument("--positive", metavar="CLASS", help="the class to find (default: the rarer)")
     for flag, purpose in (

@@ -4,7 +4,7 @@ import argparse
 import math
 from typing import Any
 
-from fewfit.cli.flags import add_column_flags, whole
+from fewfit.cli.flags import add_column_flags, comma_list, whole
 from fewfit.metrics.definitions import METRICS
 
 COUNT, MOST = 20, 100_000
@@ -32,6 +32,13 @@ def add_commands(subparsers: Any) -> None:
         help="of the score (default: auc)",
     )
     parser.add_argument("--seed", metavar="N", type=whole(0, 2**31), default=0, help="default: 0")
+    parser.add_argument(
+        "--show",
+        metavar="A,B",
+        type=comma_list,
+        action="extend",
+        help="dropped columns that the round should hold all the same",
+    )
     add_column_flags(parser)
     parser.set_defaults(func=_next)
 

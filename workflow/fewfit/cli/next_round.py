@@ -11,24 +11,31 @@ import numpy as np
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.cli.flags import COLUMN_FLAGS, dataset_from_flags
-from fewfit.cli.output import finding_lines, for_the_terminal, found_text_notes, reading_lines, tell
-from fewfit.datasets.checks.check import checked
+from fewfit.cli.output import (
+    finding_lines,
+    for_the_terminal,
+    found_text_notes,
+    keep_earlier,
+    reading_lines,
+    tell,
+)
+from fewfit.datasets.open import labelled_table, opened
 from fewfit.datasets.pool import Pool
-from fewfit.datasets.prepare import opened
 from fewfit.datasets.rounds import names
 from fewfit.datasets.rounds.write import write_round
 from fewfit.datasets.sheets.quoting import counted, quoted
+from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError
 from fewfit.files import atomic
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.progress import progress_of
-from fewfit.ownership import claim, is_among
+from fewfit.ownership import claim, is_among, is_as_written, mark_as_written
 from fewfit.remedies import option, worded
 from fewfit.report import progress as words
 from fewfit.report.page.progress import SIGN, write_progress_page
-from fewfit.report.wording import MEANINGS, listed
+from fewfit.report.wording import MEANINGS, VOID, listed
 from fewfit.specs import DatasetSpec
 from fewfit.study.config import check_target
 from fewfit.threads import one_thread
@@ -36,8 +43,6 @@ from fewfit.threads import one_thread
 COLUMNS = ["labels", "metric", "mean", "low", "high", "round"]
 CLASSES_SHOWN = 8
 TO_DO = "What to do now"
-# The estimate allows for chosen rows, and a copy of a labelled row is truly easy to predict.
-OF_NO_WEIGHT = ("chosen rows", "copies")
 
 
 def next_round(options: Namespace) -> None:
@@ -51,11 +56,12 @@ def next_round(options: Namespace) -> None:
         pool = replace(pool, table=replace(pool.table, schema=schema))
         table, known = pool.table, pool.table.y >= 0
         with one_thread():  # so that the same labels give the same rows and scores
-            rounds = progress_of(pool, options.metric, options.seed, folder)
+            rounds = progress_of(pool, spec, options.metric, options.seed, folder)
             asked = known | (pool.rounds.asked_in > 0)
             count, has_text = options.count, bool(schema.texts)
             batch = next_batch(pool.encoded, table.y, asked, count, options.seed, has_text)
-        findings = _findings(pool) if rounds else None
+        findings = _findings(pool, spec) if rounds else None
+        shown = _shown(pool, spec, options.show or [])
     file = Path(str(spec.path)).name
     if not pool.rounds.last:
         tell(f"{file}: {len(known):,} rows.", *reading_lines(table))
@@ -66,7 +72,7 @@ def next_round(options: Namespace) -> None:
     said = _standing(pool, rounds, findings, len(batch.rows), options.target_score)
     if len(batch.rows):
         path = folder / names.round_name(pool.rounds.last + 1)
-        write_round(path, pool.sheet, table.target, batch.rows, batch.at_random)
+        write_round(path, shown, table.target, batch.rows, batch.at_random)
         is_done = any(each.startswith(words.STOP) for each in said.get(TO_DO, []))
         step = (
             f"Wrote {counted(len(batch.rows), 'row')} to {path}. "
@@ -77,8 +83,17 @@ def next_round(options: Namespace) -> None:
         step = "Every row has a label, or is in a round: there is no more to ask for."
     fit = f"To train a model: fewfit fit {_same_table(options, folder)}"
     said[TO_DO] = [*said.get(TO_DO, []), step, *[fit] * bool(rounds)]
-    _write_progress(folder / names.PROGRESS, rounds)
-    write_progress_page(folder / names.PAGE, file, said, rounds, options.target_score)
+    rounds, own = (
+        {} if _is_void(findings) else rounds,
+        (folder / names.PROGRESS, folder / names.PAGE),
+    )
+    for path in own:
+        if path.is_file() and not is_as_written(path):
+            tell(f"{path} may hold your own changes, and is kept as {keep_earlier(path)}.")
+    _write_progress(own[0], rounds)
+    write_progress_page(own[1], file, said, rounds, options.target_score)
+    for path in own:
+        mark_as_written(path)
     for heading, sentences in said.items():
         print(f"{heading}:", *(f"  {for_the_terminal(each)}" for each in sentences), sep="\n")
     print(for_the_terminal(f"Progress: {folder / names.PAGE}"))
@@ -99,10 +114,17 @@ def _starts_with(sign: str, path: Path) -> bool:
         return sign in file.read(1024).replace('"', "").replace(";", ",")  # if saved again
 
 
-def _findings(pool: Pool) -> Table:
-    """The labelled rows, with those findings that bear on a score for this very table."""
-    table = checked(pool.labelled(pool.table.y >= 0), pool.sheet)
-    return replace(table, findings=[f for f in table.findings if f["kind"] not in OF_NO_WEIGHT])
+def _findings(pool: Pool, spec: DatasetSpec) -> Table:
+    """The labelled rows with their findings. The estimate allows for how they were chosen."""
+    table = labelled_table(pool, pool.table.y >= 0, spec)
+    return replace(table, findings=[f for f in table.findings if f["kind"] != "chosen rows"])
+
+
+def _shown(pool: Pool, spec: DatasetSpec, wanted: list[str]) -> Sheet:
+    """A round goes to other people, so it lacks the dropped columns that they need not see."""
+    sheet = pool.sheet
+    gone = set(map(sheet.find, spec.drop)) - set(map(sheet.find, wanted))
+    return replace(sheet, columns={k: cells for k, cells in sheet.columns.items() if k not in gone})
 
 
 def _standing(
@@ -118,16 +140,21 @@ def _standing(
             why += f" One of them must be {quoted(pool.positive)}, the positive class."
         return said | {"How good it is": [why if (pool.table.y < 0).any() else words.ALL_LABELLED]}
     now = rounds[max(rounds)]
-    if now.labels < (pool.table.y >= 0).sum():
+    if not (pool.table.y < 0).any():
         return said | {"How good it is": [words.ALL_LABELLED]}
+    if _is_void(table):
+        said["How good it is"] = [*finding_lines(table), VOID]
+        return said | {TO_DO: ["Deal with the warning first."]}
     score = [*words.score_sentences(now, "FewFit's"), MEANINGS[now.metric]]
     said["How good it is"] = [*score, *finding_lines(table)]
-    if any(each["voids"] for each in table.findings):
-        return said | {TO_DO: ["Deal with the warning before you trust the score."]}
     said["What more labels would buy"] = words.gain_sentences(now, count)
     if target is not None:
         said[TO_DO] = [words.target_sentence(now, target)]
     return said
+
+
+def _is_void(table: Table | None) -> bool:
+    return bool(table and any(each["voids"] for each in table.findings))
 
 
 def _tally(table: Table) -> str:

@@ -8,18 +8,12 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
-from fewfit.files import cache_folder, sha256
 from fewfit.models.archive import load_untried
 from fewfit.models.model import Model
+from fewfit.ownership import is_as_written
 from fewfit.study.own_code import allow_imports_from
-
-
-def mark_as_made_here(model: Path) -> None:
-    with suppress(OSError):
-        _mark(model).touch()
 
 
 def opened_model(arguments: Namespace) -> Model:
@@ -29,18 +23,8 @@ def opened_model(arguments: Namespace) -> Model:
 
 
 def untried_model(arguments: Namespace) -> tuple[Model, Callable[[], None]]:
-    if "numba" not in sys.modules and not _was_made_here(Path(arguments.model)):
+    if "numba" not in sys.modules and not is_as_written(Path(arguments.model)):
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
     if arguments.trust:
         allow_imports_from(Path.cwd())
     return load_untried(arguments.model, arguments.trust, arguments.text_model)
-
-
-def _was_made_here(model: Path) -> bool:
-    with suppress(OSError):
-        return model.is_file() and _mark(model).exists()
-    return False
-
-
-def _mark(model: Path) -> Path:
-    return cache_folder("models") / sha256(model)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from fewfit.datasets.sheets.quoting import listed, printable
 from fewfit.files import atomic
-from fewfit.ownership import claim, place_to_keep
+from fewfit.ownership import claim, is_as_written, place_to_keep
 from fewfit.remedies import Style, option, worded
 
 if TYPE_CHECKING:
@@ -20,13 +20,16 @@ NAMES_SHOWN = 12
 
 
 def claim_output(
-    out: Path, inputs: Iterable[str | Path], is_same_kind: Callable[[Path], bool], flags: Namespace
+    out: Path,
+    inputs: Iterable[str | Path],
+    flags: Namespace,
+    may_go: Callable[[Path], bool] = is_as_written,
 ) -> None:
-    """Refuse unless `out` is free, an earlier output of its kind, or forced."""
+    """Refuse unless `out` is free, an earlier output that is unchanged, or forced."""
     claim(out, inputs, lambda _: True, "Give --out another name.")
     if not (flags.force and flags.out):
         advice = "Give --out another name, or name this file with --out and add --force."
-        claim(out, [], is_same_kind, advice)
+        claim(out, [], may_go, advice)
 
 
 def keep_earlier(path: Path) -> Path:

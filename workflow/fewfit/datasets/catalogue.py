@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     from fewfit.datasets.table import Table
 
+_DIGEST = "fewfit"
+
 
 @cache
 def _catalogue() -> dict[str, Any]:
@@ -42,4 +44,17 @@ def load_frame(name: str, mirror: str | None = None) -> "tuple[pd.DataFrame, pd.
     """The same as a frame and its labels, in which nominal columns are categories."""
     from fewfit.datasets.from_frame import frame_from_table
 
-    return frame_from_table(load(name, mirror))
+    frame, labels = frame_from_table(load(name, mirror))
+    frame.attrs[_DIGEST] = _digest(frame, labels)
+    return frame, labels
+
+
+def is_built_in(frame: "pd.DataFrame", labels: "pd.Series") -> bool:
+    """Whether `load_frame` gave these, and they are unchanged."""
+    return _DIGEST in frame.attrs and frame.attrs[_DIGEST] == _digest(frame, labels)
+
+
+def _digest(frame: "pd.DataFrame", labels: "pd.Series") -> str:
+    from pandas.util import hash_pandas_object
+
+    return str([hash_pandas_object(each).sum() for each in (frame, labels)])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from fewfit.arrays import Floats, Ints
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.table import NewValues
 from fewfit.schema import Column
 
@@ -26,3 +26,6 @@ class Encoded:
     notes: list[str]
     # By place, the columns whose new values the model takes. In `x` those are missing.
     new_values: dict[int, NewValues] = field(default_factory=dict)
+    # By place too, the rows whose value it has not seen, and those whose number is far from all.
+    unseen: dict[int, Bools] = field(default_factory=dict)
+    far: dict[int, Bools] = field(default_factory=dict)

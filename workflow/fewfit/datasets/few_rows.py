@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fewfit.arrays import Floats
-from fewfit.datasets.from_frame import as_text
+from fewfit.datasets.formats.frame import as_text
 from fewfit.schema import Column
 
 MOST_ROWS = 16

@@ -1,5 +1,6 @@
 """A DataFrame or a 2-d array as a table, taken as it is: the dtypes decide, with no guessing."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,10 @@ from fewfit.arrays import Floats, Ints
 from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns.dtypes import is_quantity, quantities
 from fewfit.datasets.columns.identifiers import FEWEST_ROWS
+from fewfit.datasets.columns.matching import match_values
 from fewfit.datasets.columns.text import is_prose
+from fewfit.datasets.formats.frame import as_text, valid_text
+from fewfit.datasets.sheets.cells import Cells, tidy
 from fewfit.datasets.table import NewValues, Table, Takes
 from fewfit.errors import InputError, did_you_mean
 from fewfit.schema import Column, Schema
@@ -23,8 +27,8 @@ TRUTHS = {"0": "False", "1": "True"}
 
 def table_from_frame(frame: Any, labels: Any, text: Any = None) -> Table:
     """Rows and labels are paired by position. Rows with no label are left out, with a note."""
-    notes = order_notes(frame, labels, "labels")
-    frame, labels = _paired(frame, labels)
+    notes = []
+    frame, labels = paired(frame, labels)
     codes, declared = value_codes(labels)
     if (codes < 0).any():
         notes.append(f"Rows left out because they have no label: {(codes < 0).sum():,}.")
@@ -42,36 +46,24 @@ def table_from_frame(frame: Any, labels: Any, text: Any = None) -> Table:
     )
 
 
-def partly_labelled(frame: Any, labels: Any) -> tuple[pd.DataFrame, Ints, tuple[str, ...]]:
-    """All the rows, each one's class or -1, and the classes. No class is needed yet."""
-    frame, labels = _paired(frame, [None] * len(frame) if labels is None else labels)
-    if not frame.shape[1]:
-        raise InputError("There are no columns to choose the rows by.")
-    codes, values = value_codes(labels)
-    used = [code for code in np.unique(codes[codes >= 0]) if values[code].strip()]
-    places = np.full(len(values) + 1, -1)
-    places[used] = np.arange(len(used))
-    return frame, places[codes], tuple(values[code] for code in used)
-
-
-def _paired(frame: Any, labels: Any) -> tuple[pd.DataFrame, pd.Series]:
+def paired(frame: Any, labels: Any) -> tuple[pd.DataFrame, pd.Series]:
+    check_order(frame, labels, "labels")
     frame, labels = _as_frame(frame), _as_labels(labels)
     if len(frame) != len(labels):
         raise InputError(f"There are {len(frame):,} rows but {len(labels):,} labels.")
     return frame, labels
 
 
-def order_notes(frame: Any, given: Any, what: str) -> list[str]:
-    """A note if the index of `given` names the frame's rows in another order."""
+def check_order(frame: Any, given: Any, what: str) -> None:
+    """Rows are paired by position, which is wrong if an index names them in another order."""
     if not (isinstance(frame, pd.DataFrame) and isinstance(given, pd.Series | pd.DataFrame)):
-        return []
+        return
     rows, others = frame.index.to_flat_index(), given.index.to_flat_index()
-    if len(rows) != len(others) or rows.equals(others) or not others.isin(rows).all():
-        return []
-    return [
-        f"The index of the {what} is in another order than the frame's, but they are paired by "
-        f"position. To pair them by index, pass {what}.loc[frame.index]."
-    ]
+    if len(rows) == len(others) and not rows.equals(others) and others.isin(rows).all():
+        raise InputError(
+            f"The index of the {what} is in another order than the frame's. To pair them by index, "
+            f"pass {what}.loc[frame.index]. To pair them by position, pass {what}.to_numpy()."
+        )
 
 
 def frame_from_table(table: Table) -> tuple[pd.DataFrame, pd.Series]:
@@ -112,7 +104,7 @@ def prose_columns(columns: tuple[Column, ...], rows: int) -> list[str]:
         column.name
         for column in columns
         if len(column.values or ()) >= FEWEST_ROWS
-        and is_prose(column.name, pa.array(map(_valid, column.values or ()), pa.string()), rows)
+        and is_prose(column.name, pa.array(map(valid_text, column.values or ()), pa.string()), rows)
     ]
 
 
@@ -122,10 +114,6 @@ def prose_notes(columns: tuple[Column, ...], rows: int) -> list[str]:
         f"from its words, pass text={name!r}."
         for name in prose_columns(columns, rows)
     ]
-
-
-def _valid(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _text_names(text: Any, known: list[str]) -> set[str]:
@@ -192,16 +180,9 @@ def value_codes(cells: pd.Series) -> tuple[Ints, tuple[str, ...]]:
     return np.array([*merged, -1], dtype=np.int64)[codes], tuple(places)
 
 
-def as_text(value: Any) -> str:
-    """A value's name. A gap turns a column of integers into floats, which must not rename them."""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e16:
-        return str(int(value))
-    return str(value)
-
-
 def _encode(cells: pd.Series, column: Column) -> Floats:
     if column.texts:
-        return _encode(cells, Column(column.name, column.texts.strings))
+        column = replace(column, values=column.texts.strings)
     if column.values is None:
         try:
             return quantities(cells)
@@ -211,10 +192,13 @@ def _encode(cells: pd.Series, column: Column) -> Floats:
     if any(digit in known and word in known for digit, word in TRUTHS.items()):
         cells = cells.astype(object).map(as_text, na_action="ignore")  # pandas takes True for 1
     codes, values = value_codes(cells)
-    for aliases in (TRUTHS, {word: digit for digit, word in TRUTHS.items()}):
-        if aliases.keys() >= set(values):  # beside a 2, a 1 need not mean True
-            values = tuple(value if value in known else aliases[value] for value in values)
-    return np.array([*(known.get(value, np.nan) for value in values), np.nan])[codes]
+    places = np.array([*(known.get(value, np.nan) for value in values), np.nan])
+    if np.isnan(places[:-1]).any() and not column.texts:
+        texts, each = tidy(pa.array(map(valid_text, values), pa.string())), np.arange(len(values))
+        valid, rule = tuple(map(valid_text, column.values)), {"as_written": False}
+        alike = match_values(Cells(column.name, texts, each, each), valid, rule, [])[0]
+        places[:-1] = np.where(np.isnan(places[:-1]), alike, places[:-1])
+    return places[codes]
 
 
 def _match(frame: Any, columns: tuple[Column, ...]) -> list[pd.Series]:

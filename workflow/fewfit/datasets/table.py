@@ -15,6 +15,7 @@ from fewfit.schema import Column, Schema
 from fewfit.text.sentence_model import SentenceModel
 from fewfit.text.texts import Texts
 
+BY_ROW = ("groups", "sure_groups", "times", "picked")  # a table may lack any of these
 OWN, CHOSEN, RANDOM = range(3)  # a label was in the table, or a round asked for it
 
 
@@ -58,6 +59,10 @@ class Table:
     others: Floats | None = None
     all_rows: int | None = None
     picked: Ints | None = None
+    # Where new rows may well be of the same groups, as with a city: the "column" behind each such
+    # guess, the "words" in the blocks that its texts share, and `groups` without those guesses.
+    doubts: list[dict[str, Any]] = field(default_factory=list)
+    sure_groups: Ints | None = None
 
     @cached_property
     def task(self) -> Task:
@@ -77,10 +82,9 @@ class Table:
             "readings": self.readings,
             "findings": self.findings,
             "all_rows": self.all_rows,
+            "doubts": self.doubts,
         }
-        arrays = {
-            key: getattr(self, key) for key in ("x", "y", "groups", "times", "others", "picked")
-        }
+        arrays = {key: getattr(self, key) for key in ("x", "y", "others", *BY_ROW)}
         present: dict[str, Any] = {key: rows for key, rows in arrays.items() if rows is not None}
         for place, texts in self.schema.texts.items():
             present |= {f"text{place}_{key}": made for key, made in texts.arrays().items()}

@@ -1,7 +1,8 @@
 """Fit one classifier again on a few splits, for what the score rows do not hold."""
 
 import json
-from dataclasses import astuple
+from collections.abc import Sequence
+from dataclasses import astuple, replace
 from typing import Any
 
 from fewfit import stopwatch
@@ -11,7 +12,10 @@ from fewfit.classifiers.learner import Fitted
 from fewfit.datasets.table import Table
 from fewfit.explaining.importance import MOST_COLUMNS, importances
 from fewfit.labelling.estimate import Estimator, can_estimate
+from fewfit.labelling.training_scores import training_scores
 from fewfit.metrics.definitions import METRICS
+from fewfit.metrics.intervals import Score
+from fewfit.protocol.cross_validation import cross_validated
 from fewfit.protocol.diagnostics import diagnose
 from fewfit.protocol.draws import splits_of
 from fewfit.protocol.splits import Splits
@@ -27,13 +31,19 @@ def closer_look(
     drawn = splits_of(spec, learner, table, index, protocol)
     models: list[tuple[Fitted, Ints]] = []
     sizes = diagnose(learner, table, drawn, protocol, spec.timeout, models.append)
-    with stopwatch.time_limit(spec.timeout and spec.timeout * len(models) * MOST_COLUMNS):
-        columns = importances(models, table, PREDICTIONS, protocol.seed)
     whole = estimator.scores(learner, [*METRICS]) if can_estimate(table) else []
+    familiar: Sequence[Score] = ()
+    with stopwatch.time_limit(spec.timeout and spec.timeout * len(models) * MOST_COLUMNS):
+        if table.doubts:  # a model does lean on such a column, which new groups could not show
+            table = replace(table, groups=table.sure_groups)
+            models, scored = cross_validated(learner, table, protocol.seed % 2**31)
+            familiar = training_scores(learner, table, scored, Estimator(table, protocol.seed))
+        columns = importances(models, table, PREDICTIONS, protocol.seed)
     return {
         "sizes": sizes,
         "importance": [(*each[:-2], *map(_as_json, each[-2:])) for each in columns],
         "estimates": {each.metric: astuple(each) for each in whole},
+        "familiar": familiar,
     }
 
 

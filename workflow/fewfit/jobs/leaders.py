@@ -22,6 +22,7 @@ from fewfit.jobs import closer_look
 from fewfit.jobs.suspect import blame
 from fewfit.jobs.trained import Trained
 from fewfit.labelling.estimate import Estimator, can_estimate
+from fewfit.metrics.intervals import Score
 from fewfit.protocol.diagnostics import FALSE_POSITIVE_RATES
 from fewfit.protocol.splits import Split
 from fewfit.sources import module_digests
@@ -33,6 +34,7 @@ COLUMNS = {
     "roc": ["size", "false_positive_rate", "true_positive_rate"],
     "overfitting": ["size", "metric", "train", "test"],
     "estimates": [field.name for field in fields(Progress)],
+    "familiar": [*Score._fields],
     "importance": [*Importance._fields],
 }
 
@@ -94,6 +96,7 @@ def _kept_look(
 def _rows(found: dict[str, Any], metrics: list[str]) -> Iterator[tuple[str, Iterable[Any]]]:
     yield "importance", found["importance"]
     yield "estimates", (found["estimates"][name] for name in metrics if found["estimates"])
+    yield "familiar", (each for each in found["familiar"] if each[0] in metrics)
     for each in found["sizes"]:
         size, train, test = each["size"], each["train"], each["test"]
         cells = np.ndenumerate(each["confusion"])

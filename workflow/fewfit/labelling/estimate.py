@@ -70,13 +70,20 @@ class Estimator:
             self._progress(name, np.ravel([v[name] for v in values]), shares) for name in metrics
         ]
 
-    def whole_table(self, learner: Learner) -> WholeTable:
-        own, positive = self._scored(learner), self._table.positive
+    def whole_table(self, learner: Learner) -> tuple[WholeTable, WholeTable]:
+        """Of all the rows, and of those that have no label."""
+        own, known = self._scored(learner), len(self._table.y)
+        every = list(self._tables(own))
+        left = [(rows[rows >= known], odds[rows >= known]) for rows, odds in every]
+        return self._in_slices(own, every, 0), self._in_slices(own, left, known)
+
+    def _in_slices(self, own: Scored, tables: list[tuple[Ints, Floats]], first: int) -> WholeTable:
+        positive = self._table.positive
         scores = np.concatenate([own.labelled.probabilities, own.others.probabilities])[:, positive]
-        edges = np.unique(np.quantile(scores, np.arange(LEVELS) / LEVELS, method="lower"))
+        edges = np.unique(np.quantile(scores[first:], np.arange(LEVELS) / LEVELS, method="lower"))
         level = np.searchsorted(edges, scores, side="right") - 1
         shares, positives = [], []
-        for rows, odds in self._tables(own):
+        for rows, odds in tables:
             shares.append(np.bincount(level[rows], minlength=len(edges)) / len(rows))
             positives.append(np.bincount(level[rows], odds[:, positive], len(edges)) / len(rows))
         return WholeTable(edges, np.mean(shares, axis=0), np.array(positives, np.float32))

@@ -8,37 +8,44 @@ from pathlib import Path
 import numpy as np
 
 from fewfit.analysis.chosen_forecast import Progress
+from fewfit.arrays import Bools
+from fewfit.datasets.open import labelled_table
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.table import Table
 from fewfit.files import write_text
 from fewfit.fingerprints.identity import of_package
 from fewfit.labelling.estimate import CHOOSER, Estimator, can_estimate
+from fewfit.specs import DatasetSpec
 
 REMEMBERED = ".estimates.json"
 
 
-def progress_of(pool: Pool, metric: str, seed: int, folder: Path) -> dict[int, Progress]:
+def progress_of(
+    pool: Pool, spec: DatasetSpec, metric: str, seed: int, folder: Path
+) -> dict[int, Progress]:
     """By round, where 0 stands for the table's own labels. A round with too few has none."""
     try:
         stored = json.loads((folder / REMEMBERED).read_bytes())
         before = {key: Progress(**values) for key, values in stored.items()}
     except (OSError, ValueError, TypeError, AttributeError):
         before = {}
-    settings, found, now = f"{of_package()} {metric} {seed}", {}, {}
-    for number, table in _tables(pool):
+    settings, found, now = f"{of_package()} {metric} {seed} {spec.copies} {spec.plain}", {}, {}
+    for number, known, table in _tables(pool):
         key = _digest(table, settings)
-        now[key] = before.get(key) or Estimator(table, seed).scores(CHOOSER, [metric])[0]
-        found[number] = now[key]
+        if key in before:
+            found[number] = now[key] = before[key]
+        elif can_estimate(table := labelled_table(pool, known, spec)):
+            found[number] = now[key] = Estimator(table, seed).scores(CHOOSER, [metric])[0]
     if now != before:
         write_text(folder / REMEMBERED, json.dumps({key: vars(each) for key, each in now.items()}))
     return found
 
 
-def _tables(pool: Pool) -> Iterator[tuple[int, Table]]:
+def _tables(pool: Pool) -> Iterator[tuple[int, Bools, Table]]:
     for number in np.unique(pool.rounds.asked_in[pool.table.y >= 0]).tolist():
         known = pool.labelled_by(number)
         if pool.has_classes(known) and can_estimate(table := pool.labelled(known)):
-            yield number, table
+            yield number, known, table
 
 
 def _digest(table: Table, settings: str) -> str:

@@ -39,7 +39,7 @@ class Scored(NamedTuple):
         return np.bincount(self.y * count + self.predicted, minlength=count**2).reshape(count, -1)
 
 
-def scores_of(scored: Scored, positive: int) -> tuple[Score, ...]:
+def scores_of(scored: Scored, positive: int, widening: float = 1.0) -> tuple[Score, ...]:
     """The spread is the jackknife's, with whole cases left out; the shape is Wilson's."""
     means = _values(scored, positive)
     cases, case = np.unique(scored.groups, return_inverse=True)
@@ -50,6 +50,7 @@ def scores_of(scored: Scored, positive: int) -> tuple[Score, ...]:
         _values(scored.of_rows(block != each), positive) for each in range(count * (count > 1))
     ]
     quantile, found = scipy.special.stdtrit(max(count - 1, 1), 0.975), []
+    per_case = design_effect(scored.y, case)
     for name, metric in METRICS.items():
         span = metric.worst_for(scored.probabilities.shape[1]) - metric.perfect
         loss = float(np.clip((means[name] - metric.perfect) / span, 0, 1))
@@ -58,16 +59,31 @@ def scores_of(scored: Scored, positive: int) -> tuple[Score, ...]:
         behind = case[_rows_behind(name, scored, positive)]
         # The squared quantile over the effective number of cases.
         pull = quantile**2 * variance / max(loss * (1 - loss), 1e-12)
-        rows = len(behind if variance else np.unique(behind))  # no spread says nothing of groups
+        # No spread says nothing of groups.
+        rows = max(len(np.unique(behind)), len(behind) / per_case * bool(variance))
         if name == "specificity":  # each row is a negative of every class but its own
             rows *= scored.probabilities.shape[1] - 1
         least = LEAST_SPREAD.get(name, 1)
         if name in ("auc", "average_precision"):  # one pair's order is one toss of a coin
             least = max(least, max(rows, 1) ** -0.5)
-        pull = max(pull, Z**2 * least / max(rows, 1e-9))
+        pull = widening**2 * max(pull, Z**2 * least / max(rows, 1e-9))
         ends = [means[name], *(metric.perfect + span * end for end in wilson(loss, Z**2 / pull))]
         found.append(Score(name, means[name], float(np.min(ends)), float(np.max(ends))))
     return tuple(found)
+
+
+def design_effect(y: Ints, groups: Ints) -> float:
+    """How many rows are worth one independent case (Kish 1965).
+
+    It is a group's size where each group has one class, as a patient has, and near 1 where groups
+    are as mixed as the table, as hospitals may be.
+    """
+    group = np.unique(groups, return_inverse=True)[1]
+    by_class = np.unique(group * (y.max() + 1) + y, return_counts=True)[1]
+    pairs, agreeing = ((counts * (counts - 1)).sum() for counts in (np.bincount(group), by_class))
+    by_chance = ((np.bincount(y) / len(y)) ** 2).sum()
+    alike = max(0.0, (agreeing / max(pairs, 1) - by_chance) / max(1 - by_chance, 1e-12))
+    return float(1 + pairs / len(y) * alike)
 
 
 def wilson(share: float, cases: float) -> tuple[float, float]:

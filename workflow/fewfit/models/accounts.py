@@ -6,12 +6,14 @@ import numpy as np
 
 from fewfit.arrays import Ints
 from fewfit.datasets.columns.ranges import shown_in
-from fewfit.datasets.sheets.quoting import counted, listed, quoted
+from fewfit.datasets.encoded import Encoded
+from fewfit.datasets.sheets.quoting import counted, is_hidden, listed, quoted
 from fewfit.metrics.intervals import Score, Scored, is_worse, wilson
 from fewfit.models.evaluation import Bin
 from fewfit.models.labelled import Overlap
 from fewfit.models.model import Model
 from fewfit.models.shift import MARKS, Shift
+from fewfit.remedies import option
 from fewfit.report.text_table import ABSENT, Cell, Field, Grid, numbers, words
 from fewfit.report.wording import count, scale_of, share
 
@@ -59,7 +61,49 @@ def overlap_sentence(overlap: Overlap | None) -> str:
     )
 
 
-def verdict(scored: Scored, scores: tuple[Score, ...], expected: dict[str, Score]) -> list[str]:
+def swapped_classes(model: Model, scored: Scored) -> str:
+    """A sentence, if it is right far more often once the file's classes are renamed."""
+    from scipy.optimize import linear_sum_assignment
+
+    counts, classes = scored.confusion(), model.schema.classes
+    given, meant = linear_sum_assignment(counts + 0.5 * np.eye(len(counts)), maximize=True)
+    # Only a class that is mostly taken for one other, and seldom for itself.
+    taken, rows = counts[given, meant], counts.sum(axis=1)
+    clear = (taken > rows / 2) & (
+        taken - counts.diagonal() > 3 * np.sqrt(taken + counts.diagonal())
+    )
+    if clear.sum() < 2:
+        return ""
+    pairs = ", ".join(
+        f"{quoted(classes[one])} here is its {quoted(classes[other])}"
+        for one, other in zip(given[clear][:MOST_IN_A_MATRIX], meant[clear], strict=False)
+    )
+    return (
+        f"The classes look swapped: {pairs}. Read so, it gets {share(taken.sum() / rows.sum())} "
+        "right. Check how this file's labels are coded. Until then the scores above say nothing."
+    )
+
+
+def remedy(model: Model, rows: Encoded) -> str:
+    """For a model that has got worse."""
+    new = [
+        model.schema.columns[place].name
+        for place, unseen in rows.unseen.items()
+        if unseen.mean() > 0.5 and model.schema.n_values[place] >= FEWEST_CASES
+        if not model.reading(model.schema.columns[place].name).get("in_doubt")
+    ]
+    if not new:
+        return "Fit it again with these labels too."
+    return (
+        f"Most rows have a value of {quoted(new[0])} that it has never seen, and its score in "
+        f"training was for known ones. More labels will not mend that. If that column names "
+        f"subjects, {option('group', new[0])} gives the score for new ones."
+    )
+
+
+def verdict(
+    scored: Scored, scores: tuple[Score, ...], expected: dict[str, Score], remedy: str
+) -> list[str]:
     """AUC decides, since one of eleven metrics would often be worse by luck."""
     now, before = next(each for each in scores if each.metric == "auc"), expected["auc"]
     worse = [score for score in scores if is_worse(score, expected[score.metric])]
@@ -69,10 +113,7 @@ def verdict(scored: Scored, scores: tuple[Score, ...], expected: dict[str, Score
         return ["These rows cannot tell: too few of them are outside the largest class."]
     figures = f"Its AUC is {now.mean:.1%}, where training led one to expect {before.mean:.1%}."
     if now in worse:
-        return [
-            f"Yes, it has got worse. {figures} That is more than luck explains. Fit it again with "
-            "these labels too."
-        ]
+        return [f"Yes, it has got worse. {figures} That is more than luck explains. {remedy}"]
     said = [f"There is no sign of it. {figures} That is as good as the estimate allows."]
     if before.mean - now.low > WIDE:
         said = [
@@ -150,7 +191,8 @@ def _change(model: Model, shift: Shift) -> str:
         return f"{'gaps and unknown values' if column.values else 'gaps'} are {shares}"
     if column.values:
         if most < MARKS and marks[most] < len(column.values):
-            return f"{quoted(column.values[int(marks[most])])} is {shares}"
+            value = column.values[int(marks[most])]
+            return f"{'a rare value' if is_hidden(value) else quoted(value)} is {shares}"
         return f"rarer values are {shares}"
     before = marks[MARKS // 2]
     if column.texts:
@@ -159,8 +201,11 @@ def _change(model: Model, shift: Shift) -> str:
             f"against {share(before)} then"
         )
     show: Callable[[float], str] = shown_in(model.reading(column.name))
+    # The marks are rounded, so their last digits say nothing.
+    spread = np.ptp(marks) if np.isfinite(marks).all() else 0.0
+    before = round(before, 1 - int(np.floor(np.log10(spread)))) if spread else before
     if np.isfinite([shift.median, before]).all() and show(shift.median) != show(before):
-        return f"its median is {show(shift.median)}, against {show(before)} in training"
+        return f"its median is {show(shift.median)}, against about {show(before)} in training"
     return (
         f"it is spread otherwise, and {share(shift.size)} of the rows would have to change to match"
     )

@@ -23,13 +23,13 @@ from fewfit.models.model import Model
 from fewfit.models.packing import NeedsTrust, pack, unpack
 from fewfit.specs import ClassifierSpec
 
-FORMAT = 2
+FORMAT = 3
 _KIND = "fewfit model"
 _HEADER = "model.json"
 _CHECKSUM = "checksum.txt"
 _START_OF_HEADER = re.compile(rf'\s*{{\s*"kind"\s*:\s*"{_KIND}"'.encode())
 _PLAIN = ("target", "positive", "readings", "rows")
-_PACKED = ("fitted", "held_out", "probe", "held_out_groups", "whole_table", "summary")
+_PACKED = ("fitted", "probe", "summary", "held_out", "held_out_groups", "whole_table", "rows_left")
 # Members are stored as they are, so a file that unpacks to much more was not written by `save`.
 _MOST_GROWTH = 1_000
 

@@ -8,14 +8,21 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from fewfit.arrays import Floats
+from fewfit.arrays import Bools, Floats, Ints
+from fewfit.datasets.checks.finding import sample
+from fewfit.datasets.new_rows import NewRows
 from fewfit.labelling.calibration import calibrate
 from fewfit.labelling.estimate import WholeTable
+from fewfit.metrics.intervals import Score, Scored, design_effect
+from fewfit.models.class_share import Levels, shift_of_share
+from fewfit.models.labelled import groups_of, labelled_in_rounds, overlap_with_training
 from fewfit.models.model import HeldOut, Model
 
 LEAST_PROBABILITY = 1e-6
 EXPECTED_SLOPE, SLOPE_SPREAD = 1.0, 0.5
 DRAWS = 400
+LEVEL = 0.25
+LEVELS = np.arange(-14, 14 + LEVEL, LEVEL)  # of log-odds
 # No line is quite true, and the final model is none of the folds'. So the rivals are stretched and
 # shifted by about this much at this many rows. tests/benchmarks/decisions/costs.py checks it.
 STRETCH, SHIFT, AT_ROWS = 0.25, 0.2, 200
@@ -27,17 +34,28 @@ class Worth(NamedTuple):
     slopes: Floats
     intercepts: Floats
 
-    def chances(self, scores: Floats, draw: int = 0) -> Floats:
-        return expit(self.slopes[draw] * _log_odds(scores) + self.intercepts[draw])
+    def chances(self, scores: Floats) -> Floats:
+        return expit(self.slopes[0] * _log_odds(scores) + self.intercepts[0])
 
     def hits_among(self, scores: Floats) -> tuple[float, float, float]:
         """The positive rows to expect, and a 95% range that allows for the luck of these too."""
-        random = np.random.default_rng(0)
+        return _with_range(self._hits(scores))
+
+    def cost_of(
+        self, scores: Floats, flagged: Bools | bool, costs: tuple[float, float]
+    ) -> tuple[float, float, float]:
+        """The cost to expect, and a 95% range."""
+        flagged = np.broadcast_to(flagged, len(scores))
+        hits, missed = (self._hits(scores[rows]) for rows in (flagged, ~flagged))
+        paid = costs[0] * (flagged.sum() - hits) + costs[1] * missed
+        return _with_range(paid)
+
+    def _hits(self, scores: Floats) -> Floats:
+        """The best guess, and then each rival's draw."""
         levels, counts = np.unique(_log_odds(scores).round(2), return_counts=True)
-        draws = range(1, len(self.slopes))
-        hits = [random.binomial(counts, self.chances(expit(levels), draw)).sum() for draw in draws]
-        low, high = np.quantile(hits, [0.025, 0.975], method="inverted_cdf")
-        return float(self.chances(scores).sum()), float(low), float(high)
+        chances = expit(np.outer(self.slopes[1:], levels) + self.intercepts[1:, None])
+        drawn = np.random.default_rng(len(scores)).binomial(counts, chances).sum(axis=1)
+        return np.append(self.chances(scores).sum(), drawn)
 
     def threshold_for(self, false_alarm: float, miss: float) -> float:
         """The score from which flagging a row costs less than passing it (Elkan 2001)."""
@@ -51,19 +69,88 @@ class Worth(NamedTuple):
 AS_THEY_ARE = Worth(np.ones(DRAWS + 1), np.zeros(DRAWS + 1))
 
 
-def worth_of(model: Model) -> Worth | None:
-    """None if the model has more than two classes, or had too few rows to hold any out."""
+class Outlook(NamedTuple):
+    """What scores are worth in one file, and the sought class's share there and in training."""
+
+    worth: Worth
+    moved_to: Score | None = None  # if it clearly differs
+    before: float = np.nan
+
+
+def outlook_in(
+    model: Model, rows: NewRows, judged: Ints, scores: Floats, label: int
+) -> Outlook | None:
+    """For those rows of a file, which have these probabilities of that class."""
+    known = labelled_in_rounds(model, rows)
+    if model.whole_table and known is not None and known.sum() > model.rows / 2:
+        # It is the table itself. The rounds took its likeliest rows, so the rest are poorer.
+        part = model.whole_table if known[judged].any() else model.rows_left
+        return Outlook(_on_whole_table(part)) if part else None
+    overlap = overlap_with_training(model, rows)
+    is_new = ~overlap.equal[judged] if overlap and overlap.is_telling else slice(None)
+    cases = len(np.unique(groups_of(model, rows)[0][judged[is_new]]))
+    return outlook_on(model, label, scores[is_new], cases)
+
+
+def outlook_on(model: Model, sought: int, scores: Floats, cases: float) -> Outlook | None:
+    """For a file whose rows have these probabilities of `sought`, or of two classes the positive.
+
+    None if the model has no held-out scores of that class.
+    """
     if model.whole_table:
-        return _on_whole_table(model.whole_table)
-    return (
-        _on_held_out(model.held_out, model.held_out_groups) if len(model.held_out.scores) else None
-    )
+        whole = model.whole_table
+        worth, positives = _on_whole_table(whole), whole.positives.mean(axis=0, dtype=np.float64)
+        # Chosen labels tell about as much of either class.
+        known = model.rows / 4 / min(positives.sum(), 1 - positives.sum())
+        sides = known * positives, known * (whole.shares - positives).clip(0)
+        levels = Levels(_log_odds(whole.scores), *sides)
+    elif (held_out := _held_out(model, sought)).is_positive.any():
+        weight = 1 / _rows_per_case(model)
+        worth, y = _on_held_out(held_out, weight), held_out.is_positive
+        levels = Levels(_log_odds(held_out.scores), weight * y, weight * ~y)
+    else:
+        return None
+
+    def true_odds(odds: Floats) -> Floats:
+        return worth.slopes[0] * odds + worth.intercepts[0]
+
+    shifts = np.zeros(len(worth.slopes))
+    if len(scores):
+        odds = _log_odds(scores[sample(np.arange(len(scores)))])
+        shifts = shift_of_share(levels, odds, min(cases, len(odds)), true_odds, len(shifts) - 1)
+    ends = expit(logit(levels.share) + np.array([shifts[0], *np.quantile(shifts, [0.025, 0.975])]))
+    shifted = Worth(worth.slopes, worth.intercepts + shifts)
+    has_moved = not ends[1] <= levels.share <= ends[2]
+    return Outlook(shifted, Score("share", *ends) if has_moved else None, levels.share)
 
 
-def _on_held_out(held_out: HeldOut, groups: np.ndarray | None) -> Worth:
+def counts_by_class(scored: Scored) -> Ints:
+    """[class, level of its log-odds, whether the row is of it]: far smaller than the scores."""
+    n_classes = scored.probabilities.shape[1]
+    counts = np.zeros((n_classes, len(LEVELS), 2), np.int32)
+    for label in range(n_classes):
+        level = np.searchsorted(LEVELS + LEVEL / 2, _log_odds(scored.probabilities[:, label]))
+        np.add.at(counts[label], (level, (scored.y == label).astype(np.int64)), 1)
+    return counts
+
+
+def _held_out(model: Model, sought: int) -> HeldOut:
+    if not model.summary or model.summary.by_class is None:
+        return model.held_out
+    counts = model.summary.by_class[sought].ravel()
+    scores, is_positive = np.repeat(expit(LEVELS), 2), np.tile([False, True], len(LEVELS))
+    return HeldOut(scores.repeat(counts), is_positive.repeat(counts))
+
+
+def _rows_per_case(model: Model) -> float:
+    if model.held_out_groups is not None and len(model.held_out_groups):
+        return design_effect(model.held_out.is_positive.astype(np.int64), model.held_out_groups)
+    return model.summary.spread.rows_per_case if model.summary else 1.0
+
+
+def _on_held_out(held_out: HeldOut, weight: float) -> Worth:
     odds, y = _log_odds(held_out.scores), held_out.is_positive.astype(np.int64)
     features = np.stack([0 * odds, odds], axis=1)[:, :, None]
-    weight = 1.0 if groups is None else len(np.unique(groups)) / len(groups)
     priors = np.array([EXPECTED_SLOPE]), np.array([SLOPE_SPREAD])
     fit = calibrate(features, y, [np.ones(len(y), bool)], *priors, weight)
     random = np.random.default_rng(0)
@@ -89,6 +176,11 @@ def _on_whole_table(whole: WholeTable) -> Worth:
     if len(odds) < 2 or not np.ptp(odds):
         return Worth(np.zeros(len(rates)), logit(rates.mean(axis=1)))
     return Worth(*np.polyfit(odds, logit(rates).T, 1, w=np.sqrt(weights)))
+
+
+def _with_range(draws: Floats) -> tuple[float, float, float]:
+    low, high = np.quantile(draws[1:], [0.025, 0.975], method="inverted_cdf")
+    return float(draws[0]), float(low), float(high)
 
 
 def _log_odds(scores: Floats) -> Floats:

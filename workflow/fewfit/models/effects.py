@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.arrays import Floats
+from fewfit.datasets.private import FEWEST
+from fewfit.datasets.sheets.quoting import is_hidden
 from fewfit.models.model import Model
 
 MOST_COLUMNS, STEPS, MOST_VALUES = 6, 25, 9
@@ -30,6 +32,15 @@ def main_effects(model: Model) -> list[Effect]:
     return sorted(every, key=lambda each: -np.ptp(each.probabilities, axis=0).max())[:MOST_COLUMNS]
 
 
+def _may_be_shown(model: Model, place: int, code: int) -> bool:
+    """A model that holds its rare values readable must not put them on a page either."""
+    value = (model.schema.columns[place].values or ())[code]
+    if not model.summary:
+        return model.rows >= 2 * FEWEST * model.schema.n_values[place]
+    marks, counts = model.summary.spread.marks[place], model.summary.spread.counts[place]
+    return not is_hidden(value) and bool(counts[: len(marks)][marks == code].sum() >= FEWEST)
+
+
 def _effect(model: Model, place: int) -> Effect | None:
     asking = model.asking()
     rows, column = model.stand_ins(asking.schema), model.schema.columns[place]
@@ -42,6 +53,8 @@ def _effect(model: Model, place: int) -> Effect | None:
         values = np.linspace(values[0], values[-1], STEPS)
     elif len(values) < 2:
         values = np.unique(model.reading(column.name).get("range") or [])
+    if column.values:
+        values = values[[_may_be_shown(model, place, int(code)) for code in values]]
     if len(values) < 2:
         return None
     x = np.tile(rows, (len(values), 1))

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -92,10 +91,11 @@ class Model:
     held_out_groups: Ints | None = None  # each held-out row's group, if the table has groups
     whole_table: WholeTable | None = None  # in place of `held_out`, if the rows were chosen
     summary: Summary | None = None  # a model of format 1 has none
+    rows_left: WholeTable | None = None  # as `whole_table`, of its rows that have no label
 
     def probabilities(self, x: Floats) -> Floats:
         """One column for each of `schema.classes`, for rows encoded as in `Table.x`."""
-        asking = Asking(self.spec.name, self.fitted, self._schema_of(x), np.asarray(x))
+        asking = Asking(self.spec.name, self.fitted, self.schema_of(x), np.asarray(x))
         return asking.probabilities(asking.x)
 
     def read(
@@ -120,7 +120,7 @@ class Model:
                 fitted, x = with_values(fitted, np.asarray(rows.x), rows.new_values)
             except Refusal as refusal:
                 raise InputError(f"{self.spec.name} cannot score these rows: {refusal}") from None
-            schema = self._schema_of(rows.x)
+            schema = self.schema_of(rows.x)
         schema = with_texts(schema, lambda texts: texts.like([*texts.strings, ""]))
         return Asking(self.spec.name, fitted, schema, x)
 
@@ -136,19 +136,13 @@ class Model:
 
     def hashes(self, rows: Encoded) -> np.ndarray:
         """To compare with those of its `summary`."""
-        return hashes_of(self.asking(rows).x, self._schema_of(rows.x))
+        assert self.summary
+        return hashes_of(self.asking(rows).x, self.schema_of(rows.x), self.summary.steps)
 
-    def _schema_of(self, x: Floats) -> Schema:
+    def schema_of(self, x: Floats) -> Schema:
         """With the texts of these rows."""
         own = x.columns if isinstance(x, WithTexts) else {}
         if own.keys() != self.schema.texts.keys():
             raise InputError("this model reads text, so its rows must come from `model.read`.")
         columns = (own.get(place, column) for place, column in enumerate(self.schema.columns))
         return replace(self.schema, columns=tuple(columns))
-
-
-def __getattr__(name: str) -> Any:
-    """Programs of the first release import `train_model` from here."""
-    if name != "train_model":
-        raise AttributeError(name)
-    return resolve_name("fewfit.models.training:train_model")

@@ -22,13 +22,13 @@ from fewfit.labelling.estimate import WholeTable
 from fewfit.metrics.intervals import Score
 from fewfit.models.model import HeldOut, Probe
 from fewfit.models.shift import Spread
-from fewfit.models.summary import Summary
+from fewfit.models.summary import Familiar, Summary
 
 _PLAIN_RECORDS = {
     kind.__name__: kind
     for kind in (
         *(FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share),
-        *(HeldOut, Probe, WholeTable, Summary, Spread, Score, Importance),
+        *(HeldOut, Probe, WholeTable, Summary, Familiar, Spread, Score, Importance),
     )
 }
 _PLACES = {name: f"{HOME}.{place}" for name, place in RECORDS.items()}

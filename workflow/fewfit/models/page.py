@@ -9,19 +9,19 @@ from fewfit.arrays import Floats
 from fewfit.datasets.columns.ranges import shown_in
 from fewfit.datasets.sheets.quoting import listed, quoted
 from fewfit.files import write_text
-from fewfit.metrics.intervals import Score
 from fewfit.models import accounts
 from fewfit.models.effects import Effect, main_effects
 from fewfit.models.evaluation import calibration, expected_scores, held_out_rows
 from fewfit.models.model import Model
+from fewfit.models.standing import NO_SCORE, distrust, how_good, warnings_on
 from fewfit.models.thresholds import trade_off
+from fewfit.remedies import worded
 from fewfit.report.importance import NOT_A_CAUSE, importance_view
 from fewfit.report.page.drawing import COLOURS, Axis, Line, drawing, ticks
 from fewfit.report.page.templates import asset, templates
 from fewfit.report.text_table import Grid, numbers, words
-from fewfit.report.wording import MEANINGS, count, counted, method_of, share
+from fewfit.report.wording import MEANINGS, VOID, count, counted, method_of, share
 
-SIGN = "<title>fewfit: the model "
 RECALLS = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 _PERCENT = [0, 0.2, 0.4, 0.6, 0.8, 1]
 
@@ -30,18 +30,21 @@ def write_model_page(model: Model, title: str, path: Path) -> list[str]:
     """Give a sentence on each part that this model cannot show."""
     scores, summary, held_out = expected_scores(model), model.summary, held_out_rows(model)
     ranked = [each._asdict() for each in summary.importances] if summary else []
-    columns = importance_view(ranked, len(model.schema.columns)) if ranked else None
     confusion = summary.confusion if summary else held_out and held_out.confusion()
     why = "the model had too few rows to hold any out." if summary else accounts.OLDER
-    lacking = {"how good it is": scores, "which columns matter": columns}
+    lacking = {"how good it is": scores, "which columns matter": ranked}
     skipped = [f"Skipped {part}: {why}" for part, there in lacking.items() if not there]
-    effects = main_effects(model)
+    if voiding := [worded(each, "flags") for each in warnings_on(model)]:
+        scores, held_out, confusion, ranked = {}, None, None, []
+    columns = importance_view(ranked, len(model.schema.columns)) if ranked else None
+    is_a_guess = distrust(model) and not (summary and summary.familiar and not voiding)
+    effects = [] if is_a_guess else main_effects(model)
     page = templates().get_template("model.html.jinja")
     text = page.render(
         title=title,
         style=asset("page.css"),
-        said=_answer(model, scores, columns.sentences if columns else []),
-        warnings=[*(summary.warnings if summary else ()), *skipped],
+        said=_answer(model, columns.sentences if columns else []),
+        warnings=[*voiding, *skipped],
         was_chosen=bool(summary and summary.row_numbers is not None),
         scores=scores and accounts.scores_grid(scores.values(), {}),
         confusion=None if confusion is None else accounts.confusion_parts(model, confusion)[0],
@@ -51,7 +54,7 @@ def write_model_page(model: Model, title: str, path: Path) -> list[str]:
         texts=listed([model.schema.columns[place].name for place in model.schema.texts]),
         effects=[_drawn(model, effect, effects) for effect in effects],
         doubtful=not (summary and any(each.clear for each in summary.importances)),
-        trade=_trade(model),
+        trade=None if voiding else _trade(model),
         by_class=None if confusion is None or len(confusion) == 2 else _by_class(model, confusion),
         positive=quoted(model.schema.classes[model.positive]),
     )
@@ -59,7 +62,7 @@ def write_model_page(model: Model, title: str, path: Path) -> list[str]:
     return skipped
 
 
-def _answer(model: Model, scores: dict[str, Score], columns: list[str]) -> dict[str, list[str]]:
+def _answer(model: Model, columns: list[str]) -> dict[str, list[str]]:
     classes = model.schema.classes
     said = {
         "What it is": [
@@ -69,14 +72,10 @@ def _answer(model: Model, scores: dict[str, Score], columns: list[str]) -> dict[
             method_of(model.spec),
         ]
     }
-    if scores:
-        _, mean, low, high = scores["auc"]
-        said["How good it is"] = [
-            f"Its AUC is {mean:.1%}: probably between {low:.1%} and {high:.1%} (a 95% interval)."
-            + " So it cannot be told from guessing." * (low <= 0.5),
-            f"{MEANINGS['auc']} Guessing scores 50%.",
-        ]
-    return said | {"What it leans on": [*columns, NOT_A_CAUSE]}
+    if good := how_good(model):
+        explained = f"{MEANINGS['auc']} Guessing scores 50%."
+        said["How good it is"] = good + [explained] * (good[0] not in (VOID, NO_SCORE))
+    return said | ({"What it leans on": [*columns, NOT_A_CAUSE]} if columns else {})
 
 
 def _drawn(model: Model, effect: Effect, every: list[Effect]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The CSV file that `fewfit predict` writes."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TextIO
 
 import numpy as np
@@ -25,10 +25,12 @@ def write_predictions(
     chosen: Ints | None = None,
     reasons: Sequence[Sequence[str]] = (),
     n_reasons: int = 0,
+    cautions: Mapping[int, str] = {},
 ) -> None:
     """The answers are for the `chosen` rows, in their order; by default for all."""
     answers = ["predicted", *(f"probability_{name}" for name in classes)]
     answers += [f"reason_{number + 1}" for number in range(n_reasons)]
+    answers += ["caution"] * bool(cautions)
     id_names = [f"{name}_given" if name in ("row", *answers) else name for name in rows.ids]
     labels, numbers = [inert(name) for name in classes], rows.row_numbers.tolist()
     writer = csv.writer(file)
@@ -36,6 +38,7 @@ def write_predictions(
     for at, place in enumerate(range(len(numbers)) if chosen is None else chosen.tolist()):
         ids = (inert(texts[place] or "") for texts in rows.ids.values())
         why = [*map(inert, reasons[at]), *[""] * n_reasons][:n_reasons] if n_reasons else []
+        why += [inert(cautions.get(place, ""))] if cautions else []
         writer.writerow(
             [numbers[place], *ids, labels[predicted[at]], *probabilities[at].tolist(), *why]
         )

@@ -34,14 +34,15 @@ class Shift(NamedTuple):
     median: float  # of the new cells
 
 
-def spread_of(x: Floats, schema: Schema, rows_per_case: float) -> Spread:
+def spread_of(x: Floats, rounded: Floats, schema: Schema, rows_per_case: float) -> Spread:
+    """The marks come from the `rounded` rows, so that they are no one's own numbers."""
     common: tuple[Ints, ...] = ()
     if schema.texts:
         # The words come from one half and are counted in the other, which is as new to them.
         rows = np.random.default_rng(0).permutation(len(x))[: 2 * MOST_TEXTS]
         common = tuple(_common_words(texts, x[rows[::2], at]) for at, texts in schema.texts.items())
-        x = _as_numbers(x[rows[1::2]], schema, common)
-    marks = np.array([_marks(*each) for each in zip(x.T, schema.n_values > 0, strict=True)])
+        x, rounded = (_as_numbers(each[rows[1::2]], schema, common) for each in (x, rounded))
+    marks = np.array([_marks(*each) for each in zip(rounded.T, schema.n_values > 0, strict=True)])
     return Spread(marks, _counts(x, marks, schema), common, rows_per_case)
 
 

@@ -1,7 +1,7 @@
 """What a model keeps of its training table, so that it can be explained and checked later."""
 
 import hashlib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,19 @@ from fewfit.schema import Schema
 MOST_STAND_INS, FEWEST_STAND_INS, STAND_IN_CELLS = 32, 4, 2_000
 
 
+class Familiar(NamedTuple):
+    """Where groups were guessed in doubt: how the model does on rows of groups that it has seen."""
+
+    columns: tuple[str, ...]
+    words: tuple[int, ...]  # of the blocks that each column's texts share, or 0
+    known: tuple[np.ndarray, ...]  # each column's hashes of those cells or blocks
+    usual: tuple[float, ...]  # the share of the rows that had one in common with another
+    scores: tuple[Score, ...]
+    confusion: Ints | None
+    by_class: Ints | None
+    evidence: tuple[Any, ...]  # in place of the model's own: see familiar.py
+
+
 class Summary(NamedTuple):
     stand_ins: Floats  # made-up rows in which each column is spread as in the table
     spread: Spread
@@ -25,6 +38,11 @@ class Summary(NamedTuple):
     confusion: Ints | None  # of the held-out rows
     importances: tuple[Importance, ...]
     warnings: tuple[str, ...]  # the findings that void those scores
+    # Models of format 2 lack the rest.
+    steps: Floats | None = None  # to which each column's numbers were rounded for `hashes`
+    words: tuple[np.ndarray, ...] = ()  # the hashes, for each text column
+    by_class: Ints | None = None  # of over two: held-out rows by [class, log-odds, is of it]
+    familiar: Familiar | None = None
 
 
 def stand_ins(x: Floats, schema: Schema, seed: int) -> Floats:
@@ -36,11 +54,21 @@ def stand_ins(x: Floats, schema: Schema, seed: int) -> Floats:
     return np.ascontiguousarray(rows)
 
 
-def hashes_of(x: Floats, schema: Schema) -> np.ndarray:
+def steps_of(x: Floats, schema: Schema) -> Floats:
+    """Fine enough to tell rows apart, and too coarse to work a measurement out of a hash."""
+    widths = np.nan_to_num(np.fmax.reduce(x) / 2 - np.fmin.reduce(x) / 2)
+    is_number = (schema.n_values == 0) & ~np.isin(np.arange(x.shape[1]), [*schema.texts])
+    with np.errstate(divide="ignore"):
+        return np.where(is_number & (widths > 0), 2 ** np.floor(np.log2(widths / 500)), 0.0)
+
+
+def hashes_of(x: Floats, schema: Schema, steps: Floats | None) -> np.ndarray:
     """One for each row, of all the cells that the model uses."""
     from fewfit.datasets.checks.copies import row_hashes  # with pandas, which `predict` puts off
 
-    x = np.array(x) if schema.texts else np.asarray(x)
+    x = np.array(x)
+    if steps is not None:
+        x[:, steps > 0] = np.floor(x[:, steps > 0] / steps[steps > 0])
     for place, texts in schema.texts.items():
         digests = [*map(_digest, texts.strings), np.nan]
         x[:, place] = np.array(digests)[texts.places(x[:, place])]

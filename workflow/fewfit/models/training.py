@@ -1,25 +1,40 @@
 """Training on a whole table, and learning from held-out rows how good the model is and why."""
 
-import numpy as np
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from fewfit.arrays import Ints
+import numpy as np
+import pandas as pd
+
+from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.build import build
 from fewfit.classifiers.learner import Fitted, Learner, for_texts_of
 from fewfit.datasets.checks.finding import SAMPLE, sample
+from fewfit.datasets.checks.keys import known_keys
+from fewfit.datasets.columns.matching import hidden
+from fewfit.datasets.columns.ranges import reach_of
+from fewfit.datasets.private import blurred, handed_on, rare_values
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.explaining.importance import importances
 from fewfit.labelling.estimate import Estimator, can_estimate
-from fewfit.metrics.definitions import METRICS
-from fewfit.metrics.intervals import Score, Scored, scores_of
+from fewfit.labelling.training_scores import training_scores
+from fewfit.metrics.intervals import Score
+from fewfit.models.cautions import word_hashes
+from fewfit.models.decisions import counts_by_class
+from fewfit.models.familiar import EVIDENCE
 from fewfit.models.model import Asking, HeldOut, Model, Probe
 from fewfit.models.shift import spread_of
-from fewfit.models.summary import Summary, hashes_of, stand_ins
-from fewfit.protocol.resampling import Folds, TooManyFolds, resample
-from fewfit.specs import ClassifierSpec, Protocol
+from fewfit.models.summary import Familiar, Summary, hashes_of, stand_ins, steps_of
+from fewfit.protocol.cross_validation import cross_validated
+from fewfit.specs import ClassifierSpec
 
-MOST_ROWS_FOR_FOLDS = 10_000  # beyond this, one held-out fifth has rows enough for a threshold
+# These keep rows, or numbers of single rows as their bounds. The others keep sums and midpoints.
+KEEP_CELLS = (
+    *("blend", "c45", "vfi", "sklearn.svm.SVC"),
+    *("fewfit.classifiers.classic.Neighbours", "fewfit.classifiers.classic.Discriminant"),
+)
 PREDICTIONS = 100_000  # for the importances
 # In place of the table's own, which a model must not give away.
 _PROBE_TEXTS = (
@@ -35,26 +50,36 @@ _PROBE_TEXTS = (
 _PROBE_ROWS = len(_PROBE_TEXTS)
 
 
+class _Known(NamedTuple):
+    """What rows that were held out in one way say of a classifier."""
+
+    folds: list[tuple[Fitted, Ints]]
+    scores: tuple[Score, ...]
+    confusion: Ints | None
+    by_class: Ints | None
+    evidence: tuple[Any, ...]  # the model's fields that EVIDENCE names
+
+
 def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
+    """A model is made to be handed on, so it learns nothing that is one person's own."""
     learner, seed = build(spec), seed % 2**31
+    table = _without_private_values(table, hides=all(part.preprocess for part in spec.parts))
+    rounded = blurred(table.x, table)
+    x, y = table.x, table.y
+    if any((part.algorithm or part.estimator) in KEEP_CELLS for part in spec.parts):
+        order = np.random.default_rng(seed).permutation(len(y))
+        x, y = rounded[order], y[order]
     try:
-        fitted = learner.fit(table.x, table.y, table.task, seed)
+        fitted = learner.fit(x, y, table.task, seed)
     except Refusal as refusal:
         raise InputError(f"{spec.name} cannot learn from this table: {refusal}") from None
     # Each cell comes from a row of its own, so the probe gives no one's record away.
-    donors = np.random.default_rng(seed).integers(
-        len(table.y), size=(_PROBE_ROWS, table.x.shape[1])
-    )
-    made_up = np.ascontiguousarray(np.take_along_axis(table.x, donors, axis=0))
+    donors = np.random.default_rng(seed).integers(len(y), size=(_PROBE_ROWS, x.shape[1]))
+    made_up = np.ascontiguousarray(np.take_along_axis(rounded, donors, axis=0))
     made_up[:, [*table.schema.texts]] = np.arange(_PROBE_ROWS)[:, None]
     schema = with_texts(table.schema, lambda texts: texts.like(_PROBE_TEXTS))
     fitted = for_texts_of(fitted, schema)
-
-    folds, scored = _cross_validated(learner, table, seed)
-    estimator = Estimator(table, seed) if can_estimate(table) else None
-    is_two = table.schema.n_classes == 2
-    order = np.argsort(scored.probabilities[:, table.positive], kind="stable")
-    ordered = scored.of_rows(order if is_two and table.others is None else order[:0])
+    known = _known(learner, table, seed)
     return Model(
         spec=spec,
         fitted=fitted,
@@ -62,86 +87,88 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
         target=table.target,
         positive=table.positive,
         readings=table.readings,
-        rows=len(table.y),
+        rows=len(y),
         probe=Probe(made_up, Asking(spec.name, fitted, schema, made_up).probabilities(made_up)),
-        held_out=HeldOut(ordered.probabilities[:, table.positive], ordered.y == table.positive),
-        held_out_groups=None if table.groups is None else ordered.groups,
-        whole_table=estimator.whole_table(learner) if estimator and is_two else None,
-        summary=_summary(table, folds, scored, _scores(table, scored, estimator, learner), seed),
+        summary=_summary(learner, table, rounded, known, seed),
+        **dict(zip(EVIDENCE, known.evidence, strict=True)),
     )
 
 
-def _scores(
-    table: Table, scored: Scored, estimator: Estimator | None, learner: Learner
-) -> tuple[Score, ...]:
-    if estimator:
-        found = estimator.scores(learner, [*METRICS])
-        return tuple(Score(each.metric, each.mean, each.low, each.high) for each in found)
-    return scores_of(scored, table.positive) if len(scored.y) and table.others is None else ()
+def _without_private_values(table: Table, hides: bool) -> Table:
+    """An estimator that takes the raw frame may look at the values themselves."""
+    table, columns = handed_on(table), list(table.schema.columns)
+    readings = {reading["name"]: reading for reading in table.readings}
+    for place, rare in rare_values(table).items() if hides else ():
+        column = columns[place]
+        values = hidden(column.values or (), rare, readings.get(column.name, {}))
+        columns[place] = replace(column, values=values)
+    for place, column in enumerate(columns):
+        if readings.get(column.name, {}).get("range"):
+            every = [table.x[:, place], *([] if table.others is None else [table.others[:, place]])]
+            readings[column.name]["reach"] = reach_of(np.concatenate(every))
+    return replace(table, schema=replace(table.schema, columns=tuple(columns)))
 
 
-def _summary(
-    table: Table,
-    folds: list[tuple[Fitted, Ints]],
-    scored: Scored,
-    scores: tuple[Score, ...],
-    seed: int,
-) -> Summary:
-    was_chosen = table.others is not None
+def _known(learner: Learner, table: Table, seed: int) -> _Known:
+    folds, scored = cross_validated(learner, table, seed)
+    is_two, is_sample = table.schema.n_classes == 2, bool(len(scored.y)) and table.others is None
+    estimator = Estimator(table, seed)
+    whole = estimator.whole_table(learner) if is_two and can_estimate(table) else (None, None)
+    order = np.argsort(scored.probabilities[:, table.positive], kind="stable")
+    ordered = scored.of_rows(order if is_two and is_sample else order[:0])
+    held_out = HeldOut(ordered.probabilities[:, table.positive], ordered.y == table.positive)
+    return _Known(
+        folds,
+        training_scores(learner, table, scored, estimator),
+        scored.confusion() if is_sample else None,
+        counts_by_class(scored) if is_sample and not is_two else None,
+        # Numbered anew, since a group's number would say where in the table its rows stood.
+        (held_out, None if table.groups is None else pd.factorize(ordered.groups)[0], *whole),
+    )
+
+
+def _summary(learner: Learner, table: Table, rounded: Floats, known: _Known, seed: int) -> Summary:
     # Chosen rows are no sample of the table, but the others are, unless few of them are left.
-    usual = table.x[sample(np.arange(len(table.y)), SAMPLE)]
+    some = sample(np.arange(len(table.y)), SAMPLE)
+    usual, shown = table.x[some], rounded[some]
     if table.others is not None:
         is_whole = len(table.y) + len(table.others) == table.all_rows
         usual = np.concatenate([table.x, table.others]) if is_whole else table.others
-    rows_per_case = 1.0
-    if table.groups is not None and not was_chosen:
-        rows_per_case = max(1, len(usual) / len(np.unique(table.groups)))
-    hashes = hashes_of(table.x, table.schema)
+        shown = blurred(usual, table, are_its_rows=False)
+    rows_per_case, sure = 1.0, replace(table, groups=table.sure_groups) if table.doubts else table
+    if sure.groups is not None and table.others is None:
+        rows_per_case = max(1, len(usual) / len(np.unique(sure.groups)))
+    familiar, judged = None, known
+    if table.doubts and (seen := _known(learner, sure, seed)).scores:
+        # The model does lean on such a column, which new groups could not show.
+        familiar, judged = _familiar(table, seen), seen
+    steps = steps_of(table.x, table.schema)
+    hashes = hashes_of(table.x, table.schema, steps)
     order, numbers = np.argsort(hashes, kind="stable"), table.row_numbers
     return Summary(
-        stand_ins=stand_ins(usual, table.schema, seed),
-        spread=spread_of(usual, table.schema, rows_per_case),
+        stand_ins=stand_ins(shown, table.schema, seed),
+        spread=spread_of(usual, shown, table.schema, rows_per_case),
         hashes=hashes[order],
         row_numbers=numbers[order] if table.all_rows and numbers is not None else None,
         class_shares=np.bincount(table.y) / len(table.y),
-        scores=scores,
-        confusion=scored.confusion() if len(scored.y) and not was_chosen else None,
-        importances=tuple(importances(folds, table, PREDICTIONS, seed)),
+        scores=known.scores,
+        confusion=known.confusion,
+        importances=tuple(importances(judged.folds, sure, PREDICTIONS, seed)),
         warnings=tuple(
-            f"{each['seen']} {each['effect']}" for each in table.findings if each["voids"]
+            f"{each['seen']} {each['effect']} {each['remedy']}".rstrip()
+            for each in table.findings
+            if each["voids"]
         ),
+        steps=steps,
+        words=tuple(
+            word_hashes(texts.cells(table.x[:, at])) for at, texts in table.schema.texts.items()
+        ),
+        by_class=known.by_class,
+        familiar=familiar,
     )
 
 
-def _cross_validated(
-    learner: Learner, table: Table, seed: int
-) -> tuple[list[tuple[Fitted, Ints]], Scored]:
-    """Each fold's model and test rows, and what it says of those, in the table's order."""
-    probabilities = np.full((len(table.y), table.schema.n_classes), np.nan)
-    predicted, models = np.zeros(len(table.y), np.int64), []
-    if folds := _folds(table, seed):
-        for train, test in zip(folds.trains(), folds.tests, strict=True):
-            try:
-                fitted = learner.fit(table.x[train], table.y[train], table.task, seed)
-                prediction = fitted.predict(table.x[test])
-            except Refusal:
-                continue
-            probabilities[test], predicted[test] = (
-                prediction.probabilities,
-                prediction.votes.argmax(axis=1),
-            )
-            models.append((fitted, test))
-    groups = np.arange(len(table.y)) if table.groups is None else table.groups
-    every = Scored(table.y, probabilities, predicted, groups)
-    return models, every.of_rows(~np.isnan(probabilities[:, 0]))
-
-
-def _folds(table: Table, seed: int) -> Folds | None:
-    """By group or forward in time where the table says so; none if a class has too few rows."""
-    protocol = Protocol("kfold" if len(table.y) <= MOST_ROWS_FOR_FOLDS else "holdout")
-    try:
-        return resample(table, protocol, np.random.default_rng(seed))
-    except TooManyFolds as error:
-        return resample(table, Protocol(folds=error.works), np.random.default_rng(seed))
-    except InputError:
-        return None
+def _familiar(table: Table, seen: _Known) -> Familiar:
+    columns, words = (tuple(each[key] for each in table.doubts) for key in ("column", "words"))
+    keys = (known_keys(table.x, table.schema, *each) for each in zip(columns, words, strict=True))
+    return Familiar(columns, words, *zip(*keys, strict=True), *seen[1:])  # type: ignore[arg-type]

@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from fewfit.datasets.private import handed_on
 from fewfit.datasets.table import Table
+from fewfit.metrics.intervals import design_effect
 from fewfit.protocol.orders import Orders
 from fewfit.protocol.splits import Splits
 from fewfit.specs import Protocol
 
 
 def describe(table: Table, splits: Splits, protocol: Protocol | None = None) -> dict[str, Any]:
-    classes = table.schema.n_classes
+    table, classes = handed_on(table), table.schema.n_classes
     counts = np.bincount(table.y, minlength=classes)
     nominal = sum(column.values is not None for column in table.schema.columns)
     texts = list(table.schema.texts.values())
@@ -37,6 +39,7 @@ def describe(table: Table, splits: Splits, protocol: Protocol | None = None) -> 
         ],
         "grouped": table.groups is not None,
         "groups": None if table.groups is None else len(np.unique(table.groups)),
+        "doubts": table.doubts,
         "rows_per_case": rows_per_case(table),
         "timed": table.times is not None,
         "sizes": splits.sizes,
@@ -60,20 +63,7 @@ def _digest(*arrays: Any) -> str:
 
 
 def rows_per_case(table: Table) -> float:
-    """How many rows are worth one independent case: Kish's design effect.
-
-    It is a group's size where each group has one class, as a patient has, and near 1 where groups
-    are as mixed as the table, as hospitals may be.
-    """
-    if table.groups is None:
-        return 1.0
-    group = np.unique(table.groups, return_inverse=True)[1]
-    sizes = np.bincount(group)
-    by_class = np.unique(group * table.schema.n_classes + table.y, return_counts=True)[1]
-    pairs, agreeing = ((counts * (counts - 1)).sum() for counts in (sizes, by_class))
-    by_chance = ((np.bincount(table.y) / len(group)) ** 2).sum()
-    alike = max(0.0, (agreeing / max(pairs, 1) - by_chance) / (1 - by_chance))
-    return float(1 + pairs / len(group) * alike)
+    return 1.0 if table.groups is None else design_effect(table.y, table.groups)
 
 
 def _one_class_shares(table: Table, splits: Splits) -> list[float]:

@@ -11,6 +11,7 @@ from fewfit.report.rivals import Choice, Standing, choices, overall_standing
 from fewfit.report.savings import saving_sentences
 from fewfit.report.wording import (
     MEANINGS,
+    VOID,
     count,
     counted,
     fixed,
@@ -83,8 +84,11 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
     if whole := results.on_whole_table(dataset, last.name):
         last = replace(last, beats_chance=not whole.is_better(whole.chance, whole.worst))
         assumed = [LIKE_THE_TABLE]
-        if not results.voids(dataset):
-            score, labels = scores.of_whole_table(results, dataset, whole)
+        score, labels = scores.of_whole_table(results, dataset, whole)
+    score[1:1] = scores.of_familiar_rows(results, dataset, last.name)
+    savings = saving_sentences(results, dataset)
+    if results.voids(dataset):
+        score, labels, savings = [VOID], [], []
     return Answer(
         [*results.voids(dataset), *doubts.left_out(results) * (len(results.datasets) == 1)],
         _lead(results, dataset, last),
@@ -92,7 +96,7 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         score,
         labels,
         [*results.cautions(dataset), *doubts.failures(results, dataset, last), *assumed],
-        saving_sentences(results, dataset),
+        savings,
         _among_stored(results, dataset),
     )
 

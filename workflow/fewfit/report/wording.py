@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from fewfit.datasets.sheets.quoting import quoted
 from fewfit.metrics.definitions import METRICS
 from fewfit.specs import ClassifierSpec
 
 NOT_SHARES = ("log_loss", "brier")
 
+VOID = "Its score is not given, since the warning makes it meaningless."
 # Each metric that can lead a study, for a reader who knows no machine learning.
 MEANINGS = {
     "auc": "AUC is how often it picks out the right one of two rows with different labels.",
@@ -195,3 +197,11 @@ def p_value(value: float) -> str:
     if math.isnan(value):
         return "undefined"
     return "p < 0.001" if value < 0.001 else f"p = {brief(value)}"
+
+
+def new_and_known(columns: Sequence[str], words: Sequence[int]) -> tuple[str, str]:
+    """The two cases of a guess that is in doubt. `words` is 0 where whole cells are shared."""
+    names = " and ".join(map(quoted, dict.fromkeys(columns)))
+    if all(words):
+        return f"whose {names} shares no block with a training row", "that do share one"
+    return f"whose {names} is new to it", f"whose {names} it has seen before"

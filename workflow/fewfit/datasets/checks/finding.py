@@ -1,6 +1,7 @@
 """One way in which a table does not bear out what its score assumes."""
 
-from typing import TypedDict
+from collections.abc import Iterator
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -16,6 +17,12 @@ class Finding(TypedDict):
     seen: str
     effect: str
     remedy: str  # it names options as `remedies.option` does
+
+
+def lines_of(findings: list[dict[str, Any]]) -> Iterator[str]:
+    for each in findings:
+        start = "Warning" if each["voids"] else "Note"
+        yield f"{start}: {each['seen']} {each['effect']} {each['remedy']}".rstrip()
 
 
 def sample(rows: Ints, most: int = SAMPLE) -> Ints:

@@ -7,6 +7,7 @@ from fewfit.datasets.checks.finding import SAMPLE, Finding
 from fewfit.datasets.sheets.quoting import listed
 from fewfit.remedies import option
 
+LEAK = "Likely leak"
 FEW_NUMBERS = 20  # up to this many distinct numbers count as values
 ERRORS_LEFT = 0.05  # of those made by always naming the largest class
 SURPRISE = 7.0  # in nats: chance alone flags about one table in a thousand
@@ -42,9 +43,10 @@ def leak_finding(names: list[str]) -> Finding | None:
     return Finding(
         kind="leak",
         voids=True,
-        seen=f"Likely leak: {listed(names)} can alone tell the class of almost every row.",
+        seen=f"{LEAK}: {listed(names)} can alone tell the class of almost every row.",
         effect="If a column is filled in only once the class is known, the score is too high.",
-        remedy=f"To leave it out, add {option('drop', *names[:5])}.",
+        remedy=f"To leave it out, add {option('drop', *names[:5])}. If it is known before the "
+        f"class is, add {option('plain', *names[:5])}.",
     )
 
 

@@ -10,11 +10,12 @@ from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 from fewfit.remedies import option
 
+SERIAL = "serial number"
 FEWEST_ROWS = 20
 BINS = (3, 8)  # few show a weak trend, and more show several classes
 BY_CHANCE = 0.005
 # Cramér's V with the class. A date may well say something, as a customer's first day does.
-SERIAL_TELLS, DATE_TELLS, DATE_VOIDS = 0.25, 0.55, 0.75
+SERIAL_TELLS, DATE_TELLS = 0.25, 0.55
 COLLISIONS_MISSED = 6  # measurements this close together would have repeated about so often
 
 
@@ -33,7 +34,7 @@ def find_order(table: Table, rows: Ints) -> Iterator[tuple[str, Finding]]:
             continue
         strength = _strength(cells[known], y[known])
         if is_date and strength >= DATE_TELLS:
-            yield column.name, _of_date(column.name, strength)
+            yield column.name, _of_date(column.name)
         elif not is_date and strength >= SERIAL_TELLS:
             yield column.name, _of_serial(column.name)
 
@@ -71,22 +72,22 @@ def _counts_rows(numbers: Floats, y: Ints) -> bool:
 
 def _of_serial(name: str) -> Finding:
     return Finding(
-        kind="serial number",
+        kind=SERIAL,
         voids=True,
         seen=f"Column {quoted(name)} counts the rows, like a serial number, and yet it tells the "
         "class. That happens when rows were gathered class by class.",
         effect="New rows will have other numbers, so the score is too high.",
-        remedy=f"To leave it out, add {option('drop', name)}.",
+        remedy=f"If it is a measurement, add {option('plain', name)}.",
     )
 
 
-def _of_date(name: str, strength: float) -> Finding:
+def _of_date(name: str) -> Finding:
     return Finding(
         kind="date",
-        voids=strength >= DATE_VOIDS,
+        voids=True,
         seen=f"The dates in {quoted(name)} tell much of the class by themselves.",
         effect="If new rows will have later dates, or the date is set after the outcome, the score "
         "is too high.",
         remedy=f"To test on later rows, add {option('time', name)}. To leave the column out, add "
-        f"{option('drop', name)}.",
+        f"{option('drop', name)}. If the date is a true cause, add {option('plain', name)}.",
     )

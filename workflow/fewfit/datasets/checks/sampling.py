@@ -11,6 +11,7 @@ from fewfit.datasets.sheets.cells import Cells
 from fewfit.datasets.sheets.quoting import listed
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
+from fewfit.remedies import option
 
 FEWEST_ROWS, MOST_ROWS, MOST_COLUMNS = 20, 3_000, 200
 BINS = 5
@@ -18,7 +19,9 @@ BINS = 5
 NOTICED, VOIDING = 0.12, 0.2
 
 
-def find_chosen_labels(table: Table, sheet: Sheet, is_labelled: np.ndarray) -> Finding | None:
+def find_chosen_labels(
+    table: Table, sheet: Sheet, is_labelled: np.ndarray, plain: list[str]
+) -> Finding | None:
     if table.others is not None:
         return _chosen_by_fewfit(table)
     sides = [np.flatnonzero(rows) for rows in (is_labelled, ~is_labelled)]
@@ -36,7 +39,7 @@ def find_chosen_labels(table: Table, sheet: Sheet, is_labelled: np.ndarray) -> F
     kept[labelled] = kept[others] = True
     part, side = sheet.keep(kept), is_labelled[kept].astype(np.int64)
     names = [column.name for column in table.schema.columns if column.name in part.columns]
-    names = names[:MOST_COLUMNS]
+    names = [name for name in names if name not in plain][:MOST_COLUMNS]
     gaps = {}
     for name in names:
         bins = _bins(part.cells(name), table.kinds[name])
@@ -47,15 +50,16 @@ def find_chosen_labels(table: Table, sheet: Sheet, is_labelled: np.ndarray) -> F
                 gaps[name] = gap
     if not gaps:
         return None
+    names = sorted(gaps, key=lambda name: -gaps[name])
     return Finding(
         kind="chosen labels",
         voids=max(gaps.values()) >= VOIDING,
         seen=f"The {len(table.y):,} labelled rows are not a random sample of the file. They differ "
-        f"from its {(~is_labelled).sum():,} other rows in "
-        f"{listed(sorted(gaps, key=lambda name: -gaps[name]), 3)}.",
+        f"from its {(~is_labelled).sum():,} other rows in {listed(names, 3)}.",
         effect="The score holds for rows like the labelled ones. On the others it may be much "
         "higher or lower, and a wanted recall may be missed.",
-        remedy="For a score that holds for the whole file, label rows that are picked at random.",
+        remedy="For a score that holds for the whole file, label rows that are picked at random. "
+        f"For the score on rows like the labelled ones, add {option('plain', *names)}.",
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.checks.finding import Finding
+from fewfit.datasets.private import FEWEST
 from fewfit.datasets.sheets.quoting import counted, listed, quoted, rows_named
 from fewfit.datasets.table import Table
 from fewfit.remedies import option
@@ -17,7 +18,8 @@ MANY_CLASSES = 5  # with more, short names such as "imL" and "imS" are often ali
 _CODE = re.compile(r"-?(9+[6-9]?(\.9+)?|88+|777+)")
 
 
-def find_misspelt_classes(table: Table) -> Iterator[Finding]:
+def find_misspelt_classes(table: Table) -> Iterator[tuple[int, Finding]]:
+    """Each such class's place, and its finding."""
     names, counts = table.schema.classes, np.bincount(table.y)
     by_size = np.argsort(-counts, kind="stable")
     few = max(3, len(table.y) // 200)
@@ -35,15 +37,18 @@ def find_misspelt_classes(table: Table) -> Iterator[Finding]:
         rows = np.flatnonzero(table.y == rare)
         places = rows + 1 if table.row_numbers is None else table.row_numbers[rows]
         where = rows_named(places[:5].tolist())
-        yield Finding(
-            kind="misspelt class",
-            voids=False,
-            seen=f"The class {quoted(names[rare])} has only {counted(len(rows), 'row')} ({where}), "
-            f"and is spelt nearly like {quoted(names[common])}.",
-            effect="It counts as a class of its own, which no classifier can learn, and that "
-            "distorts the score.",
-            remedy=f"If it is a slip, correct the file, or add {option('missing', names[rare])} to "
-            "leave those rows out.",
+        yield (
+            rare,
+            Finding(
+                kind="misspelt class",
+                voids=False,
+                seen=f"The class {quoted(names[rare])} has only {counted(len(rows), 'row')} ({where}), "
+                f"and is spelt nearly like {quoted(names[common])}.",
+                effect="It counts as a class of its own, which no classifier can learn, and that "
+                "distorts the score.",
+                remedy="If it is a slip, correct the file. If it is a class, add "
+                f"{option('plain', table.target)}.",
+            ),
         )
 
 
@@ -113,7 +118,7 @@ def _last_codes(values: Floats, counts: Ints) -> list[str]:
         if all(map(_CODE.fullmatch, texts)):
             stands_alone = gap >= spread * (1 if is_repeated else 3)
         else:
-            is_spike = taken == 1 and is_repeated and len(values) > 20 and values[-1] != 0
+            is_spike = taken == 1 and counts[-1] >= FEWEST and len(values) > 20 and values[-1] != 0
             stands_alone = is_spike and gap >= 5 * spread
         if stands_alone and spread:
             return texts

@@ -1,200 +1,187 @@
-"""Several rows of one subject, such as a patient's visits: alike, and of the same class."""
+"""A column whose values name subjects, such as patients, each of whom has several rows.
 
-from collections.abc import Iterable
+The evidence is whether rows that share a value resemble each other, whether they share their
+class, and whether the score falls when they are held out together.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from fewfit.arrays import Bools, Floats, Ints
-from fewfit.datasets.checks.finding import Finding
+from fewfit.datasets.checks.kin import Kin, can_be_held_out, newly_joined
+from fewfit.datasets.checks.points import points_of
+from fewfit.datasets.checks.trial import FALL, fall
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
-from fewfit.remedies import option
 
-KIND = "subjects"
 FEWEST_SUBJECTS = 5  # that have several rows
 # A column can be learnt by heart where it has this many values, of no more rows each on average.
-MANY_VALUES, FEW_ROWS_EACH = 10, 50
-PAIRS, PAIRS_EACH = 100, 3  # shared out, so that one common value, such as 0, does not decide
-SURE = 4  # standard errors
-MOST_COMPARED = 50  # columns
-NEIGHBOURHOOD, NEAR, FAR = 2_000, 10, 40  # rows
-EFFECT = (
-    "When one subject's rows are both learnt and tested, a classifier can score well by knowing "
-    "the subject. The score is then too high for new subjects."
-)
+MANY_VALUES, FEW_ROWS_EACH = 10, 100
+# Intraclass correlations of the other columns.
+SOMEWHAT_ALIKE, ALIKE, VERY_ALIKE = 0.25, 0.5, 0.75
+MARKED, ONE_CLASS_EACH = 0.1, 0.9  # and of the class, which a category seldom tells so well
+SURE, SURE_OF_A_NUMBER = 3.0, 4.5  # standard errors. A table may have hundreds of numbers
+FALL_IN_DOUBT = 0.04
+HUMP = 0.45  # the correlation between how often a number comes and how often the next does
+COUNTED_ROWS = 10  # of one value, so that a common one, such as 0, does not decide
+MOST_TRIED = 4
+MOST_CLASSES = 20
 
 
 class Candidate(NamedTuple):
     name: str
     values: Floats  # of the sampled rows; NaN is missing
+    of_all_rows: Callable[[], Floats]
     place: int | None  # among the features, or None for a column that is left out
     is_number: bool
-    is_id: bool = False  # by its name or its reading
 
 
-class Rows(NamedTuple):
-    """A sample of the table."""
+class Likeness(NamedTuple):
+    """Of the rows that share a value: their intraclass correlation, and that in standard errors."""
 
-    x: Floats
-    y: Ints
-    pattern: Ints
-    group: Ints
-    is_nominal: np.ndarray
-
-    @classmethod
-    def of(cls, table: Table, pattern: Ints, rows: Ints) -> "Rows":
-        group = rows if table.groups is None else table.groups[rows]
-        return cls(table.x[rows], table.y[rows], pattern[rows], group, table.schema.n_values > 0)
-
-    def can_be_parted(self, one: Ints, other: Ints) -> np.ndarray:
-        """Pairs of one group never are, and copies have a finding of their own."""
-        return (self.group[one] != self.group[other]) & (self.pattern[one] != self.pattern[other])
+    size: float
+    sureness: float
 
 
-def subject_columns(rows: Rows, candidates: Iterable[Candidate]) -> list[Candidate]:
-    """The columns that name a subject, the likeliest first: ids, then words, then numbers."""
-    found = [each for each in candidates if _names_subjects(rows, each)]
-    return sorted(found, key=_unlikeliness)
+class Evidence(NamedTuple):
+    column: Candidate
+    subjects: int
+    are_many: bool
+    is_measured: bool  # as a height is, which also repeats with its subject
+    rows: Likeness
+    classes: Likeness
 
 
-def _unlikeliness(column: Candidate) -> tuple[bool, bool, bool, int]:
-    """A subject's age repeats with it too, but has fewer values than there are subjects."""
-    is_measured = column.is_number and bool((np.nan_to_num(column.values) % 1).any())
-    is_feature = column.place is not None
-    return (
-        is_measured,
-        not column.is_id,
-        is_feature and column.is_number,
-        -len(np.unique(column.values)),
+def find_subjects(table: Table, rows: Ints, candidates: Iterable[Candidate]) -> Kin | None:
+    """`rows` is a sample. Of several such columns, the finest name comes first."""
+    suspects = sorted(
+        filter(_is_suspect, _weighed(table, rows, candidates)),
+        key=lambda each: (each.is_measured, each.column.is_number, -each.subjects),
     )
+    return next(filter(None, (_tried(table, each) for each in suspects[:MOST_TRIED])), None)
 
 
-def by_column(column: Candidate) -> Finding:
-    name = quoted(column.name)
-    remedy = f"To keep each subject on one side, add {option('group', column.name)}."
-    if column.is_number and column.place is not None:
-        if _unlikeliness(column)[0]:
-            return _unnamed(f"Rows that share a value of {name} are alike and have the same class")
-        remedy += " If another column names the subject, give that one instead."
-    return Finding(
-        kind=KIND,
-        voids=True,
-        seen=f"Rows that share a value of {name} look like rows of one subject: they mostly have "
-        "the same class.",
-        effect=EFFECT,
-        remedy=remedy,
-    )
-
-
-def by_nearness(table: Table, pattern: Ints) -> Finding | None:
-    """With no column to tell, subjects show as rows that lie far closer than the others do."""
-    # A sample would part a subject's rows, and the first rows of a file often keep them together.
-    chosen = np.unique(pattern[:NEIGHBOURHOOD], return_index=True)[1]
-    rows = Rows.of(table, pattern, np.sort(chosen))
-    numeric = np.flatnonzero(~rows.is_nominal)[: 4 * MOST_COMPARED]
-    fine = [place for place in numeric if len(np.unique(rows.x[:, place])) > 20][:MOST_COMPARED]
-    if len(fine) < 3 or len(chosen) < 1.5 * FAR:
-        return None
-    ranks = np.column_stack([_ranks(rows.x[:, place]) for place in fine])
-    asked = np.arange(0, len(chosen), 1 + len(chosen) // 400)
-    squares = (ranks**2).sum(axis=1)
-    apart = np.sqrt(np.maximum(squares[asked, None] + squares - 2 * ranks[asked] @ ranks.T, 1e-12))
-    apart[rows.group[asked, None] == rows.group] = np.inf
-    order = np.argsort(apart, axis=1)[:, :FAR]
-    distance = np.take_along_axis(apart, order, axis=1)
-    if not np.isfinite(distance).all():
-        return None
-    first, near, far = distance[:, 0], distance[:, NEAR - 1], distance[:, FAR - 1]
-    # Among independent rows, the distance to the k-th neighbour grows as a power of k.
-    expected = np.median(near / far) ** (np.log(NEAR) / np.log(FAR / NEAR))
-    close = first / near < expected / 2
-    same = rows.y[order] == rows.y[asked, None]
-    usual = same[close, NEAR // 2 : NEAR].mean() if close.any() else 1.0
-    if close.mean() < 0.5 or _beyond(same[close, 0], usual) < 0.5:
-        return None
-    return _unnamed("Most rows have a near twin of the same class")
-
-
-def _unnamed(sign: str) -> Finding:
-    return Finding(
-        kind=KIND,
-        voids=True,
-        seen=f"{sign}, as if one subject had several rows.",
-        effect=EFFECT,
-        remedy=f"If so, add a column that names the subject, and give {option('group', 'COLUMN')}.",
-    )
-
-
-def _names_subjects(rows: Rows, column: Candidate) -> bool:
-    # In random order within a value, since a file may be sorted by class.
-    known = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(column.values)))
-    order = known[np.argsort(column.values[known], kind="stable")]
-    same = np.diff(column.values[order]) == 0
-    starts = np.flatnonzero(np.append(True, ~same))
-    sizes = np.diff(starts, append=len(order))
-    repeated = int((sizes > 1).sum())
-    if repeated < max(FEWEST_SUBJECTS, 2 * len(np.unique(rows.y))):
-        return False
-    one, other = order[:-1], order[1:]
-    parted = same & rows.can_be_parted(one, other)
-    turn = (np.arange(len(order)) - np.repeat(starts, sizes))[1:]
-    paired = parted & (turn <= max(PAIRS_EACH, PAIRS // repeated))
-    is_feature, mostly_repeat = column.place is not None, np.median(sizes) > 1
-    if parted.sum() < min(len(rows.y) / 10, 100):
-        return False
-    if is_feature and column.is_number and not mostly_repeat:
-        return False
-
-    agree = rows.y[one] == rows.y[other]
-    # Of the rows that have a value, since a column may be filled in for one class only.
-    usual = ((np.bincount(rows.y[known]) / len(known)) ** 2).sum()
-    excess = min(_beyond(agree[paired], usual), _beyond(agree[parted], usual))
-    if excess < (0.8 if is_feature else 0.3):
-        return False
-    # A measurement tells the class by its size, so the next value to it would tell the same.
-    by_size = agree[~same].mean() if column.is_number and not column.is_id else 0.0
-    by_heart = repeated >= MANY_VALUES and sizes.mean() <= FEW_ROWS_EACH
-    if (
-        by_heart
-        and (is_feature or column.is_id)
-        and _beyond(agree[paired], max(usual, by_size)) >= 0.9
-    ):
+def _is_suspect(evidence: Evidence) -> bool:
+    column, _, are_many, is_measured, rows, classes = evidence
+    if is_measured:
+        are_alike = rows.size >= ALIKE and rows.sureness >= SURE_OF_A_NUMBER
+        return are_many and are_alike and classes.sureness >= SURE
+    if rows.sureness >= SURE and rows.size >= (SOMEWHAT_ALIKE if are_many else VERY_ALIKE):
         return True
-    return _likeness(rows, order, paired, ~same, column) < (0.5 if is_feature else 0.7)
+    if column.is_number:
+        return are_many and classes.sureness >= SURE_OF_A_NUMBER and classes.size >= MARKED
+    return are_many and classes.sureness >= SURE
 
 
-def _beyond(agree: np.ndarray, usual: float) -> float:
-    """How far agreement goes from the usual share to all of it; 0 where that may be chance."""
-    if not len(agree) or usual >= 1:
-        return 0.0
-    excess = agree.mean() - usual
-    return excess / (1 - usual) if excess > SURE * np.sqrt(usual * (1 - usual) / len(agree)) else 0
+def _tried(table: Table, evidence: Evidence) -> Kin | None:
+    column, _, are_many, is_measured, rows, classes = evidence
+    groups = _groups(column.of_all_rows())
+    if not len(newly_joined(table.groups, groups)) or not can_be_held_out(table.groups, groups):
+        return None
+    is_feature, are_alike = column.place is not None, rows.size >= ALIKE
+    is_sure = are_alike or classes.size >= ONE_CLASS_EACH
+    in_doubt = is_feature and (not is_sure or column.place in table.schema.texts)
+    fallen = fall(table, groups, is_feature and not is_measured)
+    falls = fallen >= (FALL_IN_DOUBT if in_doubt else FALL)
+    # Even where the score stands, a subject's rows are one case, which widens its interval.
+    is_one_case = rows.size >= VERY_ALIKE or (not in_doubt and classes.sureness >= SURE)
+    if not (falls or (are_many and is_one_case and not is_measured)):
+        return None
+    signs = ["resemble each other"] * (rows.size >= SOMEWHAT_ALIKE)
+    signs += ["tend to have the same class"] * (classes.sureness >= SURE)
+    guess = "may be of one subject" if in_doubt else "look like rows of one subject"
+    seen = f"Rows that share a value of {quoted(column.name)} {guess}: they {' and '.join(signs)}."
+    names_them = is_feature and not is_measured and not in_doubt
+    return Kin("subjects", groups, seen, column.name, in_doubt, names_them, matters=falls)
 
 
-def _likeness(rows: Rows, order: Ints, paired: Bools, adjacent: Bools, column: Candidate) -> float:
-    """How much the pairs differ in the other features, against any two rows of one class.
+def _groups(values: Floats) -> Ints:
+    """A gap names no one, and nor does a value far commoner than the rest, such as "unknown"."""
+    codes = pd.factorize(values)[0]
+    sizes = np.bincount(codes[codes >= 0])
+    alone = (codes < 0) | _are_fillers(sizes, len(codes))[codes]
+    return np.where(alone, len(sizes) + np.arange(len(codes)), codes)
 
-    For a number, also against rows of adjacent values, which are alike if it is a measurement.
+
+def _are_fillers(sizes: Ints, rows: int) -> Bools:
+    return sizes > max(rows / 10, 8 * np.median(sizes))
+
+
+def _are_measured(values: Floats, sizes: Ints) -> bool:
+    """Numbers that are handed out are whole. They have no hump, and no round ones are favoured."""
+    if (values % 1).any():
+        return True
+    steps, rarity = np.diff(values), np.log(sizes) - np.log(sizes).mean()
+    has_hump = rarity[1:] @ rarity[:-1] > HUMP * (rarity @ rarity)
+    if np.mean(steps == steps.min()) >= 0.75:
+        return bool(has_hump)
+    # With gaps between them, they lie evenly through their range.
+    unevenness = abs((values - values[0]) / np.ptp(values) - np.linspace(0, 1, len(values))).max()
+    return bool(has_hump or unevenness > 1.6 / np.sqrt(len(values)))
+
+
+def _weighed(table: Table, rows: Ints, candidates: Iterable[Candidate]) -> Iterator[Evidence]:
+    y, measured = table.y[rows], None
+    for column in candidates:
+        usable = ~np.isnan(column.values)
+        if table.groups is not None:  # a group's rows are known to be alike
+            usable &= ~pd.DataFrame({0: column.values, 1: table.groups[rows]}).duplicated().values
+        order = np.flatnonzero(usable)[np.argsort(column.values[usable], kind="stable")]
+        starts = np.flatnonzero(np.diff(column.values[order], prepend=-np.inf))
+        sizes = np.diff(starts, append=len(order))
+        subjects, sampled = int((sizes > 1).sum()), len(rows) / len(table.y)
+        repeats = (np.minimum(sizes, 8 * np.median(sizes)) - 1).sum() if subjects else 0
+        if subjects < FEWEST_SUBJECTS or repeats < sampled * len(rows) / 10:
+            continue
+        measured = measured or _measures(table, rows, y)
+        points, places, members = measured
+        usual = sizes[~_are_fillers(sizes, len(rows))]
+        # As many values of equal size would give as many pairs.
+        values = usual.sum() ** 2 / (usual**2).sum()
+        are_many = values >= MANY_VALUES and usual.mean() / sampled <= FEW_ROWS_EACH
+        is_measured = column.is_number and _are_measured(column.values[order[starts]], sizes)
+        of_rows = points[order][:, places != column.place]
+        likeness = (
+            _likeness(u, starts, sizes, column.is_number) for u in (of_rows, members[order])
+        )
+        yield Evidence(column, subjects, bool(are_many), is_measured, *likeness)
+
+
+def _measures(table: Table, rows: Ints, y: Ints) -> tuple[Floats, Ints, Floats]:
+    """The rows as points, less what their class explains; each one's column; and the classes."""
+    points, places = points_of(table, rows)
+    points -= pd.DataFrame(points).groupby(y).transform("mean").to_numpy() if points.size else 0
+    return (
+        points,
+        places,
+        np.eye(MOST_CLASSES, dtype=np.float32)[y % MOST_CLASSES][:, : y.max() + 1],
+    )
+
+
+def _likeness(points: Floats, starts: Ints, sizes: Ints, is_number: bool) -> Likeness:
+    """`points` are in the order of the values. For a number, rows of the next values are alike too
+    if it is a measurement, so only what goes beyond that counts.
     """
-    strangers = np.empty(len(rows.y), np.int64)
-    random = np.random.default_rng(0)
-    by_class = [np.lexsort((random.random(len(rows.y)), rows.y)) for _ in range(2)]
-    strangers[by_class[0]] = by_class[1]
-    one, other = order[:-1], order[1:]
-    pairs = [(one[paired], other[paired]), (one[paired], strangers[one[paired]])]
-    pairs += [(one[adjacent], other[adjacent])] * column.is_number
-    apart = np.zeros(len(pairs))
-    for place in range(0, rows.x.shape[1], 1 + rows.x.shape[1] // MOST_COMPARED):
-        if place != column.place:
-            cells = _ranks(rows.x[:, place])
-            gaps = [abs(cells[first] - cells[second]) for first, second in pairs]
-            apart += [np.mean((gap > 0) / 2 if rows.is_nominal[place] else gap) for gap in gaps]
-    return apart[0] / apart[1:].min() if apart[1:].min() else 1.0
-
-
-def _ranks(cells: Floats) -> Floats:
-    """From 0 to 1, so that every column counts alike. Missing cells come last."""
-    ordered = np.sort(cells)
-    ends = np.searchsorted(ordered, cells, "left") + np.searchsorted(ordered, cells, "right")
-    return ends / (2 * len(cells))
+    points = points - points.mean(axis=0)
+    lengths = np.einsum("rd,rd->r", points, points)
+    if lengths.sum() < 1e-6:
+        return Likeness(0.0, 0.0)
+    sums, pairs = np.add.reduceat(points, starts), np.maximum(sizes * (sizes - 1), 1)
+    within = ((sums**2).sum(axis=1) - np.add.reduceat(lengths, starts)) / pairs
+    weights = np.minimum(sizes, COUNTED_ROWS) - 1.0
+    weights /= weights.sum()
+    noise, beside = 2 / pairs, np.zeros(len(sizes))
+    if is_number:
+        means = sums / sizes[:, None]
+        with_next = np.pad((means[1:] * means[:-1]).sum(axis=1), 1, "edge")
+        beside = (with_next[1:] + with_next[:-1]) / 2
+        noise = noise + 1 / (sizes * np.median(sizes))
+    excess, spread = weights @ (within - beside), lengths.mean() - weights @ beside
+    some = points[:: 1 + len(points) // 500]
+    error = np.sqrt(weights**2 @ noise) * np.linalg.norm(some.T @ some / len(some))
+    return Likeness(
+        float(excess / max(spread, lengths.mean() / 10)), float(excess / max(error, 1e-9))
+    )

@@ -1,6 +1,7 @@
 """Finding a new file's texts among the values that a nominal column had in training."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -8,9 +9,10 @@ from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.columns.nominals import among, places_in, value_keys
 from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, fold, matches, tidy
-from fewfit.datasets.sheets.quoting import counted, quoted
+from fewfit.datasets.sheets.quoting import HIDDEN, counted, is_hidden, quoted
 
 TRUTHS = (*(("false", "true"), ("no", "yes"), ("0", "1"), ("0.0", "1.0"), ("f", "t"), ("n", "y")),)
+WRITTEN, KEY, BARE = range(3)  # the forms by which a text is matched, in turn
 _TRUTHS = pa.array([word for pair in TRUTHS for word in pair])
 
 
@@ -19,13 +21,21 @@ def match_values(
 ) -> tuple[Floats, Bools]:
     """Each row's place among the values, and which texts are none of them nor a gap."""
     known = pa.array(values, pa.string())
-    places = places_in(cells.texts, known)
-    spelling = rule.get("as_written", True), rule.get("exact", False)
-    keys = (value_keys(tidy(texts), *spelling) for texts in (cells.texts, known))
-    places = np.where(places >= 0, places, places_in(*keys))
+    new, old = _forms(cells.texts, rule), _forms(known, rule)
+    if any(map(is_hidden, values)):
+        stored = [_stored(each) for each in values]
+        new = [_digests(texts) for texts in new]
+        old = [
+            pa.array(
+                own[form] if own else digest for own, digest in zip(stored, plain, strict=True)
+            )
+            for form, plain in enumerate(_digests(texts).to_pylist() for texts in old)
+        ]
+    places = places_in(new[WRITTEN], old[WRITTEN])
+    places = np.where(places >= 0, places, places_in(new[KEY], old[KEY]))
     gaps = among(cells.folded, [*MISSING, *DASHES]) | among(cells.texts, rule.get("missing", []))
     if ((places < 0) & ~gaps).any():
-        others = _respelt(cells, known, gaps, rule)
+        others = _respelt(cells, known, gaps, rule, (new[BARE], old[BARE]))
         found = (places < 0) & ~gaps & (others >= 0)
         places = np.where(found, others, places)
         if found.any():
@@ -34,6 +44,31 @@ def match_values(
     if rule.get("pooled"):
         places[unseen] = len(known) - 1
     return np.where(places < 0, np.nan, places)[cells.codes], unseen & (places < 0)
+
+
+def hidden(values: tuple[str, ...], chosen: Bools, rule: Reading) -> tuple[str, ...]:
+    """With digests in place of the chosen values. A new cell still matches them as before."""
+    known = pa.array(values, pa.string())
+    digests = zip(*(_digests(texts).to_pylist() for texts in _forms(known, rule)), strict=True)
+    hides = chosen & (truths(known) < 0) & ~np.array([*map(is_hidden, values)], bool)
+    return tuple(
+        HIDDEN + " ".join(own) if hide else value
+        for value, own, hide in zip(values, digests, hides, strict=True)
+    )
+
+
+def _forms(texts: pa.Array, rule: Reading) -> list[pa.Array]:
+    keys = value_keys(tidy(texts), rule.get("as_written", True), rule.get("exact", False))
+    return [texts, keys, _without_zeros(texts)]
+
+
+def _digests(texts: pa.Array) -> pa.Array:
+    hashes = pd.util.hash_array(texts.to_numpy(zero_copy_only=False), categorize=False)
+    return pa.array(hashes).cast(pa.string())
+
+
+def _stored(value: str) -> list[str]:
+    return value.removeprefix(HIDDEN).split() if is_hidden(value) else []
 
 
 def truths(texts: pa.Array) -> Ints:
@@ -50,7 +85,9 @@ def note_respelt(cells: Cells, found: Bools, first: str, notes: list[str]) -> No
     )
 
 
-def _respelt(cells: Cells, known: pa.Array, gaps: Bools, rule: Reading) -> Ints:
+def _respelt(
+    cells: Cells, known: pa.Array, gaps: Bools, rule: Reading, bare: tuple[pa.Array, pa.Array]
+) -> Ints:
     """The value that another program has written in its own way: 1 for True, 2139 for 02139."""
     old, new = truths(known), truths(cells.texts)
     # Beside a 2, a 1 need not mean true.
@@ -58,7 +95,7 @@ def _respelt(cells: Cells, known: pa.Array, gaps: Bools, rule: Reading) -> Ints:
         return _only_match(pa.array(new), pa.array(old))
     if rule.get("exact") and matches(cells.texts, r"^0\d|\.\d+0$").any():
         return np.full(len(new), -1)  # this file has kept its zeros, so they tell codes apart
-    return _only_match(_without_zeros(cells.texts), _without_zeros(known))
+    return _only_match(*bare)
 
 
 def _only_match(keys: pa.Array, known: pa.Array) -> Ints:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fewfit.arrays import Floats
+from fewfit.arrays import Bools, Floats
 from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.sheets.cells import Cells
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 
 FAR = 2  # widths of the training range, beyond either end
+TAIL, SELDOM = 5, 1_000  # the outermost numbers show how far one in so many tables like it reaches
+FEW_NUMBERS = 10
 FEWEST_ROWS = 5  # to say that most rows are outside it
 # C4.5, as in Weka, does not part numbers that are less than 0.00001 apart.
 TINY_SPREAD = 1e-4
@@ -52,27 +54,50 @@ def note_tiny(readings: list[Reading], notes: list[str]) -> None:
         )
 
 
-def note_far(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> None:
+def reach_of(cells: Floats) -> list[float]:
+    """The ends beyond which a number is far out. A long tail reaches further (Hill 1975)."""
+    values = np.unique(cells[~np.isnan(cells)])
+    if len(values) < 2:
+        return [-np.inf, np.inf]
+    middle, width, ends = np.median(values), np.ptp(values), []
+    for way in -1, 1:
+        outer = np.sort(way * (values - middle))[-TAIL:]
+        if len(values) >= 2 * FEW_NUMBERS:
+            tail = np.log(outer[1:] / outer[0]).mean()
+        else:  # a short scale, or the few numbers of a column that is nearly always 0
+            tail = 1.0 if (values % 1).any() else 1 / 3
+        with np.errstate(over="ignore"):
+            far = max(outer[-1] + FAR * width, outer[-1] * SELDOM ** min(tail, 1.0))
+        ends.append(float(f"{middle + way * far:.{_digits(middle, width)}g}"))
+    return ends
+
+
+def _digits(middle: float, width: float) -> int:
+    """Enough to place an end, and too few to work a row's number out of it."""
+    return 2 + int(np.log10(1 + abs(middle) / width))
+
+
+def far_rows(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> Bools:
     """`x` has a number for each new row, and `rule` is the column's reading from training."""
     if not rule.get("range"):
-        return
+        return np.zeros(len(x), bool)
     low, high = rule["range"]
     is_date = rule["kind"] == "date"
-    margin = FAR * (high - low)
-    outside, far = (x < low) | (x > high), (x < low - margin) | (x > high + margin)
+    margin = FAR * (high - low) or np.inf
+    least, most = rule.get("reach", (low - margin, high + margin))
+    outside, far = (x < low) | (x > high), (x < least) | (x > most)
     # New rows often come later than the old ones. Other numbers seldom all move at once.
     has_moved = not is_date and outside.sum() >= max(FEWEST_ROWS, np.isfinite(x).sum() / 2)
-    is_far = far.any() and high > low
-    if not (has_moved or is_far):
-        return
-    rows, where = (far, "far outside") if is_far else (outside, "outside")
-    texts = np.bincount(cells.codes[rows], minlength=len(cells.texts)) > 0
-    show = shown_in(rule)
-    notes.append(
-        f"Column {quoted(cells.name)}: {counted(int(rows.sum()), 'cell')} {where} the range in "
-        f"training ({show(low)} to {show(high)}), such as {cells.example(texts)}. Predictions "
-        f"for such rows are unreliable. Check the {'form' if is_date else 'unit'} of the column."
-    )
+    if has_moved or far.any():
+        rows, where = (far, "far outside") if far.any() else (outside, "outside")
+        texts = np.bincount(cells.codes[rows], minlength=len(cells.texts)) > 0
+        show = shown_in(rule)
+        notes.append(
+            f"Column {quoted(cells.name)}: {counted(int(rows.sum()), 'cell')} {where} the range in "
+            f"training ({show(low)} to {show(high)}), such as {cells.example(texts)}. Predictions "
+            f"for such rows are unreliable. Check the {'form' if is_date else 'unit'} of the column."
+        )
+    return far
 
 
 def shown_in(rule: Reading) -> Callable[[float], str]:

@@ -3,9 +3,16 @@
 from collections.abc import Sequence
 
 LONGEST = 60
+HIDDEN = "\0hidden "  # it starts the digests that a model holds in place of a rare value
+
+
+def is_hidden(value: str) -> bool:
+    return value.startswith(HIDDEN)
 
 
 def quoted(text: str) -> str:
+    """Its own quotation marks are curled, so that `private.py` can tell where it ends."""
+    text = "..." if is_hidden(text) else text.replace('"', "”")
     return f'"{text}"' if len(text) <= LONGEST else f'"{text[:LONGEST]}..."'
 
 

@@ -5,28 +5,37 @@ from fewfit.report import streams
 from fewfit.report.progress import gain_sentences, score_sentences, target_sentence
 from fewfit.report.results import Results
 from fewfit.report.rivals import Choice
-from fewfit.report.wording import MEANINGS, count, counted
+from fewfit.report.wording import MEANINGS, count, counted, new_and_known
 
 
 def of_choice(results: Results, dataset: str, last: Choice) -> list[str]:
     about, scale = results.about(dataset), results.scale
-    score = f"{scale.label} is {scale.score(last.mean)}"
-    if results.voids(dataset):
-        measured = f"Its measured {score}, which the warning makes unreliable."
-        meaning = MEANINGS[results.metric]
-    else:
-        meaning = _meaning(results, dataset, last.mean)
-        measured = f"Its {score}."
-        if not streams.is_stream(results, dataset):
-            measured += (
-                " Allowing for luck, the true score is probably between "
-                f"{scale.score(last.low)} and {scale.score(last.high)} (a 95% interval)."
-            )
+    meaning = _meaning(results, dataset, last.mean)
+    measured = f"Its {scale.label} is {scale.score(last.mean)}."
+    if not streams.is_stream(results, dataset):
+        measured += (
+            " Allowing for luck, the true score is probably between "
+            f"{scale.score(last.low)} and {scale.score(last.high)} (a 95% interval)."
+        )
     return [
         measured,
         f"{meaning} Guessing scores {scale.score(results.chance(dataset))}, and a perfect "
         f"classifier {scale.perfect}.",
         (streams.setting if about.get("orders") else _setting)(results, dataset, last),
+    ]
+
+
+def of_familiar_rows(results: Results, dataset: str, classifier: str) -> list[str]:
+    """The second score, where a column may be a subject or a plain category."""
+    doubts, scale = results.about(dataset).get("doubts"), results.scale
+    rows = results.rows("familiar", dataset) if doubts else None
+    if rows is None or (own := rows[rows["classifier"] == classifier]).empty:
+        return []
+    mean, low, high = map(scale.score, own.iloc[0][["mean", "low", "high"]])
+    new, known = new_and_known(*([each[key] for each in doubts] for key in ("column", "words")))
+    return [
+        f"That is on rows {new}. On rows {known}, its {scale.label} is {mean} (95% interval: {low} to "
+        f"{high})."
     ]
 
 

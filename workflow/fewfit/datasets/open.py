@@ -1,0 +1,58 @@
+"""The one way to open a user's table, with every default, check and remedy.
+
+`spec` has the data set's keys. The rows are in its file, unless a `sheet` holds them.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from fewfit.arrays import Bools
+from fewfit.datasets.checks.check import mended
+from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
+from fewfit.datasets.from_sheet import typed_table
+from fewfit.datasets.pool import Pool
+from fewfit.datasets.rounds.names import round_files
+from fewfit.datasets.sheets.sheet import Sheet
+from fewfit.datasets.table import Table
+from fewfit.datasets.text_columns import within_limit
+from fewfit.errors import InputError
+from fewfit.specs import DatasetSpec
+
+
+def open_table(spec: DatasetSpec, sheet: Sheet | None = None) -> Table:
+    """Its labelled rows. Its texts have no sentence model yet, so this needs no network."""
+    if spec.labels is not None and not round_files(spec.labels):
+        raise InputError(f"{spec.labels} holds no round of labels. `fewfit next` writes them.")
+    with opened(spec, sheet) as cells:
+        if spec.labels is None:
+            return mended(within_limit(typed_table(cells, spec)), cells, spec)
+        pool = Pool.of(cells, spec)
+        known = pool.table.y >= 0
+        return labelled_table(pool, known, spec, bool(pool.rounds.asked_in[known].any()))
+
+
+def labelled_table(pool: Pool, known: Bools, spec: DatasetSpec, were_chosen: bool = True) -> Table:
+    """The same for these rows of a table that is being labelled."""
+    table = within_limit(pool.labelled(known))
+    return mended(table if were_chosen else replace(table, others=None), pool.sheet, spec)
+
+
+def unlabelled_table(spec: DatasetSpec, sheet: Sheet) -> Table:
+    """Every row, with its columns read in the same way. No check can be made without labels."""
+    return typed_table(sheet, spec, unlabelled_too=True)
+
+
+@contextmanager
+def opened(spec: DatasetSpec, sheet: Sheet | None = None) -> Iterator[Sheet]:
+    """Its cells. An error in the block is given the file's name."""
+    if sheet is not None:
+        yield sheet
+        return
+    path = Path(str(spec.path))
+    with about(path.name if path.is_file() else path):
+        wanted = [spec.target] if spec.target else []
+        sheet = read_sheet(path, wanted, sheet=spec.sheet, encoding=spec.encoding)
+        with about_worksheet(sheet):
+            yield sheet

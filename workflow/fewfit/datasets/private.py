@@ -1,0 +1,127 @@
+"""A table as it may be handed on, in a page, a stored table or a model: with no one's own value."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fewfit.arrays import Bools, Floats, Ints
+from fewfit.datasets.sheets.quoting import quoted
+from fewfit.datasets.table import Table
+
+FEWEST = 5  # rows or subjects that must share a value
+MOST_OF_A_PERSON = 20  # rows; a column in doubt whose values have no more may well name people
+WITHHELD = '"..."'
+STEPS_IN_A_SPREAD = 8
+FEW_NUMBERS = 10  # a column of no more is a scale, and no measurement
+_QUOTED = re.compile(r'`[a-z_]+: [^`]*`|"[^"]*"')  # an option, which names no cell; or a quotation
+_EXTENT = re.compile(r"^from \S+ to [^;]+")
+
+
+def rare_values(table: Table) -> dict[int, Bools]:
+    """For each nominal column, by its place."""
+    found, doubted = {}, {each["column"] for each in table.doubts}
+    for place, column in enumerate(table.schema.columns):
+        if column.values is not None:
+            codes, holders = _holders(table.x[:, place], _subjects(table))
+            found[place] = np.ones(len(column.values), bool)
+            found[place][codes.astype(np.int64)] = holders < FEWEST
+            if column.name in doubted:
+                are_codes = re.search(r"\d", "".join(column.values))
+                found[place] |= bool(are_codes or np.median(holders) <= MOST_OF_A_PERSON)
+    return found
+
+
+def handed_on(table: Table) -> Table:
+    """With notes, findings and readings that quote only names and values that many rows share."""
+    public = {"", table.target, *table.schema.classes, *table.kinds}
+    for place, rare in rare_values(table).items():
+        public.update(np.array(table.schema.columns[place].values, object)[~rare])
+    for reading in table.readings:  # no one's own, but ways to write that there is none
+        public.update(reading.get("missing", []), reading.get("also_missing", []))
+    allowed = set(map(quoted, public))
+
+    def shown(found: re.Match[str]) -> str:
+        return found[0] if found[0] in allowed or found[0][0] == "`" else WITHHELD
+
+    def said(text: str) -> str:
+        return re.sub(rf"({re.escape(WITHHELD)})(, \1)+", r"\1", _QUOTED.sub(shown, text))
+
+    places = {column.name: place for place, column in enumerate(table.schema.columns)}
+    readings = []
+    for reading in table.readings:
+        reading = reading | {"detail": said(reading["detail"])}
+        if reading.get("range") and reading["name"] in places:
+            reading = _with_wider_range(reading, table.x[:, places[reading["name"]]], table)
+        if "guesses" in reading:
+            reading["guesses"] = {key: said(note) for key, note in reading["guesses"].items()}
+        readings.append(reading | {"strays": []} if "strays" in reading else reading)
+    return replace(
+        table,
+        notes=list(map(said, table.notes)),
+        findings=[each | {"seen": said(each["seen"])} for each in table.findings],
+        readings=readings,
+    )
+
+
+def blurred(x: Floats, table: Table, are_its_rows: bool = True) -> Floats:
+    """These rows, with each number that few share moved to the middle of a small step.
+
+    A step is an eighth of the column's spread, or less where numbers lie close together.
+    """
+    x, subjects = np.array(x), _subjects(table) if are_its_rows else None
+    for place, column in enumerate(table.schema.columns):
+        if column.values is None and not column.texts:
+            cells, known = x[:, place], ~np.isnan(x[:, place])
+            values, holders = _holders(cells, subjects)
+            if len(values) > 1 and (rare := holders < FEWEST).any():
+                moved = np.where(rare, _rounded(values, cells[known]), values)
+                cells[known] = moved[np.searchsorted(values, cells[known])]
+    return x
+
+
+def _rounded(values: Floats, cells: Floats) -> Floats:
+    """`values` are the different ones among `cells`, ascending."""
+    scale = max(abs(values[0]), abs(values[-1]))  # so that nothing overflows
+    quartiles = np.quantile(cells / scale, [0.25, 0.75])
+    widest = (np.ptp(quartiles) / 1.35 or np.std(cells / scale)) * scale / STEPS_IN_A_SPREAD
+    reach, places = max(FEWEST // 2, len(values) // 200), np.arange(len(values))
+    above, below = (values[(places + way).clip(0, len(values) - 1)] for way in (reach, -reach))
+    steps = np.minimum(above - below, widest)
+    if len(values) > FEW_NUMBERS:  # or rounding to the column's own digits would undo it
+        steps = np.maximum(steps, 2 * np.diff(values).min())
+    # Multiples of pi, on which no written number falls.
+    steps = np.pi * 2.0 ** np.ceil(np.log2(steps / np.pi))
+    return (np.floor(values / steps) + 0.5) * steps
+
+
+def _with_wider_range(reading: dict[str, Any], cells: Floats, table: Table) -> dict[str, Any]:
+    """The least and the greatest number are someone's, so they give way to round ones."""
+    from fewfit.datasets.columns.ranges import shown_day, shown_number
+
+    values, holders = _holders(cells, _subjects(table))
+    if not len(values):
+        return reading | {"range": None, "detail": _EXTENT.sub("no values", reading["detail"])}
+    width = values[-1] / 2 - values[0] / 2 or abs(values[0]) or 1.0
+    step, ends = 10 ** np.floor(np.log10(width / 2)), values[[0, -1]]
+    wider = np.array([np.ceil(ends[0] / step) - 1, np.floor(ends[1] / step) + 1]) * step
+    is_own = (holders[[0, -1]] < FEWEST) & (ends != 0) & (ends != 1)
+    low, high = np.where(is_own & np.isfinite(wider), wider, ends).tolist()
+    show = shown_day if reading["kind"] == "date" else shown_number
+    extent = f"from {'about ' * is_own[0]}{show(low)} to {'about ' * is_own[1]}{show(high)}"
+    return reading | {"range": [low, high], "detail": _EXTENT.sub(extent, reading["detail"])}
+
+
+def _subjects(table: Table) -> Ints | None:
+    return table.sure_groups if table.doubts else table.groups
+
+
+def _holders(cells: Floats, subjects: Ints | None) -> tuple[Floats, Ints]:
+    """The different values, and how many subjects have each."""
+    known = ~np.isnan(cells)
+    if subjects is None:
+        return np.unique(cells[known], return_counts=True)
+    values, value = np.unique(cells[known], return_inverse=True)
+    pairs = np.unique(subjects[known] * len(values) + value)
+    return values, np.bincount(pairs % max(len(values), 1), minlength=len(values))

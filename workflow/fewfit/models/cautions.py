@@ -1,0 +1,78 @@
+"""The rows that a model cannot judge, because they are unlike anything that it has learnt from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fewfit.arrays import Bools, Floats
+from fewfit.datasets.encoded import Encoded
+from fewfit.models.model import Model
+from fewfit.schema import Column
+
+FEW_KNOWN = 0.15  # of a text's words, as another language has by accident
+FEWEST_FOR_A_SENTENCE_MODEL = 5  # words, since it knows many more than the table had
+
+
+def cautions_on(model: Model, rows: Encoded) -> dict[int, str]:
+    """By the row's place."""
+    columns, x, found = model.schema.columns, np.asarray(rows.x), {}
+    weights = _weights(model)
+    strange = np.zeros(x.shape, bool)
+    for place, unseen in rows.unseen.items():  # a new city is expected, and has a score of its own
+        strange[:, place] = unseen & (not model.reading(columns[place].name).get("in_doubt"))
+    strange[:, [*model.schema.texts]] = _without_known_words(model, rows)
+    is_lost = (strange @ weights > 0.5) | ((strange | np.isnan(x)).all(axis=1))
+    for row in np.flatnonzero(is_lost).tolist():
+        found[row] = _lost([columns[place] for place in np.flatnonzero(strange[row])])
+    for place, far in rows.far.items():
+        # New rows are later than the old ones, which is no harm unless the date matters.
+        if model.reading(columns[place].name)["kind"] != "date" or _matters(model, columns[place]):
+            said = f"{columns[place].name} is far out of range"
+            found |= dict.fromkeys(np.flatnonzero(far).tolist(), said)
+    return found
+
+
+def word_hashes(strings: Sequence[str]) -> np.ndarray:
+    from fewfit.datasets.checks.words import Words  # with pandas, which `predict` puts off
+
+    words = Words.of(strings)
+    return np.unique(words.hashes[words.have_letters].astype(np.uint32))
+
+
+def _without_known_words(model: Model, rows: Encoded) -> Bools:
+    schema, known = model.schema_of(rows.x), model.summary.words if model.summary else ()
+    found = np.zeros((len(rows.x), len(schema.texts)), bool)
+    for turn, ((place, texts), hashes) in enumerate(zip(schema.texts.items(), known, strict=False)):
+        from fewfit.datasets.checks.words import Words
+
+        words = Words.of(texts.strings)
+        is_known = np.isin(words.hashes.astype(np.uint32), hashes)
+        count, familiar = (
+            np.bincount(words.texts, flags[words.words], words.count + 1)
+            for flags in (words.have_letters, is_known)
+        )
+        fewest = FEWEST_FOR_A_SENTENCE_MODEL if texts.model else 1
+        unknown = (count >= fewest) & (familiar <= FEW_KNOWN * count * (not texts.model))
+        found[:, turn] = unknown[texts.places(np.asarray(rows.x)[:, place])]
+    return found
+
+
+def _weights(model: Model) -> Floats:
+    """How much it leans on each column. They add up to 1."""
+    ranked = model.summary.importances if model.summary else ()
+    clear = {each.column: each.importance for each in ranked if each.clear}
+    weights = np.array([clear.get(each.name, not clear) for each in model.schema.columns], float)
+    return weights / weights.sum()
+
+
+def _matters(model: Model, column: Column) -> bool:
+    ranked = model.summary.importances if model.summary else ()
+    return any(each.clear and each.column == column.name for each in ranked)
+
+
+def _lost(strange: list[Column]) -> str:
+    if not strange:
+        return "every cell is empty"
+    if texts := [column.name for column in strange if column.texts]:
+        return f"hardly a known word in {', '.join(texts[:3])}"
+    return f"a value never seen in {', '.join(column.name for column in strange[:3])}"
