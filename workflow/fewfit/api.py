@@ -132,7 +132,7 @@ def next_rows(
 
     def opened(rows: Ints) -> Table:
         table = unlabelled_table(*as_dataset(frame.iloc[rows], [None] * len(rows), keys))
-        return without_texts(table) if np.size(keys.get("text")) == 0 else table
+        return without_texts(table) if np.size(keys.get("text", 1)) == 0 else table
 
     def encode(rows: Ints) -> tuple[Floats, Schema]:
         in_order = np.argsort(rows)  # since a serial number is known by that

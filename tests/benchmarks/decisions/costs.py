@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from fewfit.datasets.catalogue import groups, load
 from fewfit.datasets.prepare import prepare
-from fewfit.models.decisions import worth_of
+from fewfit.models.decisions import outlook_on
 from fewfit.models.training import train_model
 from fewfit.specs import DatasetSpec
 from fewfit.study.registry import classifier_spec
@@ -35,6 +35,10 @@ def in_hindsight(scores, is_positive, costs):
     return costs[1] * is_positive.sum() + min(by_flagging.min(), 0)
 
 
+def worth_for(model, scores):
+    return outlook_on(model, model.positive, scores, len(scores)).worth
+
+
 def trials_on(count, entry):
     name, table = entry
     for trial in range(count):
@@ -44,7 +48,8 @@ def trials_on(count, entry):
         is_positive = table.y[test] == table.positive
         for classifier in CLASSIFIERS:
             model = train_model(classifier_spec(classifier), part, trial)
-            scores, worth = model.probabilities(table.x[test])[:, table.positive], worth_of(model)
+            scores = model.probabilities(table.x[test])[:, table.positive]
+            worth = worth_for(model, scores)
             top = np.argsort(-scores, kind="stable")[: len(test) // 10]
             _, low, high = worth.hits_among(scores[top])
             for costs in COSTS:

@@ -78,10 +78,11 @@ def threshold_of(model: Model, outlook: Outlook | None, arguments: Namespace) ->
     tell(f'A row is "{positive}" from a probability of {threshold:.4g} up.')
     if warnings_on(model):
         return threshold
+    same_share = not (outlook and outlook.moved_to)
     tell(
-        *outcome_on_whole_table(whole, threshold)
+        *outcome_on_whole_table(whole, threshold, same_share)
         if whole
-        else outcome_at(held_out, threshold, groups)
+        else outcome_at(held_out, threshold, groups, same_share)
     )
     if recall is not None and not whole and recall > (most := highest_recall(held_out, groups)):
         cases = "rows" if groups is None else "groups"

@@ -106,7 +106,7 @@ def _decided(model: Model, data: Path, arguments: Namespace) -> _Listing:
     predicted, probabilities = _answers(model, rows, chosen, arguments)
     cautions = cautions_on(model, rows)
     judged, outlook = ~np.isin(chosen, [*cautions]), None
-    if arguments.top or arguments.costs:
+    if any(vars(arguments)[flag] is not None for flag in ("top", "costs", "recall", "threshold")):
         outlook = cuts.outlook_of(model, rows, chosen[judged], probabilities[judged], sought)
     if (threshold := cuts.threshold_of(model, outlook, arguments)) is not None:
         predicted = classes_at(probabilities, model.positive, threshold)

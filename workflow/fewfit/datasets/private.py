@@ -109,7 +109,7 @@ def _with_wider_range(reading: dict[str, Any], cells: Floats, table: Table) -> d
     is_own = (holders[[0, -1]] < FEWEST) & (ends != 0) & (ends != 1)
     low, high = np.where(is_own & np.isfinite(wider), wider, ends).tolist()
     show = shown_day if reading["kind"] == "date" else shown_number
-    extent = f"from {'about ' * is_own[0]}{show(low)} to {'about ' * is_own[1]}{show(high)}"
+    extent = f"from {'about ' * bool(is_own.any())}{show(low)} to {show(high)}"
     return reading | {"range": [low, high], "detail": _EXTENT.sub(extent, reading["detail"])}
 
 

@@ -14,8 +14,10 @@ from scipy.special import expit, logit
 from fewfit.arrays import Floats
 
 SHIFTS = np.linspace(-7, 7, 561)  # of the share's log-odds
-# Beforehand the share is as likely to have stayed as to have moved, by about so much.
-STAYED, MOVED_BY = 0.5, 1.8
+STAYED, MOVED_BY = 0.3, 1.8  # beforehand: the chance that it has stayed, and else about how far
+# The line that turns a share into counts is at its worst far from the training share, so the
+# rivals are spread by this much. tests/benchmarks/decisions/class_shares.py checks the ranges.
+WIDENING = 1.25
 # The final model is none of the folds', so its log-odds are shifted and stretched by about this.
 MISFIT, AT_ROWS = 0.12, 200
 
@@ -65,7 +67,7 @@ def shift_of_share(
         below = (likely.cumsum() - likely / 2) / likely.sum()
         best = float(np.interp(0.5, below, SHIFTS))
     rivals = np.interp((np.arange(count) + 0.5) / count, below, SHIFTS)
-    return np.append(best, np.random.default_rng(1).permutation(rivals))
+    return np.append(best, best + WIDENING * np.random.default_rng(1).permutation(rivals - best))
 
 
 def _moments(values: Floats, weights: Floats) -> tuple[float, float]:

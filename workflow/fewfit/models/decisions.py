@@ -107,7 +107,7 @@ def outlook_on(model: Model, sought: int, scores: Floats, cases: float) -> Outlo
     elif (held_out := _held_out(model, sought)).is_positive.any():
         weight = 1 / _rows_per_case(model)
         worth, y = _on_held_out(held_out, weight), held_out.is_positive
-        levels = Levels(_log_odds(held_out.scores), weight * y, weight * ~y)
+        levels = Levels(_log_odds(held_out.scores), np.where(y, weight, 0), np.where(y, 0, weight))
     else:
         return None
 
@@ -124,7 +124,7 @@ def outlook_on(model: Model, sought: int, scores: Floats, cases: float) -> Outlo
     return Outlook(shifted, Score("share", *ends) if has_moved else None, levels.share)
 
 
-def counts_by_class(scored: Scored) -> Ints:
+def counts_by_class(scored: Scored) -> np.ndarray:
     """[class, level of its log-odds, whether the row is of it]: far smaller than the scores."""
     n_classes = scored.probabilities.shape[1]
     counts = np.zeros((n_classes, len(LEVELS), 2), np.int32)

@@ -34,13 +34,20 @@ def highest_recall(held_out: HeldOut, groups: Ints | None = None) -> float:
     return cases / (cases + 1)
 
 
-def outcome_at(held_out: HeldOut, threshold: float, groups: Ints | None = None) -> list[str]:
-    """What a threshold did in cross-validation, and what to expect of it, as sentences."""
+def outcome_at(
+    held_out: HeldOut, threshold: float, groups: Ints | None, same_share: bool
+) -> list[str]:
+    """What a threshold did in cross-validation, and what to expect of it, as sentences.
+
+    Its precision holds only for new rows with the `same_share` of the class.
+    """
     flagged, positive = held_out.scores >= threshold, held_out.is_positive
     if not positive.any():
         return []
     found = int((flagged & positive).sum())
-    precision = f", with a precision of {found / flagged.sum():.0%}" if flagged.any() else ""
+    precision = (
+        f", with a precision of {found / flagged.sum():.0%}" if flagged.any() and same_share else ""
+    )
     weights = _weights(held_out, groups)
     cases = round(weights.sum())
     low, high = wilson(float(weights @ flagged[positive]) / cases, cases)
@@ -68,7 +75,7 @@ def threshold_on_whole_table(whole: WholeTable, recall: float) -> float:
     return float(whole.scores[enough.sum() - 1]) if enough[1:].any() else 0.0
 
 
-def outcome_on_whole_table(whole: WholeTable, threshold: float) -> list[str]:
+def outcome_on_whole_table(whole: WholeTable, threshold: float, same_share: bool) -> list[str]:
     # A threshold inside a slice flags a part of it.
     def above(totals: Floats) -> float:
         return float(np.interp(threshold, [*whole.scores, 1], [*totals, 0]))
@@ -80,7 +87,7 @@ def outcome_on_whole_table(whole: WholeTable, threshold: float) -> list[str]:
     )
     precision = f", with a precision of about {min(found / flagged, 1):.0%}" if flagged else ""
     return [
-        f"On the whole table it should flag {flagged:.0%} of the rows{precision}.",
+        f"On the whole table it should flag {flagged:.0%} of the rows{precision}." * same_share,
         f"Expect a recall of about {recall:.0%} there: {low:.0%} to {high:.0%} (95% interval). "
         "That allows for how the labelled rows were chosen.",
     ]

@@ -171,4 +171,5 @@ def _summary(learner: Learner, table: Table, rounded: Floats, known: _Known, see
 def _familiar(table: Table, seen: _Known) -> Familiar:
     columns, words = (tuple(each[key] for each in table.doubts) for key in ("column", "words"))
     keys = (known_keys(table.x, table.schema, *each) for each in zip(columns, words, strict=True))
-    return Familiar(columns, words, *zip(*keys, strict=True), *seen[1:])  # type: ignore[arg-type]
+    known, usual = zip(*keys, strict=True)
+    return Familiar(columns, words, known, usual, *seen[1:])

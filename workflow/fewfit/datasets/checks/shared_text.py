@@ -15,6 +15,7 @@ from fewfit.datasets.checks.kin import (
     linked,
     newly_joined,
 )
+from fewfit.datasets.checks.subjects import ONE_CLASS_EACH
 from fewfit.datasets.checks.trial import FALL, fall
 from fewfit.datasets.checks.words import Words
 from fewfit.datasets.sheets.quoting import quoted
@@ -69,7 +70,10 @@ class TextColumn:
                     f"quotation would. {example(table, groups, repeats)}"
                 )
                 matters = fallen >= needed
-                best = Kin("shared text", groups, seen, self.name, matters, False, length, matters)
+                # As with a column, a block that settles the class is hardly a plain category.
+                is_sure = _have_one_class(table.y, groups) and not self._are_stock_phrases
+                in_doubt = matters and not is_sure
+                best = Kin("shared text", groups, seen, self.name, in_doubt, False, length, matters)
                 to_beat = max(fallen, 0.0)
         return best
 
@@ -115,6 +119,12 @@ class TextColumn:
         is_own = np.ones(len(self._words.words), bool)
         is_own[again[:, None] + np.arange(STOCK_PHRASE)] = False
         return bool(np.median(np.bincount(self._words.texts, is_own)) < OWN_WORDS)
+
+
+def _have_one_class(y: Ints, groups: Ints) -> bool:
+    first, by_chance = first_alike(groups), ((np.bincount(y) / len(y)) ** 2).sum()
+    agree = (y == y[first])[first != np.arange(len(y))].mean()
+    return bool(agree - by_chance >= ONE_CLASS_EACH * (1 - by_chance))
 
 
 def _are_enough(table: Table, groups: Ints) -> bool:

@@ -38,12 +38,12 @@ def find_misspelt_classes(table: Table) -> Iterator[tuple[int, Finding]]:
         places = rows + 1 if table.row_numbers is None else table.row_numbers[rows]
         where = rows_named(places[:5].tolist())
         yield (
-            rare,
+            int(rare),
             Finding(
                 kind="misspelt class",
                 voids=False,
-                seen=f"The class {quoted(names[rare])} has only {counted(len(rows), 'row')} ({where}), "
-                f"and is spelt nearly like {quoted(names[common])}.",
+                seen=f"The class {quoted(names[rare])} has only {counted(len(rows), 'row')} "
+                f"({where}), and is spelt nearly like {quoted(names[common])}.",
                 effect="It counts as a class of its own, which no classifier can learn, and that "
                 "distorts the score.",
                 remedy="If it is a slip, correct the file. If it is a class, add "

@@ -150,7 +150,7 @@ def _weighed(table: Table, rows: Ints, candidates: Iterable[Candidate]) -> Itera
         yield Evidence(column, subjects, bool(are_many), is_measured, *likeness)
 
 
-def _measures(table: Table, rows: Ints, y: Ints) -> tuple[Floats, Ints, Floats]:
+def _measures(table: Table, rows: Ints, y: Ints) -> tuple[Floats, Ints, np.ndarray]:
     """The rows as points, less what their class explains; each one's column; and the classes."""
     points, places = points_of(table, rows)
     points -= pd.DataFrame(points).groupby(y).transform("mean").to_numpy() if points.size else 0

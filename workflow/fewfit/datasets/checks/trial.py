@@ -62,7 +62,7 @@ def _kernel(table: Table, rows: Ints) -> Floats:
     return kernel
 
 
-def _held_out(inverse: Floats, members: np.ndarray, groups: Ints) -> Floats:
+def _held_out(inverse: np.ndarray, members: np.ndarray, groups: Ints) -> Floats:
     targets = members - members.mean(axis=0)
     pulls = inverse @ targets
     errors = pulls / inverse.diagonal()[:, None]

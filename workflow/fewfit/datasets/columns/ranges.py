@@ -77,7 +77,7 @@ def _digits(middle: float, width: float) -> int:
     return 2 + int(np.log10(1 + abs(middle) / width))
 
 
-def far_rows(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> Bools:
+def note_far(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> Bools:
     """`x` has a number for each new row, and `rule` is the column's reading from training."""
     if not rule.get("range"):
         return np.zeros(len(x), bool)
@@ -94,8 +94,8 @@ def far_rows(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> Bools:
         show = shown_in(rule)
         notes.append(
             f"Column {quoted(cells.name)}: {counted(int(rows.sum()), 'cell')} {where} the range in "
-            f"training ({show(low)} to {show(high)}), such as {cells.example(texts)}. Predictions "
-            f"for such rows are unreliable. Check the {'form' if is_date else 'unit'} of the column."
+            f"training ({show(low)} to {show(high)}), such as {cells.example(texts)}. "
+            f"Check the {'form' if is_date else 'unit'} of the column."
         )
     return far
 

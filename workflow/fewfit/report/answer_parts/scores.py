@@ -27,15 +27,15 @@ def of_choice(results: Results, dataset: str, last: Choice) -> list[str]:
 
 def of_familiar_rows(results: Results, dataset: str, classifier: str) -> list[str]:
     """The second score, where a column may be a subject or a plain category."""
-    doubts, scale = results.about(dataset).get("doubts"), results.scale
+    doubts, scale = results.about(dataset).get("doubts", []), results.scale
     rows = results.rows("familiar", dataset) if doubts else None
     if rows is None or (own := rows[rows["classifier"] == classifier]).empty:
         return []
     mean, low, high = map(scale.score, own.iloc[0][["mean", "low", "high"]])
     new, known = new_and_known(*([each[key] for each in doubts] for key in ("column", "words")))
     return [
-        f"That is on rows {new}. On rows {known}, its {scale.label} is {mean} (95% interval: {low} to "
-        f"{high})."
+        f"That is on rows {new}. On rows {known}, its {scale.label} is {mean} (95% "
+        f"interval: {low} to {high})."
     ]
 
 
