@@ -1,10 +1,12 @@
 """Writing small files for the tests of reading, and looking into the tables that they give."""
 
 import datetime
+import json
 
 import numpy as np
 import openpyxl
 
+from fewfit.datasets.new_rows import read_like
 from fewfit.datasets.prepare import prepare
 from fewfit.specs import DatasetSpec
 
@@ -15,13 +17,22 @@ def read(path, content=None, target="y", **options):
     return prepare(DatasetSpec("table", str(path), target=target, **options), [])
 
 
+def read_later(table, path, content):
+    """A new file's rows, under the table's readings as a saved model holds them."""
+    path.write_text(content, encoding="utf-8")
+    return read_like(path, json.loads(json.dumps(table.readings)), table.schema)
+
+
 def csv_text(separator=",", **columns):
     """The columns as CSV, with a target `y` that none of them explains unless one is given."""
     height = len(next(iter(columns.values())))
     columns.setdefault("y", [("no", "yes")[bin(row).count("1") % 2] for row in range(height)])
     rows = [list(columns), *zip(*columns.values(), strict=True)]
-    quote = lambda cell: f'"{cell}"' if separator in str(cell) else str(cell)  # noqa: E731
-    return "".join(separator.join(map(quote, row)) + "\n" for row in rows)
+    return "".join(separator.join(_cell(str(c), separator) for c in row) + "\n" for row in rows)
+
+
+def _cell(text, separator):
+    return '"' + text.replace('"', '""') + '"' if separator in text else text
 
 
 def workbook(path, **sheets):
@@ -36,9 +47,10 @@ def workbook(path, **sheets):
 
 
 def cells(table, name):
-    """A column's numbers or values, with None where one is missing."""
+    """A column's numbers, values or texts, with None where one is missing."""
     place = [column.name for column in table.schema.columns].index(name)
-    values = table.schema.columns[place].values
+    column = table.schema.columns[place]
+    values = column.texts.strings if column.texts else column.values
     return [
         None if np.isnan(cell) else float(cell) if values is None else values[int(cell)]
         for cell in table.x[:, place]

@@ -9,7 +9,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900
 from fewfit.datasets.formats.detect import read_sheet
 from fewfit.errors import InputError
 from fewfit.remedies import option
-from reading import cells, labels, noted, read, workbook
+from reading import cells, days, labels, noted, read, workbook
 
 NAMES = [f"q{place}" for place in range(30)]
 DATA = [["y", *NAMES], *(["pq"[row % 2], *range(row, row + 30)] for row in range(8))]
@@ -116,3 +116,27 @@ def test_calculated_formulas_are_their_results(path, result, asks, kind):
     sheet = read_sheet(path, ["a", "twice"])
     assert sheet.columns["twice"].to_pylist() == [result] * 6
     assert not noted(sheet, "formula")
+
+
+@pytest.mark.parametrize("epoch", [CALENDAR_WINDOWS_1900, CALENDAR_MAC_1904])
+def test_dates_before_the_start_of_the_calendar(tmp_path, epoch):
+    early = [(1850, 1, 1), (1799, 3, 4, 6), (1899, 12, 1)]
+    mixed = [(1850, 1, 1), (1902, 5, 6), (1950, 1, 1)]
+    rows = [
+        [None, dt.datetime(*one), dt.date(*other), -5, dt.time(0), y]
+        for one, other, y in zip(early, mixed, "pqp", strict=True)
+    ]
+    book = workbook(tmp_path / "a.xlsx", one=[[], [None, "a", "b", "c", "d", "y"], *rows])
+    book.epoch = epoch
+    book.save(tmp_path / "a.xlsx")
+    table = read(tmp_path / "a.xlsx")
+    assert cells(table, "a") == [days(*each) for each in early]
+    assert cells(table, "b") == [days(*each) for each in mixed]
+    assert (cells(table, "c"), cells(table, "d")) == ([-5] * 3, [0] * 3)
+
+
+def test_the_date_zero_is_missing(tmp_path):
+    rows = [["a", "y"], [dt.date(1970, 1, 3), "p"], [dt.time(0), "q"]]
+    workbook(tmp_path / "a.xlsx", one=rows)
+    table = read(tmp_path / "a.xlsx")
+    assert cells(table, "a") == [2, None] and noted(table, "date zero", "row 3")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from fewfit.datasets.formats.header import HEAD, filled_rows, find_header
+from fewfit.datasets.formats.header import HEAD, NUMBER, filled_rows, find_header
 from fewfit.datasets.formats.layout import lay_out
 from fewfit.datasets.formats.text import TextFile
 from fewfit.datasets.sheets import limits
@@ -66,7 +66,10 @@ def split_rows(
             yield number, cells
             number = reader.line_num + 1
     except csv.Error:
-        pass  # a value outgrew the limit
+        raise InputError(
+            f"a value that starts in row {number} has more than {limits.MAX_LINE:,} characters, "
+            'which is the limit. Shorten it, or look there for a quote (") that is not closed.'
+        ) from None
     raise InputError(f'row {number} opens a quote (") that is not closed.')
 
 
@@ -113,6 +116,29 @@ def _first_lines(lines: Iterator[str]) -> list[str]:
     return head
 
 
+def _is_punctuation(separator: str, head: list[str]) -> bool:
+    """Whether each line is a text, in which it comes before a space, now more and now less."""
+    lines = [line for line in head if line.strip()]
+    counts = Counter(line.count(separator) for line in lines)
+    if separator not in ",;" or max(counts.values()) >= 0.9 * len(lines):
+        return False
+    text = "".join(lines)
+    is_spaced = text.count(f"{separator} ") >= 0.9 * text.count(separator)
+    parts_cells = re.search(
+        rf'{separator} ?"\w.*"({separator}|$)|"{separator}\S', text, re.MULTILINE
+    )
+    has_names = lines[0].count(" ") < 2 * lines[0].count(separator)
+    return is_spaced and not parts_cells and not has_names
+
+
+def _are_sentences(head: list[str]) -> bool:
+    """Whether lines of equally many words have few numbers, and no header of as many new words."""
+    first, *others = (line.split() for line in head if line.strip())
+    if not others or 2 * sum(any(map(NUMBER.fullmatch, words)) for words in others) > len(others):
+        return False
+    return len(first) != len(others[-1]) or not {*first}.isdisjoint(chain(*others))
+
+
 def _separator(head: list[str], wanted: Sequence[str]) -> str:
     """The one that reveals the wanted names, and then gives the most rows one width."""
 
@@ -129,8 +155,10 @@ def _separator(head: list[str], wanted: Sequence[str]) -> str:
 
     merits = {separator: merit(separator) for separator in SEPARATORS}
     best = max(SEPARATORS, key=merits.__getitem__)
+    if not merits[best][0] and _is_punctuation(best, head):
+        return "\t"  # so each line is one cell
     if merits[best][:2] == (0, 0.0):  # spaces are a last resort, since values hold them too
         named, share, _ = merit(" ")
-        if share > (0.5 if named else 0.9):
+        if share > (0.5 if named else 0.9) and (named or not _are_sentences(head)):
             return " "
     return best

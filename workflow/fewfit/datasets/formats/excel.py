@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Workbooks of Excel and LibreOffice."""
 
 import datetime
 import zipfile
@@ -19,10 +19,18 @@ from python_calamine import (
 
 from fewfit.datasets.formats.excel_formulas import uncalculated
 from fewfit.datasets.formats.excel_sheets import Glimpse, likeliest_sheet, named_sheet
-from fewfit.datasets.formats.excel_times import as_durations, may_mislead, note_half_converted
+from fewfit.datasets.formats.excel_times import (
+    as_durations,
+    early_dates,
+    may_mislead,
+    note_half_converted,
+    without_zero_dates,
+)
 from fewfit.datasets.formats.header import HEAD, filled_rows, find_header
 from fewfit.datasets.formats.layout import lay_out
+from fewfit.datasets.formats.ods_parts import Extras, Merged, checked_sheets, is_ods
 from fewfit.datasets.formats.xlsx_parts import check_unpacked
+from fewfit.datasets.sheets import limits
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 from fewfit.datasets.sheets.sheet import Row, Sheet, column_names, name_keys
 from fewfit.errors import InputError
@@ -31,8 +39,7 @@ from fewfit.remedies import option
 
 def read_workbook(path: Path, wanted: Sequence[str], notes: list[str], title: str | None) -> Sheet:
     """The sheet of that title, or else the one that is likeliest to have the wanted names."""
-    if zipfile.is_zipfile(path):
-        check_unpacked(path)
+    extras = _checked_archive(path) if zipfile.is_zipfile(path) else {}
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheet, others = _choose_sheet(book, wanted, title)
@@ -48,9 +55,19 @@ def read_workbook(path: Path, wanted: Sequence[str], notes: list[str], title: st
         )
         notes.append(advice)
     try:
-        return replace(_read(path, sheet, wanted, notes), title=sheet.name, advice=advice)
+        table = _read(path, sheet, extras.get(sheet.name, Extras()), wanted, notes)
+        return replace(table, title=sheet.name, advice=advice)
     except InputError as error:
         raise InputError(f"sheet {quoted(sheet.name)}: {error}") from None
+
+
+def _checked_archive(path: Path) -> dict[str, Extras]:
+    with zipfile.ZipFile(path) as archive:
+        limits.check_bytes(sum(part.file_size for part in archive.infolist()))
+        if is_ods(archive):
+            return checked_sheets(archive)
+        check_unpacked(archive)
+    return {}
 
 
 def _choose_sheet(
@@ -72,7 +89,9 @@ def _choose_sheet(
     return chosen, [other for other in titles if other != title]
 
 
-def _read(path: Path, sheet: CalamineSheet, wanted: Sequence[str], notes: list[str]) -> Sheet:
+def _read(
+    path: Path, sheet: CalamineSheet, extras: Extras, wanted: Sequence[str], notes: list[str]
+) -> Sheet:
     head = _head(sheet)
     if not head or sheet.start is None:
         raise InputError("it is empty.")
@@ -80,12 +99,20 @@ def _read(path: Path, sheet: CalamineSheet, wanted: Sequence[str], notes: list[s
     names = column_names(header, [])
     if zipfile.is_zipfile(path):
         _check_formulas(path, sheet, dict(enumerate(names, sheet.start[1])), wanted, notes)
-    mended = {}
-    for column, values in _columns_of_times(sheet, top).items():
-        note_half_converted(names[column], values, notes)
-        if texts := as_durations(names[column], values, notes):
-            mended[column] = texts
-    return lay_out(_rows(sheet, mended), wanted, notes, sheet.height)
+    left, times = sheet.start[1], _columns_of_times(sheet, top)
+    mended = {column - left: texts for column, texts in extras.long_times.items()}
+    kinds = {type(value) for values in times.values() for value in values.values()}
+    if datetime.time in kinds and zipfile.is_zipfile(path):
+        for column, row, date in early_dates(path, sheet.name):
+            if isinstance(times.get(column - left, {}).get(row), datetime.time):
+                times[column - left][row] = date
+                mended.setdefault(column - left, {})[row] = str(date)
+    for column, values in times.items():
+        name = names[column]
+        note_half_converted(name, values, notes)
+        if texts := as_durations(name, values, notes) or without_zero_dates(name, values, notes):
+            mended[column] = mended.get(column, {}) | texts
+    return lay_out(_rows(sheet, mended, extras.merged), wanted, notes, sheet.height)
 
 
 def _check_formulas(
@@ -126,13 +153,15 @@ def _head(sheet: CalamineSheet) -> list[Row]:
     return list(islice(filled_rows(_rows(sheet, {})), HEAD))
 
 
-def _rows(sheet: CalamineSheet, mended: dict[int, dict[int, str]]) -> Iterator[Row]:
+def _rows(
+    sheet: CalamineSheet, mended: dict[int, dict[int, str]], merged: Sequence[Merged] = ()
+) -> Iterator[Row]:
     """`mended` has, by column and row, the texts that stand in for what Excel holds."""
     if sheet.start is None:
         return
     # A cell merged down a column shows its value on each of its rows.
     continued: dict[int, list[int]] = {}
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or merged:
         if left == right and 0 <= left - sheet.start[1] < sheet.width:
             for row in range(top + 1, min(bottom + 1, sheet.start[0] + sheet.height)):
                 continued.setdefault(row, []).append(left - sheet.start[1])

@@ -2,9 +2,12 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable
+import zipfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
+from fewfit.datasets.formats.xlsx_parts import counts_from_1904, negative_cells
 from fewfit.datasets.sheets.quoting import counted, quoted
 
 # A time of 24 hours or more comes as a date, counted from the start of one of Excel's calendars.
@@ -13,6 +16,28 @@ LEAP_DAY = dt.datetime(1900, 3, 1)  # Excel counts a 29 February before it, whic
 DAY, HOUR = dt.timedelta(days=1), dt.timedelta(hours=1)
 CLOCK_HOURS = 1000  # from here on, 1000:00:00 is not read as a time
 TEXT_DATE = re.compile(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d\d(\d\d)?\b")
+
+
+def early_dates(path: Path, title: str) -> Iterator[tuple[int, int, dt.date]]:
+    """Each negative number's column, row and date. Of such a date, the library gives the time."""
+    with zipfile.ZipFile(path) as archive:
+        zero = DAY_ZERO[1904] if counts_from_1904(archive) else DAY_ZERO[1900] - DAY
+        for column, row, days in negative_cells(archive, title):
+            if days > (dt.datetime.min - zero) / DAY:
+                moment = zero + dt.timedelta(seconds=round(days * DAY.total_seconds()))
+                yield column, row, moment if moment.time() != dt.time() else moment.date()
+
+
+def without_zero_dates(name: str, values: dict[int, Any], notes: list[str]) -> dict[int, str]:
+    """By row, a blank for each 00:00:00 among dates, as a formula gives for an empty cell."""
+    zeros = [row for row, value in values.items() if value == dt.time()]
+    if not zeros or not any(isinstance(value, dt.date) for value in values.values()):
+        return {}
+    notes.append(
+        f"Column {quoted(name)}: {counted(len(zeros), 'cell')} with the date zero taken as missing "
+        f"(first: row {zeros[0]}). If they are dates before 1900, save the file as .xlsx or CSV."
+    )
+    return dict.fromkeys(zeros, "")
 
 
 def as_durations(name: str, values: dict[int, Any], notes: list[str]) -> dict[int, str]:

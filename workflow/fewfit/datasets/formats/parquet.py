@@ -1,5 +1,6 @@
 """Parquet files, whose columns declare their types."""
 
+from contextlib import suppress
 from pathlib import Path
 from textwrap import shorten
 
@@ -15,6 +16,7 @@ from fewfit.datasets.sheets.quoting import listed, printable
 from fewfit.datasets.sheets.sheet import Sheet, column_names
 from fewfit.errors import InputError
 
+TEXTS = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
 TICKS_IN_A_DAY = {"s": 86_400, "ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}
 
 
@@ -35,7 +37,8 @@ def _checked_table(path: Path) -> tuple[pa.Table, pa.Schema]:
         schema = metadata.schema.to_arrow_schema()
         names = list(dict.fromkeys(field.name for field in schema if _is_usable(field.type)))
         # Read as dictionaries, a long text that fills every row takes its room only once.
-        reader = pq.ParquetFile(file, read_dictionary=names, page_checksum_verification=True)
+        plain = [*{*names} - {field.name for field in schema if _is_list(field.type)}]
+        reader = pq.ParquetFile(file, read_dictionary=plain, page_checksum_verification=True)
         table = reader.read(names, use_threads=False)
     # Arrow trusts what it has read: a false place in a dictionary, or false UTF-8, would crash it.
     table.validate(full=True)
@@ -97,7 +100,9 @@ def _typed_column(column: pa.ChunkedArray, is_category: bool) -> tuple[pa.Chunke
         ticks = column.cast(pa.int64()).cast(pa.float64(), safe=False)
         return pc.divide(ticks, TICKS_IN_A_DAY[kind.unit]), "numeric"
     if types.is_timestamp(kind):
-        return column.cast(pa.timestamp(kind.unit)), "date"  # in UTC
+        return _clock_times(column), "date"
+    if _is_list(kind):
+        return pc.binary_join(column.cast(pa.list_(pa.string())), "|"), None
     if types.is_temporal(kind):
         return column, "date"
     if types.is_floating(kind):
@@ -107,8 +112,20 @@ def _typed_column(column: pa.ChunkedArray, is_category: bool) -> tuple[pa.Chunke
     return (column if types.is_dictionary(kind) else column.cast(pa.string())), None
 
 
+def _clock_times(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """As the clocks of its zone show them, with the offset. In UTC if the zone is unknown."""
+    if column.type.tz not in (None, "UTC"):
+        with suppress(pa.ArrowInvalid):
+            return column.cast(pa.string())
+    return column.cast(pa.timestamp(column.type.unit))
+
+
+def _is_list(kind: pa.DataType) -> bool:
+    """Of texts, such as tags."""
+    return (types.is_list(kind) or types.is_large_list(kind)) and kind.value_type in TEXTS
+
+
 def _is_usable(kind: pa.DataType) -> bool:
     if types.is_dictionary(kind):
         kind = kind.value_type
-    texts = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
-    return kind in texts or types.is_primitive(kind) or types.is_decimal(kind)
+    return kind in TEXTS or _is_list(kind) or types.is_primitive(kind) or types.is_decimal(kind)

@@ -20,6 +20,14 @@ FEWEST_BELOW = 5  # rows that show what a column holds
 QUANTITY = re.compile(r"[\W\d]*\d([\W\deTZ]*| ?[^\d/^=]{1,8})")  # 12, <0.5, 12 kg, 2024-01-31 08:00
 ASKS = ("?", "\uff1f")
 OWN_NUMBER = re.compile(r"(?<![\w^])\d+(?![\d/^])")  # as in "about 5", and not "m2" or "1/min"
+# What Orange and other tools write under a column's name, to give its type or its role.
+TYPE = re.compile(
+    r"continuous|discrete|nominal|ordinal|categor(y|ical)|factor|numeric(al)?|number|real|double"
+    r"|decimal|integer|(u?int|float)\d*|bool(ean)?|logical|binary|str(ing)?|text|object|character"
+    r"|(var)?char(\(\d+\))?|date|time|datetime(64.*)?|timestamp|class|meta|ignore|weight|target"
+    r"|feature|[cdstmiw]",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -47,30 +55,59 @@ def count_subheaders(header: list[str], rows: list[Row], notes: list[str]) -> in
     table = [[cell.strip() for cell in cells[:WIDEST]] for _, cells in rows]
     names = [name.strip() for name in header[:WIDEST]]
     table[1:] = takewhile(lambda cells: cells != names, table[1:])  # a second export has its own
-    likenesses = []
-    for count in range(min(MOST, len(table) - 1), 0, -1):
-        below = table[count:]
-        likenesses = [_compare(table[0], names, below)]
-        if not likenesses[0].fitting:
-            likenesses += [_compare(cells, names, below) for cells in table[1:count]]
-        all_odd = all(each.odd and not each.fitting for each in likenesses)
-        is_sure = len(below) >= FEWEST_BELOW or sum(each.captions for each in likenesses) > 1
-        if all_odd and is_sure and likenesses[-1].is_header:
-            for number, cells in rows[:count]:
-                notes.append(
-                    f"Left out row {number}: it looks like units or a further header, "
-                    f"with {_example(cells)}."
-                )
-            return count
-    if likenesses and likenesses[0].odd > max(1, 3 * likenesses[0].fitting):
+    counts = range(min(MOST, len(table) - 1), 0, -1)
+    count = next((each for each in counts if _are_headers(table[:each], names, table[each:])), 0)
+    for number, cells in rows[:count]:
         notes.append(
-            f"Row {rows[0][0]} is unlike the rows below it, with {_example(rows[0][1])}. "
-            "It was kept as data. If it is part of the header, delete it."
+            f"Left out row {number}: it looks like units or a further header, "
+            f"with {_example(cells)}."
         )
-    return 0
+    if counts and not count:
+        first = compare(table[0], names, table[1:])
+        if first.odd > max(1, 3 * first.fitting):
+            notes.append(
+                f"Row {rows[0][0]} is unlike the rows below it, with {_example(rows[0][1])}. "
+                "It was kept as data. If it is part of the header, delete it."
+            )
+    return count
 
 
-def _compare(cells: list[str], names: list[str], below: list[list[str]]) -> Likeness:
+def _are_headers(top: list[list[str]], names: list[str], below: list[list[str]]) -> bool:
+    others = [cells for cells in top if not _names_types(cells, below)]
+    if not others:  # one word alone may well be a value
+        return sum(bool(cell) for cells in top for cell in cells) > 1
+    likenesses = []
+    for cells in others:
+        likenesses.append(compare(cells, names, below))
+        if likenesses[-1].fitting or not likenesses[-1].odd:
+            return False
+    if all(map(_has_only_units, others, likenesses)):
+        return True
+    is_sure = len(below) >= FEWEST_BELOW or sum(each.captions for each in likenesses) > 1
+    return is_sure and (likenesses[-1].is_header or others[-1] is not top[-1])
+
+
+def _names_types(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether each cell is a type or a role that its column lacks, or lists the column's values."""
+    if not any(map(TYPE.fullmatch, cells)):
+        return False
+    columns = zip_longest(*below, fillvalue="")
+    pairs = [
+        (cell, {*column}) for cell, column in zip(cells, columns, strict=False) if not _is_gap(cell)
+    ]
+    types = [(cell, values) for cell, values in pairs if TYPE.fullmatch(cell)]
+    lists = [cell for cell, values in pairs if " " in cell and values <= {*cell.split(), *MISSING}]
+    is_sure = len(below) >= FEWEST_BELOW or any(len(cell) > 1 for cell, _ in types)
+    are_new = 2 * sum(cell not in values for cell, values in types) > len(types)
+    return len(types) + len(lists) == len(pairs) and is_sure and are_new
+
+
+def _has_only_units(cells: list[str], likeness: Likeness) -> bool:
+    """Words above numbers and nothing else would give nothing to learn from, or to predict by."""
+    return len(cells) > 1 and likeness.words == sum(not _is_gap(cell) for cell in cells)
+
+
+def compare(cells: list[str], names: list[str], below: list[list[str]]) -> Likeness:
     likeness = Likeness()
     in_row = Counter(cells)
     for cell, name, column in zip(cells, names, zip_longest(*below, fillvalue=""), strict=False):

@@ -18,6 +18,7 @@ from fewfit.remedies import option
 GZIP = b"\x1f\x8b"
 PIECE = 2**20
 CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
+LINE_BREAK = re.compile(rb"[\r\n]")
 NOT_UTF8 = (
     "The file is not UTF-8, so it was read as Windows-1252. If its letters look wrong, name its "
     f"encoding, such as {option('encoding', 'gbk')} for Chinese or "
@@ -56,10 +57,9 @@ def open_text(path: Path, notes: list[str], named: str | None = None) -> TextFil
         while piece := file.read(PIECE):
             size, last = size + len(piece), piece
             bad_line = bad_line or _bad_line(decoder, piece, feeds)
+            unbroken = _unbroken(unbroken, piece, max(feeds, returns) + 1)
             feeds += piece.count(b"\n")
             returns += 0 if feeds else piece.count(b"\r")
-            unbroken = 0 if b"\n" in piece or b"\r" in piece else unbroken + len(piece)
-            limits.check(unbroken, limits.MAX_LINE, "bytes in one line")
             limits.check_bytes(size)
             limits.check_shape(max(feeds, returns) - 1, 1)
     advice = f"The file was read with {option('encoding', named)}." if named else ""
@@ -76,6 +76,14 @@ def open_text(path: Path, notes: list[str], named: str | None = None) -> TextFil
         notes.append(NOT_UTF8)
     unfinished = not last.rstrip(b"\0").endswith((b"\n", b"\r"))
     return TextFile(path, encoding, max(feeds, returns) + unfinished, advice)
+
+
+def _unbroken(before: int, piece: bytes, line: int) -> int:
+    """The bytes since the last line break. The piece starts `before` bytes into that line."""
+    first = LINE_BREAK.search(piece)
+    length = before + (first.start() if first else len(piece))
+    limits.check(length, limits.MAX_LINE, "bytes in one line", f"Shorten or delete row {line}.")
+    return len(piece) - 1 - max(piece.rfind(b"\n"), piece.rfind(b"\r")) if first else length
 
 
 def _known(encoding: str) -> str:

@@ -3,7 +3,6 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,6 +12,11 @@ from fewfit.errors import InputError
 
 PIECE = 2**22
 CELL_WITH_VALUE = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
+NEGATIVE_CELL = re.compile(
+    rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*>\s*"""
+    rb"""(?:<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*<[^>]*>)\s*)?"""
+    rb"""<(?:\w+:)?v>(-[1-9]\d{0,5}(?:\.\d+)?)<"""
+)
 SHARED_TEXT_USE = re.compile(rb"""\bt=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 SHARED_TEXT_START = re.compile(rb"<(?:\w+:)?si[ >/]")
 
@@ -41,6 +45,19 @@ def asks_for_calculation(archive: zipfile.ZipFile) -> bool:
     return any(setting.get("fullCalcOnLoad") in ("1", "true") for setting in settings)
 
 
+def counts_from_1904(archive: zipfile.ZipFile) -> bool:
+    settings = _elements(archive, "xl/workbook.xml", "workbookPr")
+    return any(setting.get("date1904") in ("1", "true") for setting in settings)
+
+
+def negative_cells(archive: zipfile.ZipFile, title: str) -> Iterator[tuple[int, int, float]]:
+    """The column from 0, the row from 1 and the number of each cell from -1 to -999,999."""
+    part = worksheet_part(archive, title)
+    for piece in pieces_of(archive, part) if part else ():
+        for letters, row, number in NEGATIVE_CELL.findall(piece):
+            yield column_number(letters) - 1, int(row), float(number)
+
+
 def _elements(archive: zipfile.ZipFile, ending: str, tag: str) -> list[ElementTree.Element]:
     part = part_named(archive, ending)
     try:
@@ -49,22 +66,20 @@ def _elements(archive: zipfile.ZipFile, ending: str, tag: str) -> list[ElementTr
         return []
 
 
-def check_unpacked(path: Path) -> None:
+def check_unpacked(archive: zipfile.ZipFile) -> None:
     """Refuse a workbook past the limits before the library, which holds a sheet whole, opens it."""
-    with zipfile.ZipFile(path) as archive:
-        parts = archive.infolist()
-        if part_named(archive, "workbook.xml") is None:
-            raise InputError(
-                "it is an archive but not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV."
-            )
-        limits.check_bytes(sum(part.file_size for part in parts))
-        text_sizes = np.zeros(1, dtype=np.int64)
-        for part in parts:
-            if part.filename.lower().endswith("sharedstrings.xml"):
-                text_sizes = _shared_text_sizes(pieces_of(archive, part))
-        for part in parts:
-            if "worksheets/" in part.filename.lower():
-                _check_worksheet(pieces_of(archive, part), text_sizes)
+    if part_named(archive, "workbook.xml") is None:
+        raise InputError(
+            "it is an archive but not an .xlsx workbook, nor an .ods one. Unpack it, or save it "
+            "as .xlsx or CSV."
+        )
+    text_sizes = np.zeros(1, dtype=np.int64)
+    for part in archive.infolist():
+        if part.filename.lower().endswith("sharedstrings.xml"):
+            text_sizes = _shared_text_sizes(pieces_of(archive, part))
+    for part in archive.infolist():
+        if "worksheets/" in part.filename.lower():
+            _check_worksheet(pieces_of(archive, part), text_sizes)
 
 
 def _check_worksheet(pieces: Iterator[bytes], text_sizes: np.ndarray) -> None:
@@ -76,8 +91,7 @@ def _check_worksheet(pieces: Iterator[bytes], text_sizes: np.ndarray) -> None:
         uses = np.array(SHARED_TEXT_USE.findall(piece), dtype=np.int64)
         size += int(text_sizes.take(uses, mode="clip").sum())
         limits.check_bytes(size)
-        advice = "Clear any stray cell far from the table, or save it as CSV."
-        limits.check(height * width, limits.MAX_WORKBOOK_CELLS, "cells in one sheet", advice)
+        limits.check_worksheet(height, width)
 
 
 def _shared_text_sizes(pieces: Iterator[bytes]) -> np.ndarray:
@@ -91,11 +105,12 @@ def _shared_text_sizes(pieces: Iterator[bytes]) -> np.ndarray:
 
 
 def pieces_of(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
-    """A part's XML in pieces that are cut between tags."""
+    """A part's XML in pieces that are cut between rows, or else between tags."""
     rest = b""
     with archive.open(part) as file:
         while piece := file.read(PIECE):
-            cut = piece.rfind(b">") + 1 or len(piece)
+            end = b"row>" if b"row>" in piece else b">"
+            cut = piece.rfind(end) + len(end) if end in piece else len(piece)
             yield rest + piece[:cut]
             rest = piece[cut:]
     yield rest

@@ -96,6 +96,8 @@ def _saved_cells(sheet: Sheet, table: Sheet, target: str) -> dict[str, pa.Chunke
     headings = names_in_round(table.columns, target)
     taken = {_column(sheet, name) for name in (ROW, PICKED, target)}
     found = {name: _column(sheet, heading) for name, heading in headings.items()}
+    for name in found.keys() & table.first_row:  # a round may have taken that row for the header
+        found[name] = found[name] or _column(sheet, table.first_row[name])
     saved = {name: sheet.columns[own] for name, own in found.items() if own and own not in taken}
     # Cells that are the same on nearly every line would fit any order of the rows.
     lines = Counter(zip(*(column.to_pylist() for column in saved.values()), strict=True))

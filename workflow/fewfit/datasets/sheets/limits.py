@@ -24,5 +24,10 @@ def check_shape(rows: int, columns: int) -> None:
     check(rows * columns, MAX_CELLS, "cells", "Use a sample of its rows.")
 
 
+def check_worksheet(rows: int, columns: int) -> None:
+    advice = "Clear any stray cell far from the table, or save it as CSV."
+    check(rows * columns, MAX_WORKBOOK_CELLS, "cells in one sheet", advice)
+
+
 def check_bytes(count: int) -> None:
     check(count, MAX_BYTES, "bytes of content", "Use a sample of its rows.")

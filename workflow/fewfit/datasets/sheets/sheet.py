@@ -29,6 +29,8 @@ class Sheet:
     separator: str = ""
     title: str = ""  # of the worksheet
     advice: str = ""  # for an error on an absent column: how else the file could be read
+    subheaders: list[dict[str, str]] = field(default_factory=list)  # rows of units and the like
+    first_row: dict[str, str] = field(default_factory=dict)  # as names, if there is no header
 
     def cells(self, name: str) -> Cells:
         return Cells.of(name, self.columns[name], self.row_numbers, self.declared.get(name))
@@ -51,7 +53,8 @@ class Sheet:
         if len(alike) == 1:
             return alike[0]
         hint = did_you_mean(name, self.columns) or f" The columns are {listed([*self.columns], 8)}."
-        if any(other.lstrip("-").replace(".", "", 1).isdigit() for other in self.columns):
+        is_numbered = any(other.lstrip("-").replace(".", "", 1).isdigit() for other in self.columns)
+        if is_numbered or self.first_row:
             hint += " The first row must name the columns."
         raise InputError(f"no column named {quoted(name)}.{hint} {self.advice}".rstrip())
 
