@@ -41,7 +41,7 @@ def test_missing_holds_in_every_column_and_the_target(path):
     assert cells(table, "code") == ["0999", "0123", None, "0123", "0123"]
     assert labels(table) == ["a", "b", "a", "b", "a"]
     assert noted(table, "8 cells", '"age", "town", "code", "y"')
-    assert noted(read(path, missing=["777"]), 'No cell holds "777"')
+    assert noted(read(path, missing=["777"], nominal=["y"]), 'No cell holds "777"')
 
 
 def test_missing_holds_in_typed_files(tmp_path):
@@ -167,9 +167,9 @@ def test_zones_as_forms_and_browsers_write_them(path):
         (["1,2", "1,3", "2,3", "2,4", "3,4", "4"], "22"),
     ],
 )
-def test_lists_of_answers_are_values(path, texts, other):
+def test_lists_of_answers_are_tags(path, texts, other):
     table = read(path, csv_text(a=texts * 4, b=[other] * 4 * len(texts)))
-    assert cells(table, "a") == texts * 4
+    assert cells(table, "a") == [" ".join(sorted(text.split(","))) for text in texts * 4]
     assert noted(table, f'"{texts[0]}" in row 2', "list of answers", option("numeric", "a"))
 
 

@@ -15,7 +15,14 @@ from text_tables import messages, table_of
 
 ROWS = np.arange(60)
 WORDS = ["red", "old", "big", "shy", "wet", "new", "odd", "raw"]
-AWKWARD = ['She said "no", twice', "two\nlines,\n\nand a gap", "😀  ", "=1+1", "a;b\tc", "<b>x</b>"]
+AWKWARD = [
+    'She said "no", twice',
+    "two\nlines,\n\nand a gap",
+    "é  ",
+    "=1+1",
+    "a;b\tc",
+    "a <b and c> d",
+]
 
 
 def kinds_of_text(table):

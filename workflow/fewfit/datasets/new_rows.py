@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from fewfit.arrays import Bools, Floats
 from fewfit.datasets.columns.bounds import with_bounds
 from fewfit.datasets.columns.choices import Reading
+from fewfit.datasets.columns.cycles import cycle_cells
 from fewfit.datasets.columns.dates import read_dates
 from fewfit.datasets.columns.habits import Habits
 from fewfit.datasets.columns.matching import match_values, note_respelt, truths
 from fewfit.datasets.columns.missing import without_missing
-from fewfit.datasets.columns.moments import as_dates
+from fewfit.datasets.columns.moments import as_dates, by_own_clock
 from fewfit.datasets.columns.nominals import among, read_nominal
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.columns.quantities import as_numbers
@@ -20,7 +22,8 @@ from fewfit.datasets.columns.ranges import note_far
 from fewfit.datasets.columns.text import read_texts
 from fewfit.datasets.encoded import Encoded, WithTexts
 from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
-from fewfit.datasets.sheets.cells import Cells
+from fewfit.datasets.formats.stacked import plain_name
+from fewfit.datasets.sheets.cells import Cells, matches
 from fewfit.datasets.sheets.quoting import abridged, counted, listed, quoted
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import NewValues, Takes
@@ -57,7 +60,8 @@ def read_like(
     encoding: str | None = None,
 ) -> NewRows:
     """The file may lack the target, and may have other columns or another order or format."""
-    path, wanted = Path(path), [column.name for column in schema.columns]
+    sources = {reading["name"]: reading["from"] for reading in readings if "from" in reading}
+    path, wanted = Path(path), [sources.get(column.name, column.name) for column in schema.columns]
     with about(path.name if path.is_file() else path):
         table = read_sheet(path, wanted, sheet=sheet, encoding=encoding)
         with about_worksheet(table):
@@ -65,22 +69,34 @@ def read_like(
 
 
 def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes | None) -> NewRows:
-    rules = {reading["name"]: reading for reading in readings}
-    found = _find_columns(sheet, [*dict.fromkeys([*rules, *(c.name for c in schema.columns)])])
-    _check_present(sheet, schema, found)
-    used = {found[column.name]: rules.get(column.name, {}) for column in schema.columns}
+    cycles = {reading["name"]: reading for reading in readings if "from" in reading}
+    rules = {reading["name"]: reading for reading in readings if "from" not in reading}
+    needed = [column.name for column in schema.columns if column.name not in cycles]
+    found = _find_columns(sheet, [*dict.fromkeys([*rules, *needed])])
+    _check_present(sheet, needed, found)
+    dated = [*dict.fromkeys(rule["from"] for rule in cycles.values() if rule["from"] in found)]
+    used = {found[name]: rules.get(name, {}) for name in needed + dated}
+    sheet = _without_subheaders(sheet, used)
     features = _features(sheet, used)
     habits = Habits(features, used)
     notes: list[str] = []
-    new_values, texts = {}, {}
+    new_values, texts, derived = {}, {}, {}
+    moments = {
+        name: _moments(features.cells(found[name]), rules[name], habits, notes) for name in dated
+    }
     x = np.empty((len(sheet.row_numbers), len(schema.columns)))
     for place, column in enumerate(schema.columns):
+        if rule := cycles.get(column.name):
+            clock = _clock_for(rule, moments.get(rule["from"]), len(x), notes)
+            x[:, place], derived[column.name] = cycle_cells(clock, rule)
+            continue
         cells, rule = features.cells(found[column.name]), rules.get(column.name, {})
         if column.texts:
-            strings, x[:, place] = read_texts(features, cells.name)
+            strings, x[:, place] = read_texts(features, cells.name, rule)
             texts[place] = replace(column, texts=Texts(strings, column.texts.model, passing=True))
         elif column.values is None:
-            x[:, place] = _quantities(cells, rule, habits, notes)
+            known = moments.get(column.name)
+            x[:, place] = known.days if known else _quantities(cells, rule, habits, notes)
             note_far(cells, x[:, place], rule, notes)
         else:
             x[:, place], unseen = match_values(cells, column.values, rule, notes)
@@ -102,6 +118,8 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
     if texts:
         x = x.view(WithTexts)
         x.columns = texts
+    sheet = replace(sheet, columns=sheet.columns | derived)
+    found |= {name: name for name in derived}
     return NewRows(
         x, sheet.row_numbers, ids, sheet.notes + abridged(notes), new_values, sheet, found
     )
@@ -123,12 +141,28 @@ def _find_columns(sheet: Sheet, names: list[str]) -> dict[str, str]:
     return found
 
 
-def _check_present(sheet: Sheet, schema: Schema, found: dict[str, str]) -> None:
-    absent = [column.name for column in schema.columns if column.name not in found]
+def _check_present(sheet: Sheet, needed: list[str], found: dict[str, str]) -> None:
+    absent = [name for name in needed if name not in found]
     if absent:
         hint = did_you_mean(absent[0], sorted(sheet.columns.keys() - found.values()))
         cause = f"no column named {listed(absent)}, which the model needs.{hint}"
         raise InputError(f"{cause} {sheet.advice}".rstrip())
+
+
+def _without_subheaders(sheet: Sheet, used: dict[str, Reading]) -> Sheet:
+    """Training's rows of units. A short file, or one with no target, may not show what they are."""
+    known = zip(*(rule.get("subheaders", []) for rule in used.values()), strict=False)
+    headers = {row for cells in known if any(row := tuple(map(plain_name, cells)))}
+    count, notes = 0, list(sheet.notes)
+    while count < min(len(headers), len(sheet.row_numbers) - 1):
+        if tuple(plain_name(str(sheet.columns[name][count])) for name in used) not in headers:
+            break
+        notes.append(
+            f"Left out row {sheet.row_numbers[count]}: it holds units or a further header, as in "
+            "training."
+        )
+        count += 1
+    return replace(sheet.keep(np.arange(len(sheet.row_numbers)) >= count), notes=notes)
 
 
 def _features(sheet: Sheet, used: dict[str, Reading]) -> Sheet:
@@ -140,11 +174,34 @@ def _features(sheet: Sheet, used: dict[str, Reading]) -> Sheet:
     return without_missing(features, [*spellings], [])
 
 
+class Moments(NamedTuple):
+    days: Floats  # in UTC
+    clock: Floats  # as written
+    has_times: bool
+
+
+def _moments(cells: Cells, rule: Reading, habits: Habits, notes: list[str]) -> Moments:
+    dates = read_dates(cells)
+    _check_kind(cells, dates.read, rule, "dates")
+    days = as_dates(cells, dates, habits, notes, rule)[0]
+    has_times = matches(cells.texts, ":").any() or not cells.filled.any()
+    return Moments(days, by_own_clock(cells, dates, days), bool(has_times))
+
+
+def _clock_for(rule: Reading, moments: Moments | None, rows: int, notes: list[str]) -> Floats:
+    """A file may lack the column that only put the training rows in order."""
+    if moments and (moments.has_times or rule["cycle"] != "hour"):
+        return moments.clock
+    lack = "has dates without times" if moments else "is not in the file"
+    notes.append(
+        f"Column {quoted(rule['from'])} {lack}, so its {rule['cycle']} was taken as missing."
+    )
+    return np.full(rows, np.nan)
+
+
 def _quantities(cells: Cells, rule: Reading, habits: Habits, notes: list[str]) -> Floats:
     if rule.get("kind") == "date":
-        dates = read_dates(cells)
-        _check_kind(cells, dates.read, rule, "dates")
-        return as_dates(cells, dates, habits, notes, rule)[0]
+        return _moments(cells, rule, habits, notes).days
     numerals = read_numerals(cells, rule.get("unit", ""))
     if rule.get("bounds"):
         numerals = with_bounds(cells, numerals, rule["unit"])

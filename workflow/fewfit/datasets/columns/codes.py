@@ -115,7 +115,7 @@ def guess_lists(cells: Cells, beside_points: bool) -> Choice:
     cell = f"Column {quoted(cells.name)}: {cells.example(matches(cells.texts, ','))} was read as"
     if found:
         advice = f"If the comma marks decimals, add {option('numeric', cells.name)}."
-        return Choice(True, f"{cell} a list of answers, and each list as one value. {advice}")
+        return Choice(True, f"{cell} a list of answers. {advice}")
     if beside_points:
         advice = f"If it is a list of answers, add {option('nominal', cells.name)}."
         reason = "though other columns have decimal points"

@@ -50,6 +50,7 @@ class Dates:
     only_time: Bools
     two_parts: Bools  # a time such as 40:37, which `days` takes for hours and minutes
     named_zone: Bools  # a zone such as CST, which gives no offset
+    ahead: Floats  # of UTC, in days
 
     @property
     def read(self) -> Bools:
@@ -94,13 +95,16 @@ def read_dates(cells: Cells) -> Dates:
         shaped = shaped & matches(texts, MOMENT)
     if not shaped.any():
         nothing = np.full(len(shaped), np.nan)
-        return Dates(dict.fromkeys(ORDERED_FORMS, nothing), nothing, *[shaped] * 5)
+        days_of_none = dict.fromkeys(ORDERED_FORMS, nothing)
+        return Dates(days_of_none, nothing, shaped, shaped, shaped, shaped, shaped, nothing)
     parts = pc.extract_regex(texts.filter(shaped), MOMENT)
     dates, zones = (parts.field(name).dictionary_encode() for name in ("date", "zone"))
     words, places = _words(dates.dictionary), dates.indices.to_numpy()
     offsets = np.array([_minutes_east(zone) for zone in zones.dictionary.to_pylist()])
     offsets = offsets[zones.indices.to_numpy()]
     time = _time_of_day(parts, np.nan_to_num(offsets))
+    ahead = np.zeros(len(shaped))
+    ahead[shaped] = np.nan_to_num(offsets) / (24 * 60)
 
     def days(of_words: Floats) -> Floats:
         result = np.full(len(shaped), np.nan)
@@ -128,6 +132,7 @@ def read_dates(cells: Cells) -> Dates:
         flags(only_time),
         flags(only_time & ends_early & _equals(parts, "zone", "")),
         flags(np.isnan(offsets)),
+        ahead,
     )
 
 

@@ -1,6 +1,7 @@
 """Telling the columns that name a row, or hold prose, from those that describe it."""
 
 import re
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +25,7 @@ SAMPLE = 1_000  # texts
 
 
 def is_named_as_id(name: str) -> bool:
-    return bool(ID_NAME.search(_words(name)))
+    return bool(ID_NAME.search(plain_words(name)))
 
 
 def numbers_are_ids(name: str, numbers: Floats) -> bool:
@@ -35,7 +36,7 @@ def numbers_are_ids(name: str, numbers: Floats) -> bool:
     distinct = len(np.unique(numbers))
     if distinct == len(numbers) and count_rows(numbers):
         return True
-    if distinct == len(numbers) >= FEWEST_ROWS and LOOSE_ID_NAME.search(_words(name)):
+    if distinct == len(numbers) >= FEWEST_ROWS and LOOSE_ID_NAME.search(plain_words(name)):
         return True
     return is_named_as_id(name) and _seldom_repeat(distinct, len(numbers))
 
@@ -72,7 +73,8 @@ def _seldom_repeat(distinct: int, rows: int) -> bool:
     return distinct == rows or distinct > max(FEWEST_ROWS, rows / ROWS_IN_A_CATEGORY)
 
 
-def _words(name: str) -> str:
-    """customerID, Customer_Id and "customer id" alike."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+def plain_words(name: str) -> str:
+    """customerID, Customer_Id and "customer id" alike, and without accents."""
+    bare = normalize("NFC", re.sub("[\u0300-\u036f]", "", normalize("NFD", name)))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare)
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))

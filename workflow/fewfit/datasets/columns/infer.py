@@ -8,9 +8,9 @@ from fewfit.arrays import Floats
 from fewfit.datasets.columns import codes, identifiers
 from fewfit.datasets.columns.bounds import are_bands, with_bounds
 from fewfit.datasets.columns.choices import Choice, Reading, recorded
-from fewfit.datasets.columns.dates import read_dates
+from fewfit.datasets.columns.dates import Dates, read_dates
 from fewfit.datasets.columns.habits import Habits
-from fewfit.datasets.columns.moments import as_dates
+from fewfit.datasets.columns.moments import as_dates, by_own_clock
 from fewfit.datasets.columns.nominals import Nominal, note_merged, read_nominal, value_keys
 from fewfit.datasets.columns.numerals import Numerals, read_numerals
 from fewfit.datasets.columns.quantities import as_numbers
@@ -32,6 +32,7 @@ class Feature:
     x: Floats | None = None  # None for a column that is left out
     values: tuple[str, ...] | None = None
     texts: Texts | None = None
+    clock: Floats | None = None  # of dates: as `x`, but not taken to UTC
 
 
 def left_out(name: str, kind: str, detail: str) -> Feature:
@@ -57,8 +58,7 @@ def _by_form(cells: Cells, habits: Habits, notes: list[str]) -> Feature:
         return _digits(cells, numerals, habits, notes)
     dates = read_dates(cells)
     if cells.declared == "date" or fills(cells, dates.read):
-        x, reading = as_dates(cells, dates, habits, notes)
-        return Feature(reading, x)
+        return _dates(cells, dates, habits, notes)
     if codes.are_pairs(cells):
         return _pairs(cells, notes)
     exact = codes.have_decimal_parts(cells) and bool(codes.twins(cells).any())
@@ -72,13 +72,18 @@ def _by_form(cells: Cells, habits: Habits, notes: list[str]) -> Feature:
     return feature
 
 
+def _dates(cells: Cells, dates: Dates, habits: Habits, notes: list[str]) -> Feature:
+    x, reading = as_dates(cells, dates, habits, notes)
+    return Feature(reading, x, clock=by_own_clock(cells, dates, x))
+
+
 def _digits(cells: Cells, numerals: Numerals, habits: Habits, notes: list[str]) -> Feature:
     """A column whose texts read as numbers, though they may be ids or codes."""
     if (long := codes.guess_long_codes(cells, numerals)).value:
         feature = _words(cells, notes)
         return feature if feature.x is None else _with_choice(feature, "codes", long, notes)
     if identifiers.numbers_are_ids(cells.name, numerals.values(None)[cells.codes]):
-        return _id(cells, int(numerals.read.sum()), cells.rows_with(numerals.read), notes)
+        return id_column(cells, int(numerals.read.sum()), cells.rows_with(numerals.read), notes)
     are_codes = Choice(False) if cells.declared else codes.guess_codes(cells, numerals)
     if are_codes.value:
         feature = _words(cells, notes, _has_dotted_codes(cells))
@@ -98,14 +103,13 @@ def numeric_column(cells: Cells, habits: Habits, notes: list[str]) -> Feature:
     """A column that the user says holds numbers, or dates."""
     numerals, dates = with_bounds(cells, read_numerals(cells)), read_dates(cells)
     if cells.rows_with(dates.read) > cells.rows_with(numerals.read):
-        x, reading = as_dates(cells, dates, habits, notes)
-    elif numerals.read.any() or not numerals.strays.any():
-        x, reading = as_numbers(cells, numerals, habits, notes)
-    else:
+        return _dates(cells, dates, habits, notes)
+    if numerals.strays.any() and not numerals.read.any():
         raise InputError(
             f"column {quoted(cells.name)} should hold numbers or dates, but has only values such "
             f"as {cells.example(numerals.strays)}."
         )
+    x, reading = as_numbers(cells, numerals, habits, notes)
     return Feature(reading, x)
 
 
@@ -154,7 +158,7 @@ def _words(cells: Cells, notes: list[str], exact: bool = False) -> Feature:
         )
         return left_out(name, "text", f"left out: free text, {distinct:,} different")
     if rows and identifiers.texts_are_ids(name, distinct, rows):
-        return _id(cells, distinct, rows, notes)
+        return id_column(cells, distinct, rows, notes)
     if distinct > MANY_VALUES and cells.declared is None:
         return _pooled(cells, nominal, exact, notes)
     # A file may declare both Aa and aa, and then the next file's must be told apart too.
@@ -162,8 +166,13 @@ def _words(cells: Cells, notes: list[str], exact: bool = False) -> Feature:
     return _nominal(cells, nominal, len(keys.unique()) < len(keys), exact, notes)
 
 
-def _id(cells: Cells, distinct: int, rows: int, notes: list[str]) -> Feature:
-    found = f"{counted(distinct, 'value')} in {counted(rows, 'row')}"
+def id_column(
+    cells: Cells, distinct: int, rows: int, notes: list[str], content: str = ""
+) -> Feature:
+    """`content` says what it holds, if that identifies a person."""
+    found = (
+        f"{content}, " * bool(content) + f"{counted(distinct, 'value')} in {counted(rows, 'row')}"
+    )
     advice = f"To use it, add {option('nominal', cells.name)} or {option('numeric', cells.name)}."
     if distinct < rows:
         advice += (

@@ -1,5 +1,7 @@
 """A column of dates or times, with every doubt in it settled and recorded."""
 
+import numpy as np
+
 from fewfit.arrays import Floats
 from fewfit.datasets.columns import date_guesses as guesses
 from fewfit.datasets.columns.choices import Choice, Reading, recorded
@@ -47,6 +49,11 @@ def as_dates(
         way = "year first" if year_first.value else order.value
         details = [extent(days, shown_day), "as days since 1970", *([way] if way else [])]
     return finished_column(cells, "date", days, strays, details, record)
+
+
+def by_own_clock(cells: Cells, dates: Dates, x: Floats) -> Floats:
+    """Each row's moment as it was written, and not in UTC as in `x`. NaN if it has no date."""
+    return x + np.where(dates.only_time, np.nan, dates.ahead)[cells.codes]
 
 
 def _kept(cells: Cells, stored: object, guess: Choice) -> Choice:

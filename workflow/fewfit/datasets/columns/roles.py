@@ -4,44 +4,44 @@ import numpy as np
 import pyarrow as pa
 
 from fewfit.arrays import Bools, Floats, Ints
-from fewfit.datasets.columns import identifiers
 from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.columns.codes import twins
 from fewfit.datasets.columns.dates import read_dates
 from fewfit.datasets.columns.habits import Habits
-from fewfit.datasets.columns.infer import is_taken_as_written, numeric_column
+from fewfit.datasets.columns.identifiers import texts_are_ids
+from fewfit.datasets.columns.infer import Feature, is_taken_as_written, numeric_column
 from fewfit.datasets.columns.nominals import Nominal, places_in, read_nominal, value_keys
-from fewfit.datasets.columns.numerals import read_numerals
+from fewfit.datasets.columns.targets import check_classes
 from fewfit.datasets.sheets import limits
-from fewfit.datasets.sheets.cells import Cells, fills, tidy
+from fewfit.datasets.sheets.cells import Cells, tidy
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 from fewfit.errors import InputError
 from fewfit.remedies import option
 
-MANY_NUMBERS = 20  # a numeric target with more values than this may be a measurement
-MANY_FRACTIONS = 10
 
+def read_labels(cells: Cells, is_nominal: bool, is_known: bool = False) -> Nominal:
+    """`is_nominal`: the user said that the target is nominal, so its values are the classes.
 
-def read_labels(cells: Cells, is_nominal: bool) -> Nominal:
-    """`is_nominal`: the user said that the target is nominal, so its values are the classes."""
+    `is_known`: they are those of a built-in data set.
+    """
     exact = is_nominal and bool(twins(cells).any())
     labels = read_nominal(cells, is_nominal and is_taken_as_written(cells), exact)
-    name, distinct = quoted(cells.name), len(labels.values)
-    if not is_nominal and not isinstance(cells.declared, tuple):
-        rows = int((labels.codes >= 0).sum())
-        if _is_measurement(cells, distinct, rows):
-            raise InputError(
-                f"the target {name} has {distinct:,} different numbers, so it looks like a "
-                "measurement and not classes. Cut it into classes, or add "
-                f"{option('nominal', cells.name)}."
-            )
-        if identifiers.texts_are_ids("", distinct, rows):
-            raise InputError(
-                f"the target {name} has {distinct:,} different values in {rows:,} rows, so it "
-                "does not look like classes. Is it the right column?"
-            )
-    limits.check(distinct, limits.MAX_CLASSES, f"classes in {name}", "Merge the rarer ones.")
+    if not (is_nominal or is_known or isinstance(cells.declared, tuple)):
+        check_classes(cells.name, labels, cells.row_numbers)
+        _check_repeats(cells.name, labels)
+    what = f"classes in {quoted(cells.name)}"
+    limits.check(len(labels.values), limits.MAX_CLASSES, what, "Merge the rarer ones.")
     return labels
+
+
+def _check_repeats(name: str, labels: Nominal) -> None:
+    distinct, rows = len(labels.values), int((labels.codes >= 0).sum())
+    if texts_are_ids("", distinct, rows):
+        raise InputError(
+            f"the target {quoted(name)} has {distinct:,} different values in {rows:,} rows, so it "
+            f"does not look like classes. Is it the right column? If so, add "
+            f"{option('nominal', name)}."
+        )
 
 
 def note_unlabelled(cells: Cells, labels: Nominal, notes: list[str]) -> None:
@@ -76,7 +76,7 @@ def read_groups(cells: Cells, notes: list[str]) -> Ints:
     return groups
 
 
-def read_times(cells: Cells, habits: Habits, notes: list[str]) -> Floats:
+def read_times(cells: Cells, habits: Habits, notes: list[str]) -> Feature:
     """A wrong order of rows would let the future into training, so here nothing is guessed."""
     feature = numeric_column(cells, habits, notes)
     assert feature.x is not None
@@ -87,7 +87,7 @@ def read_times(cells: Cells, habits: Habits, notes: list[str]) -> Floats:
         raise InputError(f"the time column {name} has no values.")
     if untimed.any():
         notes.append(f"Left out {_rows(cells, untimed)} with no time in {name}.")
-    return feature.x
+    return feature
 
 
 def _check_order(cells: Cells, reading: Reading) -> None:
@@ -110,17 +110,6 @@ def _refuse_if_unlike(cells: Cells, rivals: list[Floats], doubt: str) -> None:
         raise InputError(
             f"in the time column {quoted(cells.name)}, {doubt}. Save the dates like 2024-01-31."
         )
-
-
-def _is_measurement(cells: Cells, distinct: int, rows: int) -> bool:
-    if distinct <= MANY_FRACTIONS:
-        return False
-    numerals = read_numerals(cells)
-    if not fills(cells, numerals.read):
-        return False
-    if (numerals.values(None)[numerals.read] % 1 != 0).any():
-        return True
-    return distinct > MANY_NUMBERS and (distinct > rows / 10 or distinct > 100)
 
 
 def _rows(cells: Cells, chosen: Bools) -> str:

@@ -8,7 +8,10 @@ import pyarrow as pa
 
 from fewfit.arrays import Bools, Ints
 from fewfit.datasets.columns.missing import without_missing
+from fewfit.datasets.columns.nominals import Nominal
 from fewfit.datasets.columns.roles import read_labels
+from fewfit.datasets.columns.targets import check_classes
+from fewfit.datasets.formats.detect import about
 from fewfit.datasets.rounds.names import (
     PICKED,
     ROW,
@@ -67,6 +70,9 @@ def with_rounds(sheet: Sheet, spec: DatasetSpec) -> tuple[Sheet, str, Rounds]:
     _note_blanks([each for each in answers if codes[each.place] < 0], notes)
 
     names = pa.array(list(places), pa.string())
+    if len(places) > len(classes) and not is_nominal:
+        with about("with the labels of its rounds"):
+            check_classes(target, Nominal(names, codes, [], []), sheet.row_numbers)
     column = pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), names)
     sheet = replace(
         sheet,
