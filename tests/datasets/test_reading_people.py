@@ -24,6 +24,11 @@ def full_name(place, _):
     return f"{GIVEN[place % 8]} {FAMILY[place // 8]}"
 
 
+def card(start):
+    doubled = "".join(str(int(digit) * (2 - at % 2)) for at, digit in enumerate(start[::-1]))
+    return f"{start}{-sum(map(int, doubled)) % 10}"
+
+
 def table_with(tmp_path, name, texts, **options):
     content = csv_text(**{name: texts}, z=np.arange(len(texts)) % 7)
     return read(tmp_path / "a.csv", content, **options)
@@ -51,6 +56,11 @@ def table_with(tmp_path, name, texts, **options):
         ("a", lambda i, n: f"{i + 1} {FAMILY[i % 5]} Road, {TOWNS[i % 12]}"),
         ("a", lambda i, n: f"{FAMILY[i % 5]}straße {i + 1}"),
         ("a", lambda i, n: f"{FAMILY[i // 8]}, Mrs. {GIVEN[i % 8]} Louise"),
+        ("a", lambda i, n: card(f"4{n}" + "0" * (5 + i % 4))),
+        ("a", lambda i, n: f"{i + 1} {FAMILY[i % 5]} Heights, {TOWNS[i % 12]}, TX 7{n // 100}"),
+        ("location", lambda i, n: f"{i + 1} {FAMILY[i % 5]} Heights"),
+        ("user", lambda i, n: f"{FAMILY[i % 5].lower()}_{i}"),
+        ("name", lambda i, n: "王" + chr(0x4E00 + i)),
         ("phone", lambda i, n: f"2025{n}"),
         ("Teléfono", lambda i, n: f"600{n}.0"),
         ("mobile", lambda i, n: f"9876{n}"),
@@ -101,6 +111,7 @@ def test_an_identifier_is_an_id_though_it_repeats_and_is_often_not_given(tmp_pat
         ("a", lambda i, n: TOWNS[i % 12], "nominal"),
         ("address", lambda i, n: TOWNS[i % 12], "nominal"),
         ("customer", lambda i, n: ["Small Business", "Home Office", "Big Firm"][i % 3], "nominal"),
+        ("subject", lambda i, n: f"{KINDS[i % 8]} Studies{i // 8}", "nominal"),
         ("product_name", lambda i, n: f"{KINDS[i % 8]} {THINGS[i // 8]}", "nominal"),
         ("name", lambda i, n: f"{KINDS[i % 8]} {THINGS[i // 8]} with a spare part", "text"),
     ],

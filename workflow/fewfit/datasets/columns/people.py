@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fewfit.datasets.columns.identifiers import FEWEST_ROWS, plain_words
 
 ROLES = (
-    "person|customer|client|patient|subject|participant|respondent|user|member|employee|staff"
+    "person|customer|client|patient|participant|respondent|user|member|employee|staff"
     "|student|pupil|teacher|applicant|candidate|contact|owner|holder|cardholder|author|agent|rep"
     "|manager|doctor|physician|nurse|driver|passenger|guest|host|tenant|donor|borrower|buyer"
     "|sender|recipient|parent|mother|father|spouse|child|kin|player|reviewer|assignee|caller"
@@ -14,7 +14,7 @@ ROLES = (
 )
 OF_A_PERSON = re.compile(
     rf"(^| )((first|last|full|given|family|middle|maiden|sur|fore|nick|screen|[fl]|{ROLES})"
-    rf"( s)? ?name|name of (the )?({ROLES})|your name|login|(vor|nach|familien)name|prenom"
+    rf"( s)? ?name|name of (the )?({ROLES})|your name|(vor|nach|familien)name|prenom"
     r"|nom de famille|apellidos?|cognome|sobrenome|(voor|achter)naam|nombre completo|фио|фамилия"
     r"|имя)( \d)?$|姓名|氏名"
 )
@@ -26,7 +26,12 @@ OF_A_THING = re.compile(
 )
 # A table with such a column is about people, and so its column "name" is too.
 ABOUT_PEOPLE = re.compile(r"\b(e ?mail|phone|telephone|surname|dob|birth\w*|gender|sex|salary)\b")
-TITLE = re.compile(r"\b(mr|mrs|ms|miss|dr|prof|herr|frau|mme)\b\.? \w", re.IGNORECASE)
+# A title, a Russian patronymic, or a common Chinese or Korean surname before a given name.
+SIGN = re.compile(
+    r"\b(mr|mrs|ms|miss|dr|prof|herr|frau|mme)\b\.? \w|(вич|вна)\b"
+    r"|^[王李张張刘劉陈陳杨楊赵趙吴吳周徐孙김이박최정]\w\w?$",
+    re.IGNORECASE,
+)
 PARTICLES = {"al", "bin", "da", "de", "del", "della", "den", "der", "di", "dos", "du", "el"}
 PARTICLES |= {"la", "le", "van", "von", "y"}
 # Common given names and surnames that are seldom anything else. A sample of people has some.
@@ -65,12 +70,12 @@ def are_people(heading: str, cells: list[str], headings: Iterable[str]) -> bool:
     full = [cell for cell in short if _is_written_as_a_name(cell)]
     are_full = len(full) >= 0.7 * len(cells)
     if OF_ANYTHING.fullmatch(heading):
-        if _share_known(short) >= 0.15 or any(map(ABOUT_PEOPLE.search, map(plain_words, headings))):
-            return True
-    elif not ROLE.search(heading):
-        return are_full and not OF_A_THING.search(heading) and _share_known(full) >= 0.4
-    are_pairs = 2 * sum(cell.count(" ") == 1 for cell in full) > len(cells) >= FEWEST_ROWS
-    return (are_full and are_pairs) or _share_known(short) >= 0.25
+        are_pairs = 2 * sum(cell.count(" ") == 1 for cell in full) > len(cells) >= FEWEST_ROWS
+        is_of_people = any(map(ABOUT_PEOPLE.search, map(plain_words, headings)))
+        return (are_full and are_pairs) or is_of_people or _share_known(short) >= 0.15
+    if ROLE.search(heading):
+        return (are_full and len(cells) >= FEWEST_ROWS) or _share_known(short) >= 0.25
+    return are_full and not OF_A_THING.search(heading) and _share_known(full) >= 0.4
 
 
 def _is_written_as_a_name(cell: str) -> bool:
@@ -80,5 +85,5 @@ def _is_written_as_a_name(cell: str) -> bool:
 
 def _share_known(cells: list[str]) -> float:
     words = ({*plain_words(cell.lower()).split()} for cell in cells)
-    known = (own & COMMON or TITLE.search(cell) for cell, own in zip(cells, words, strict=True))
+    known = (own & COMMON or SIGN.search(cell) for cell, own in zip(cells, words, strict=True))
     return sum(map(bool, known)) / len(cells)

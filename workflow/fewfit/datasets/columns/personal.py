@@ -31,7 +31,7 @@ FORMS = {
     ),
     "account, card or insurance numbers": (
         r"[a-z]{2}\d\d ?[a-z\d]{4}( ?\d{4}){2}( ?[a-z\d]{1,4}){0,5}|\d{4}([- ]\d{4,6}){2,3}"
-        r"|\d{0,6}[*x•][*x• -]{3,}\d{4}|\d{3}-\d\d-\d{4}|[a-z]{2}( ?\d\d){3} ?[a-d]"
+        r"|\d{0,6}[*x•][*x• -]{3,}\d{4}|\d{3}-\d\d-\d{4}|[a-z]{2}( ?\d\d){3} ?[a-dt]"
         r"|\d{3}\.\d{3}\.\d{3}-\d\d"
     ),
     "street addresses": (
@@ -39,6 +39,7 @@ FORMS = {
         r"|[^\d,]{2,30}(stra(ss|ß)e|str\.|weg|gasse|allee|platz|straat|laan|gatan|vägen|vej)"
         r" \d+\w?(,.*)?|\d+\w?,? (rue|avenue|boulevard|chemin) .*"
         r"|(calle|avenida|rua|ul\.) [^\d]{2,40} \d+\w?(,.*)?|p\.? ?o\.? box \d+.*"
+        r"|((flat|studio) )?\d+\w? .{5,80} ([a-z]{2} \d{5}(-\d{4})?|[a-z]{1,2}\d\w? \d[a-z]{2})"
     ),
 }
 SHAPES = {what: re.compile(form, re.IGNORECASE) for what, form in FORMS.items()}
@@ -65,9 +66,13 @@ ADDRESS = re.compile(
     r"(^| )(address|addr|street|residence|adresse|anschrift|stra(ss|ß)e|adres|direccion|domicilio"
     r"|indirizzo|endereco|адрес)( ?(line)? ?\d)?$|住所|地址"
 )
-QUANTITY = re.compile(
+PLACE = re.compile(r"(^| )(location|home|destination|(ship|bill|deliver) to)$")
+HOUSE = re.compile(r"\d+\w?,? [A-Z]\S+ [A-Z]")
+# Long numbers under these names are amounts, times or things.
+NO_ONES = re.compile(
     r"\b(amount|total|sum|balance|limit|price|cost|value|revenue|sales|turnover|income|spend|budget"
-    r"|assets|cap|gdp|population|volume|count|size|bytes|hz|time|timestamp|ts|date|at|epoch)s?\b"
+    r"|assets|cap|gdp|population|volume|count|size|bytes|hz|time|timestamp|ts|date|at|epoch"
+    r"|product|barcode|ean\d*|gtin|upc|isbn\d*|sku)s?\b"
 )
 # Milliseconds and finer since 1970, or a date and time written together.
 MOMENT = re.compile(r"[12]\d{12}(\d{3}){0,2}|(19|20)\d\d[01]\d[0-3]\d(\d\d){2,3}")
@@ -93,6 +98,8 @@ def personal_content(cells: Cells, headings: Iterable[str]) -> str | None:
 
 def _numbers_people(heading: str, cells: list[str]) -> bool:
     """As any values of "patient id" do, and codes such as P037 under "patient"."""
+    if heading == "user":
+        return _most(cells, lambda cell: " " not in cell)
     if re.fullmatch(PERSON, heading):
         return _most(cells, CODE.fullmatch)
     return bool(PERSONS_ID.search(heading))
@@ -108,7 +115,10 @@ def _by_heading(heading: str, cells: list[str]) -> str | None:
         return "personal numbers"
     if ADDRESS.search(heading) and _most(cells, _may_be_an_address):
         return "addresses"
-    if MAYBE_ACCOUNT.search(heading) and not QUANTITY.search(heading) and _width(cells) >= 7:
+    if PLACE.search(heading) and len(cells) >= FEWEST_ROWS and _most(cells, HOUSE.match):
+        return "addresses"
+    may_be_account = MAYBE_ACCOUNT.search(heading) and not NO_ONES.search(heading)
+    if may_be_account and (_width(cells) >= 7 or have_digits(12)):
         return "personal numbers"
     return None
 
@@ -116,9 +126,11 @@ def _by_heading(heading: str, cells: list[str]) -> str | None:
 def _by_form(heading: str, cells: list[str]) -> str | None:
     if _most(cells, str.isdecimal) and not _most(cells, lambda cell: cell[0] == "0"):
         # Amounts differ in length, and so many digits are seldom anything else.
-        is_long = len(cells) >= FEWEST_ROWS and 11 <= _width(cells) <= 16
-        is_quantity = QUANTITY.search(heading) or _most(cells, MOMENT.fullmatch)
-        return "long numbers, as of phones or cards" if is_long and not is_quantity else None
+        is_long = len(cells) >= FEWEST_ROWS and (
+            11 <= _width(cells) <= 16 or _most(cells, _is_card)
+        )
+        is_other = NO_ONES.search(heading) or _most(cells, MOMENT.fullmatch)
+        return "long numbers, as of phones or cards" if is_long and not is_other else None
     shapes = Counter(
         what for cell in cells for what, shape in SHAPES.items() if shape.fullmatch(cell)
     )
@@ -151,6 +163,14 @@ def _width(cells: list[str]) -> int:
         return 0
     width, count = Counter(map(_digits, codes)).most_common(1)[0]
     return width if count >= 0.95 * len(codes) else 0
+
+
+def _is_card(cell: str) -> bool:
+    """A card's last digit checks the others (Luhn's rule)."""
+    if not (cell.isdecimal() and 12 <= len(cell) <= 19):
+        return False
+    doubled = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(cell)))
+    return sum(each // 10 + each % 10 for each in doubled) % 10 == 0
 
 
 def _may_be_an_address(cell: str) -> bool:
