@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import fewfit
+from fewfit.datasets.columns.rewriting import as_seen
 from fewfit.datasets.new_rows import read_like
 from fewfit.errors import InputError
 from fewfit.estimators import FewFit, Forest, Preprocessed
@@ -56,15 +57,20 @@ def test_a_saved_model_predicts_new_texts_and_keeps_none_of_its_own(classifier, 
         assert not any(b"toaster" in archive.read(name) for name in archive.namelist())
 
 
+def seen(frame):
+    """Its columns, with the messages as they are read from a file."""
+    return frame[COLUMNS].assign(message=frame["message"].map(as_seen))
+
+
 def test_a_prediction_does_not_depend_on_the_rows_beside_it(capsys, monkeypatch):
     command(capsys, "fit", "shop.csv", "--target", "topic")
     whole = predictions(capsys, "shop.fewfit", NEW).filter(like="probability_")
     monkeypatch.setattr(model_module, "_TEXTS_AT_ONCE", 7)
     backwards = predictions(capsys, "shop.fewfit", NEW[::-1]).filter(like="probability_")
     np.testing.assert_allclose(backwards[::-1], whole, atol=1e-5)
-    estimator = FewFit(text="message", random_state=0).fit(SHOP[COLUMNS], SHOP["topic"])
+    estimator = FewFit(text="message", random_state=0).fit(seen(SHOP), SHOP["topic"])
     theirs = whole[[f"probability_{name}" for name in estimator.classes_]]
-    np.testing.assert_allclose(estimator.predict_proba(NEW[COLUMNS]), theirs, atol=1e-5)
+    np.testing.assert_allclose(estimator.predict_proba(seen(NEW)), theirs, atol=1e-5)
 
 
 def test_rows_carry_their_texts_to_a_loaded_model_and_bare_numbers_are_refused(capsys):
@@ -88,13 +94,13 @@ def test_a_cell_of_a_megabyte_and_empty_cells_go_through(capsys):
 
 def test_a_raw_estimator_gets_the_strings_in_a_study_and_from_a_saved_model(tmp_path, capsys):
     frame = SHOP.assign(message=SHOP["message"].mask(SHOP.index % 9 == 0, ""))
-    theirs = own_tf_idf().fit(frame[COLUMNS], frame["topic"])
+    theirs = own_tf_idf().fit(seen(frame), frame["topic"])
     spec = ClassifierSpec("own", estimator=f"{__name__}.own_tf_idf", preprocess=False)
     save(train_model(spec, table_of(frame, tmp_path, text=["message"]), 0), "own.fewfit")
     new = NEW.assign(message=["", *NEW["message"][1:]])
     found = predictions(capsys, "own.fewfit", new, "--trust")
     found = found[[f"probability_{name}" for name in theirs.classes_]]
-    np.testing.assert_allclose(found, theirs.predict_proba(new[COLUMNS]), atol=1e-3)
+    np.testing.assert_allclose(found, theirs.predict_proba(seen(new)), atol=1e-3)
     assert frame["message"][1].encode() not in Path("own.fewfit").read_bytes()
 
 

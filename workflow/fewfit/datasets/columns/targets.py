@@ -98,7 +98,8 @@ def _missing_codes(values: list[str]) -> list[str]:
     codes = [value for value in values if MISSING_CODE.fullmatch(value)]
     others = [value for value in values if value not in codes]
     if not all(re.fullmatch(r"-?\d{1,9}(\.\d+)?", value) for value in others):
-        return [code for code in codes if code[0] == "-" and len(others) > 1]
+        are_words = len(others) > 1 and all(value[:1].isalpha() for value in others)
+        return [code for code in codes if code[0] == "-" and are_words]  # not in -1, 0 and +1
     numbers = sorted(map(float, others))
     if not codes and numbers[-1] == 9:  # as surveys write it after 1, 2, 3
         *scale, _ = numbers
