@@ -79,6 +79,13 @@ def test_a_missing_code_is_said_with_missing(tmp_path):
     assert labels(table) == ["0", "1", "2"] * 9
 
 
+@pytest.mark.parametrize("name", ["class size", "label"])
+def test_a_name_alone_does_not_make_classes_of_many_numbers(tmp_path, name):
+    text = csv_text(**{name: [*range(3, 60)] * 2})
+    with pytest.raises(InputError, match=MEASURED):
+        read(tmp_path / "a.csv", text, target=name)
+
+
 def job_with(capsys, typed, target="y"):
     """A job in the working directory, whose first round has these labels."""
     pd.DataFrame({"z": np.arange(100) / 7}).to_csv("a.csv", index=False)

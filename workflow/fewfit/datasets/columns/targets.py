@@ -24,7 +24,7 @@ MANY_NUMBERS = 20  # a numeric target with more values than this may be a measur
 LONGEST_SCALE = 10  # ratings and digits go no higher
 FEWEST_MEASURED, FEWEST_STEPS = 5, 7  # different numbers
 MOST_NUMBERED = 200
-NUMBERED = re.compile(r"\b(class|label|category|intent|topic|type|code)\b")
+NUMBERED = re.compile(r"\b(class|category|intent|topic|type|code)( id| no| number)?$")
 MEASURED = re.compile(
     r"(^| )(price|cost|amount|salary|income|revenue|sales|age|weight|height|length|temperature"
     r"|duration|strength|days|hours|minutes|years|percent|usd|eur|gbp|kg|cm)s?$"
