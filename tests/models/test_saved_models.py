@@ -14,8 +14,9 @@ from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.metrics.compute import auc
 from fewfit.models.archive import FORMAT, load, save
-from fewfit.models.model import HeldOut, train_model
+from fewfit.models.model import HeldOut
 from fewfit.models.thresholds import threshold_for_recall
+from fewfit.models.training import train_model
 from fewfit.schema import Column, Schema
 from fewfit.specs import ClassifierSpec
 from fewfit.study.registry import classifier_spec, groups

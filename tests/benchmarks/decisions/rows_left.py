@@ -49,10 +49,14 @@ def job(frame, wanted, seed):
         found += answers.sum()
         if number in ROUNDS and found > 1:
             said("fit", *table)
-            ranges = re.findall(RANGE, said("predict", "t.fewfit", "t.csv", "--top", TOP, "--unlabelled"))
+            ranges = re.findall(
+                RANGE, said("predict", "t.fewfit", "t.csv", "--top", TOP, "--unlabelled")
+            )
             hits = truth[pd.read_csv("t-predictions.csv")["row"]].sum()
             at_random = TOP * (truth.sum() - found) / (len(truth) - 20 * number)
-            for what, true, own in zip(("top", "at random"), (hits, at_random), ranges, strict=False):
+            for what, true, own in zip(
+                ("top", "at random"), (hits, at_random), ranges, strict=False
+            ):
                 mean, low, high = map(float, own)
                 yield {"what": what, "said": mean, "true": true, "low": low, "high": high}
 

@@ -27,5 +27,5 @@ class Encoded:
     # By place, the columns whose new values the model takes. In `x` those are missing.
     new_values: dict[int, NewValues] = field(default_factory=dict)
     # By place too, the rows whose value it has not seen, and those whose number is far from all.
-    unseen: dict[int, Bools] = field(default_factory=dict, kw_only=True)
-    far: dict[int, Bools] = field(default_factory=dict, kw_only=True)
+    unseen: dict[int, Bools] = field(default_factory=dict)
+    far: dict[int, Bools] = field(default_factory=dict)

@@ -18,7 +18,7 @@ from fewfit.datasets.columns.moments import as_dates, by_own_clock
 from fewfit.datasets.columns.nominals import among, read_nominal
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.columns.quantities import as_numbers
-from fewfit.datasets.columns.ranges import note_far
+from fewfit.datasets.columns.ranges import far_rows
 from fewfit.datasets.columns.text import read_texts
 from fewfit.datasets.encoded import Encoded, WithTexts
 from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
@@ -41,7 +41,9 @@ class NewRows(Encoded):
     names: dict[str, str] = field(default_factory=dict)  # the file's, for the training table's
 
     def without_sheet(self) -> Encoded:
-        return Encoded(self.x, self.row_numbers, self.ids, self.notes, self.new_values)
+        return Encoded(
+            self.x, self.row_numbers, self.ids, self.notes, self.new_values, self.unseen, self.far
+        )
 
     def cells_of(self, name: str) -> Cells:
         return self.sheet.cells(self.names[name])
@@ -80,7 +82,7 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
     features = _features(sheet, used)
     habits = Habits(features, used)
     notes: list[str] = []
-    new_values, texts, derived = {}, {}, {}
+    new_values, texts, derived, strange, far = {}, {}, {}, {}, {}
     moments = {
         name: _moments(features.cells(found[name]), rules[name], habits, notes) for name in dated
     }
@@ -97,7 +99,7 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
         elif column.values is None:
             known = moments.get(column.name)
             x[:, place] = known.days if known else _quantities(cells, rule, habits, notes)
-            note_far(cells, x[:, place], rule, notes)
+            far[place] = far_rows(cells, x[:, place], rule, notes)
         else:
             x[:, place], unseen = match_values(cells, column.values, rule, notes)
             new = _new_values(cells, column, rule, x[:, place]) if takes else None
@@ -105,9 +107,10 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
                 new_values[place] = new
             kept = place in new_values
             # Words said to be nominal may be free texts, which need never come again.
-            if not (kept and rule.get("as_written")):
+            if not (kept and rule.get("as_written")) and not rule.get("in_doubt"):
                 _check_values(cells, column, x[:, place], unseen)
             _note_unseen(cells, unseen, kept, notes)
+            strange[place] = unseen[cells.codes]
         if np.isnan(x[:, place]).all() and not cells.filled.any() and len(x) >= FEW_ROWS:
             notes.append(f"Column {quoted(cells.name)} has no values.")
     ids = {
@@ -120,9 +123,8 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
         x.columns = texts
     sheet = replace(sheet, columns=sheet.columns | derived)
     found |= {name: name for name in derived}
-    return NewRows(
-        x, sheet.row_numbers, ids, sheet.notes + abridged(notes), new_values, sheet, found
-    )
+    notes = sheet.notes + abridged(notes)
+    return NewRows(x, sheet.row_numbers, ids, notes, new_values, strange, far, sheet, found)
 
 
 def _find_columns(sheet: Sheet, names: list[str]) -> dict[str, str]:
@@ -221,7 +223,16 @@ def _quantities(cells: Cells, rule: Reading, habits: Habits, notes: list[str]) -
 
 
 def _check_kind(cells: Cells, read: Bools, rule: Reading, kind: str) -> None:
-    strays = cells.filled & ~read & ~among(cells.folded, rule.get("strays", []))
+    strays = cells.filled & ~read
+    if strays.any() and rule.get("strays"):
+        strays &= np.isnan(
+            match_values(
+                replace(cells, texts=cells.folded, codes=np.arange(len(read))),
+                tuple(rule["strays"]),
+                {},
+                [],
+            )[0]
+        )
     if cells.rows_with(strays) > cells.rows_with(read):
         raise InputError(
             f"column {quoted(cells.name)} held {kind} when the model was fitted, "

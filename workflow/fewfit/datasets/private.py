@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
+from fewfit.datasets.columns.matching import hidden
+from fewfit.datasets.columns.ranges import shown_day, shown_number
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 
@@ -56,7 +58,9 @@ def handed_on(table: Table) -> Table:
             reading = _with_wider_range(reading, table.x[:, places[reading["name"]]], table)
         if "guesses" in reading:
             reading["guesses"] = {key: said(note) for key, note in reading["guesses"].items()}
-        readings.append(reading | {"strays": []} if "strays" in reading else reading)
+        if strays := reading.get("strays"):
+            reading["strays"] = list(hidden(tuple(strays), np.ones(len(strays), bool), {}))
+        readings.append(reading)
     return replace(
         table,
         notes=list(map(said, table.notes)),
@@ -98,8 +102,6 @@ def _rounded(values: Floats, cells: Floats) -> Floats:
 
 def _with_wider_range(reading: dict[str, Any], cells: Floats, table: Table) -> dict[str, Any]:
     """The least and the greatest number are someone's, so they give way to round ones."""
-    from fewfit.datasets.columns.ranges import shown_day, shown_number
-
     values, holders = _holders(cells, _subjects(table))
     if not len(values):
         return reading | {"range": None, "detail": _EXTENT.sub("no values", reading["detail"])}

@@ -12,7 +12,7 @@ from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.checks.finding import sample
 from fewfit.datasets.new_rows import NewRows
 from fewfit.labelling.calibration import calibrate
-from fewfit.labelling.estimate import WholeTable
+from fewfit.labelling.estimate import WIDENING, WholeTable
 from fewfit.metrics.intervals import Score, Scored, design_effect
 from fewfit.models.class_share import Levels, shift_of_share
 from fewfit.models.labelled import groups_of, labelled_in_rounds, overlap_with_training
@@ -85,7 +85,7 @@ def outlook_in(
     if model.whole_table and known is not None and known.sum() > model.rows / 2:
         # It is the table itself. The rounds took its likeliest rows, so the rest are poorer.
         part = model.whole_table if known[judged].any() else model.rows_left
-        return Outlook(_on_whole_table(part)) if part else None
+        return Outlook(_on_whole_table(part, model.rows)) if part else None
     overlap = overlap_with_training(model, rows)
     is_new = ~overlap.equal[judged] if overlap and overlap.is_telling else slice(None)
     cases = len(np.unique(groups_of(model, rows)[0][judged[is_new]]))
@@ -99,7 +99,10 @@ def outlook_on(model: Model, sought: int, scores: Floats, cases: float) -> Outlo
     """
     if model.whole_table:
         whole = model.whole_table
-        worth, positives = _on_whole_table(whole), whole.positives.mean(axis=0, dtype=np.float64)
+        worth, positives = (
+            _on_whole_table(whole, model.rows),
+            whole.positives.mean(axis=0, dtype=np.float64),
+        )
         # Chosen labels tell about as much of either class.
         known = model.rows / 4 / min(positives.sum(), 1 - positives.sum())
         sides = known * positives, known * (whole.shares - positives).clip(0)
@@ -155,16 +158,20 @@ def _on_held_out(held_out: HeldOut, weight: float) -> Worth:
     fit = calibrate(features, y, [np.ones(len(y), bool)], *priors, weight)
     random = np.random.default_rng(0)
     slopes, first, second = np.vstack([fit.mode, fit.draws(DRAWS, random)]).T
-    misfit = random.normal(0, (AT_ROWS / (weight * len(y))) ** 0.25, (2, DRAWS))
-    stretch, shift = 1 + np.append(0, STRETCH * misfit[0]), np.append(0, SHIFT * misfit[1])
-    slopes, intercepts = stretch * slopes, stretch * (second - first) + shift
+    slopes, intercepts = _with_misfit(Worth(slopes, second - first), weight * len(y), random)
     if slopes[0] <= 0:  # held-out scores of a useless model lean the wrong way
         intercepts += slopes * odds.mean()
         slopes = 0 * slopes
     return Worth(slopes, intercepts)
 
 
-def _on_whole_table(whole: WholeTable) -> Worth:
+def _with_misfit(worth: Worth, cases: float, random: np.random.Generator) -> Worth:
+    misfit = random.normal(0, (AT_ROWS / cases) ** 0.25, (2, len(worth.slopes) - 1))
+    stretch, shift = 1 + np.append(0, STRETCH * misfit[0]), np.append(0, SHIFT * misfit[1])
+    return Worth(stretch * worth.slopes, stretch * worth.intercepts + shift)
+
+
+def _on_whole_table(whole: WholeTable, labels: int) -> Worth:
     """A line through each draw's rates of positive rows, weighted as in a logistic regression."""
     filled = whole.shares > 0
     rates = np.vstack([whole.positives.mean(axis=0), whole.positives])[:, filled]
@@ -175,7 +182,9 @@ def _on_whole_table(whole: WholeTable) -> Worth:
     )
     if len(odds) < 2 or not np.ptp(odds):
         return Worth(np.zeros(len(rates)), logit(rates.mean(axis=1)))
-    return Worth(*np.polyfit(odds, logit(rates).T, 1, w=np.sqrt(weights)))
+    lines = np.polyfit(odds, logit(rates).T, 1, w=np.sqrt(weights))
+    widened = lines[:, :1] + WIDENING * (lines - lines[:, :1])
+    return _with_misfit(Worth(*widened), labels, np.random.default_rng(0))
 
 
 def _with_range(draws: Floats) -> tuple[float, float, float]:

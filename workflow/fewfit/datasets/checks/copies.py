@@ -1,5 +1,7 @@
 """Rows that are equal in every feature, more often than chance explains."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -19,6 +21,7 @@ TIMES_CHANCE = 3
 
 def find_copies(table: Table) -> tuple[Ints, Kin | None]:
     """A number for each row, which its copies share, and whether those are more than chance."""
+    table = _without_cycles(table)
     pattern = _patterns(table.x)
     if found := _copies(table, table.x, pattern, "every feature"):
         return pattern, found
@@ -31,6 +34,15 @@ def find_copies(table: Table) -> tuple[Ints, Kin | None]:
         if found := _copies(table, rest, without, f"every feature but {but}"):
             return without, found
     return pattern, None
+
+
+def _without_cycles(table: Table) -> Table:
+    """A copy that has a time of its own has its own weekday and hour too. They come last."""
+    width = table.x.shape[1] - sum("from" in reading for reading in table.readings)
+    if width in (0, table.x.shape[1]):
+        return table
+    schema = replace(table.schema, columns=table.schema.columns[:width])
+    return replace(table, x=table.x[:, :width], schema=schema)
 
 
 def _stamps(table: Table) -> list[int]:

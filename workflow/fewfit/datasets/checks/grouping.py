@@ -27,10 +27,11 @@ SOME_STAY_EARLY = 0.25  # the share of the earlier rows whose subjects have no l
 def grouped(table: Table, sheet: Sheet | None, spec: DatasetSpec) -> Table:
     """`sheet` holds the table's rows, with the columns that were left out."""
     pattern, copies = find_copies(table)
+    tags = [reading["name"] for reading in table.readings if "tags" in reading]
     texts = [
         TextColumn(table, place)
         for place in table.schema.texts
-        if table.schema.columns[place].name not in spec.plain
+        if table.schema.columns[place].name not in (*spec.plain, *tags)
     ]
     joins_copies = spec.copies != "apart"
     if joins_copies:

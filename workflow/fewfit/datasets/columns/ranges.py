@@ -77,7 +77,7 @@ def _digits(middle: float, width: float) -> int:
     return 2 + int(np.log10(1 + abs(middle) / width))
 
 
-def note_far(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> Bools:
+def far_rows(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> Bools:
     """`x` has a number for each new row, and `rule` is the column's reading from training."""
     if not rule.get("range"):
         return np.zeros(len(x), bool)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fewfit.datasets.formats.parquet import _sheet
+from fewfit.datasets.formats.parquet import sheet_of_arrow
 from fewfit.datasets.sheets import limits
 from fewfit.datasets.sheets.sheet import Sheet
 
@@ -16,7 +16,7 @@ def sheet_of_frame(frame: pd.DataFrame) -> Sheet:
     limits.check_shape(*frame.shape)
     columns = [_column(cells) for _, cells in frame.items()]
     table = pa.table(columns, names=[valid_text(str(name)) for name in frame.columns])
-    return replace(_sheet(table, table.schema, []), row_numbers=np.arange(len(frame)))
+    return replace(sheet_of_arrow(table, table.schema, []), row_numbers=np.arange(len(frame)))
 
 
 def as_text(value: object) -> str:

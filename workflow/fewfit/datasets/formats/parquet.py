@@ -22,7 +22,7 @@ TICKS_IN_A_DAY = {"s": 86_400, "ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}
 
 def read_parquet(path: Path, notes: list[str]) -> Sheet:
     try:
-        return _sheet(*_checked_table(path), notes)
+        return sheet_of_arrow(*_checked_table(path), notes)
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise InputError(f"it cannot be read as Parquet ({_in_short(error)}).") from None
 
@@ -47,7 +47,7 @@ def _checked_table(path: Path) -> tuple[pa.Table, pa.Schema]:
     return table, schema
 
 
-def _sheet(table: pa.Table, schema: pa.Schema, notes: list[str]) -> Sheet:
+def sheet_of_arrow(table: pa.Table, schema: pa.Schema, notes: list[str]) -> Sheet:
     usable = [field for field in schema if _is_usable(field.type)]
     if len(usable) < len(schema):
         others = listed([field.name for field in schema if not _is_usable(field.type)])
