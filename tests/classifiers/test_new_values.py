@@ -16,7 +16,7 @@ from fewfit.datasets.prepare import prepare
 from fewfit.errors import InputError
 from fewfit.estimators import Preprocessed
 from fewfit.models.archive import load, save
-from fewfit.models.model import train_model
+from fewfit.models.training import train_model
 from fewfit.specs import ClassifierSpec, DatasetSpec
 
 MOODS = ["awful", "lovely", "middling"]
