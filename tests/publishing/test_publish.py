@@ -102,13 +102,20 @@ def test_a_kill_at_any_step_leaves_one_whole_study(stride, results, second, tmp_
     assert found == sorted(found) and min(found.count(0), found.count(1)) > 50 / stride
 
 
-def test_a_file_system_without_links(results, second, monkeypatch):
-    def refuse(*_, **__):
-        raise OSError(errno.EPERM, "Operation not permitted")
+@pytest.mark.parametrize("links_made", [0, 1, 9])
+@pytest.mark.parametrize("cause", [errno.EPERM, errno.EIO, errno.EINVAL])
+def test_a_file_system_without_links(cause, links_made, results, second, monkeypatch):
+    attempts, link = count(), os.symlink
+
+    def refuse(*arguments):
+        if next(attempts) >= links_made:
+            raise OSError(cause, os.strerror(cause))
+        link(*arguments)
 
     monkeypatch.setattr(os, "symlink", refuse)
     publish(second, results, [], None)
-    assert shown(results).keys() - {PATH} == shown(second).keys()
+    assert {name: each for name, each in shown(results).items() if name != PATH} == shown(second)
+    assert not any(path.is_symlink() for path in results.rglob("*"))
     assert not (results / ".fewfit-switch").exists()
 
 

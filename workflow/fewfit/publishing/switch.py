@@ -5,7 +5,6 @@ all these links pass through one named `now`. One rename turns `now` to the new 
 link becomes a plain file again. Wherever this is stopped, the folder reads as all old or all new.
 """
 
-import errno
 import os
 import shutil
 from collections.abc import Mapping
@@ -14,7 +13,6 @@ from pathlib import Path
 from fewfit.files import atomic
 
 WORK = ".fewfit-switch"
-_NO_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.EACCES)
 
 
 def switch(folder: Path, changes: Mapping[str, bytes | None]) -> None:
@@ -30,12 +28,14 @@ def switch(folder: Path, changes: Mapping[str, bytes | None]) -> None:
             if content is not None:
                 with atomic(work / "new" / name) as temporary:
                     temporary.write_bytes(content)
-        if _can_link(work):
+        try:
+            _link(work / "now", Path("old"))
             for name in changes:
                 _link(folder / name, _way_through_now(folder, name))
             _link(work / "now", Path("new"))
-        else:
-            # Where there are no links, as on FAT, the files can only change one after another.
+        except OSError:
+            # Each file system has its own error for a link that it cannot make, and `figures` may
+            # lie on another one. Without links, the files can only change one after another.
             for name in changes:
                 _replace(folder / name, work / "new" / name)
     finally:
@@ -65,16 +65,6 @@ def _way_through_now(folder: Path, name: str | Path) -> Path:
 def _link(path: Path, target: Path) -> None:
     with atomic(path) as temporary:
         temporary.symlink_to(target)
-
-
-def _can_link(work: Path) -> bool:
-    try:
-        _link(work / "now", Path("old"))
-    except OSError as error:
-        if error.errno in _NO_LINKS:
-            return False
-        raise
-    return True
 
 
 def _replace(path: Path, source: Path) -> None:
