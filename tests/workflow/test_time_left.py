@@ -8,7 +8,7 @@ from fewfit.pipeline.plan import Plan
 from fewfit.pipeline.stages import work_ahead
 from fewfit.study.config import parse_study
 from snakemake_logger_plugin_fewfit import Work
-from snakemake_logger_plugin_fewfit.progress import SECONDS_EACH, Outlook
+from snakemake_logger_plugin_fewfit.progress import SECONDS_EACH, Outlook, Progress
 
 
 def test_a_worked_example(tmp_path):
@@ -24,6 +24,17 @@ def test_a_worked_example(tmp_path):
     assert outlook.share == pytest.approx((60 + SECONDS_EACH) / whole)
     outlook.finished["report"] += 1
     assert outlook.share == 1
+
+
+def test_no_time_is_told_before_any_work_is_done(capsys):
+    """With nothing to train, as in a copied folder. Some of these sums leave a rounding error."""
+    for seconds in range(1, 40):
+        work = [Work("figures", seconds / 7, "none"), Work("report", 0.53), Work("tables", 0.51)]
+        progress = Progress(work, {"figures_1": 1, "report": 1, "tables": 1, "total": 3})
+        progress.advance(0, 3)
+        progress.close()
+    said = capsys.readouterr().err
+    assert said.count("0 of 3 jobs") == 39 and "left" not in said
 
 
 def test_the_last_stages_are_still_ahead_when_all_is_trained(tmp_path):

@@ -12,6 +12,7 @@ from tqdm import tqdm
 from snakemake_logger_plugin_fewfit import Work
 
 SECONDS_EACH = 0.1  # what any job costs, besides the work that is foreseen
+LEAST_GUIDE = 0.01  # of the work: less says nothing of the pace, and may be a rounding error
 FILES_EACH_SECOND = 200  # that are looked for, at most: the file system may be a cluster's
 
 
@@ -47,7 +48,8 @@ class Outlook:
         """The jobs before training say little of the pace of the rest."""
         files = [each for each in self._work if each.rule == "train" and each.file]
         waiting = sum(each.rule == "train" for each in self.awaited)
-        return bool(self.finished["train"] or waiting < len(files) or not self._jobs["train"])
+        has_trained = self.finished["train"] or waiting < len(files) or not self._jobs["train"]
+        return bool(has_trained) and self.share >= LEAST_GUIDE
 
 
 def kind_of(rule: str) -> str:
@@ -94,9 +96,11 @@ class Progress:
         with self._showing:
             if self._closed.is_set():
                 return
-            share, gone = self._outlook.share, time.monotonic() - self._started
+            # The share only grows, so it is read second.
+            is_guide, share = self._outlook.is_guide, self._outlook.share
+            gone = time.monotonic() - self._started
             text = f"{self._done} of {self._total} jobs, {tqdm.format_interval(gone)} gone"
-            if share > 0 and self._outlook.is_guide:
+            if is_guide:
                 text += f", about {tqdm.format_interval(gone / share - gone)} left"
             if not self._bar.disable:
                 self._bar.n = 100 * share
