@@ -77,6 +77,32 @@ def test_a_rerun_killed_at_any_moment_leaves_one_whole_study(project):
     assert "Traceback" not in project.read("output.txt")
 
 
+@pytest.mark.parametrize(
+    ("batch", "output"),
+    [
+        ("shared", "data/b/*.npz"),
+        ("shared", "splits/b/*.npz"),
+        ("split", "splits/b/*.npz"),
+        ("split", "splits/b/*.json"),
+    ],
+)
+def test_a_rerun_killed_as_a_file_appears_runs_to_its_end_next_time(batch, output, project):
+    results = project.folder / "results"
+    project.config["batch"] = batch
+    run = project.start(target=None)
+    while not list(results.glob(f"cache/{output}")):
+        assert run.poll() is None
+    kill(run)
+    assert "Only a part" not in project.run(target=None).stdout
+    assert list(read_record(results)["datasets"]) == ["b"] and require_one_study(results) == []
+
+
+def test_forcing_an_early_stage_of_an_unfinished_study_finishes_it(project):
+    project.run(target="gather")
+    assert project.trained("--forcerun", "prepare", target=None) == []
+    assert list(read_record(project.folder / "results")["datasets"]) == ["b"]
+
+
 def test_a_result_that_is_asked_for_by_its_path_follows_the_study(project):
     shutil.rmtree(project.folder / ".snakemake")
     asked = {"target": "results/tables/alc.csv"}

@@ -1,7 +1,7 @@
 # The plan that every rule draws on.
 #
 # A rule's task is a function of its input, which Snakemake does not compare between runs, and inputs
-# under cache/ are `ancient`: the fingerprint in an output's path alone decides whether it is made.
+# up to training are `ancient`: the fingerprint in an output's path alone decides whether it is made.
 
 import re
 import sys
@@ -29,8 +29,13 @@ invocation = Invocation(workflow, config)
 plan, needs, tasks = invocation.plan, invocation.needs, invocation.tasks
 
 ENVIRONMENT = "../../envs/fewfit.yaml"
-ALL_DATA = [ancient(plan.data(dataset)) for dataset in plan.datasets]
-ALL_SPLITS = [ancient(plan.splits(dataset)) for dataset in plan.datasets]
+TABLES_AND_SPLITS = [file(name) for name in plan.datasets for file in (plan.data, plan.splits)]
+
+
+def leading_on(files):
+    """Snakemake repeats a job that a killed run had begun. From there it reaches the rest of an
+    unfinished study only along inputs that are not `ancient`."""
+    return [*map(ancient, files)] if Path(plan.published).exists() else files
 
 
 def to_refit_ahead(wildcards):

@@ -2,8 +2,8 @@ rule gather:
     """Gather the scores, and record what they came from."""
     input:
         scores=lambda wildcards: needs.to_gather(checkpoints.list_batches),
-        data=ALL_DATA,
-        splits=ALL_SPLITS,
+        data=leading_on(TABLES_AND_SPLITS),
+        sources=lambda wildcards: leading_on(needs.made_on_the_way()),
     output:
         scores=plan.staged("tables/scores.parquet"),
         record=plan.staged("tables/run.json"),
@@ -67,8 +67,7 @@ rule refit:
         tables=rules.tables.output,
         record=rules.gather.output.record,
         ahead=[plan.refitted(part) for part in range(len(refit_parts(plan)))],
-        data=ALL_DATA,
-        splits=ALL_SPLITS,
+        data=leading_on(TABLES_AND_SPLITS),
     output:
         plan.tables("confusion", "roc", "overfitting", "estimates", "importance"),
     log:

@@ -37,6 +37,14 @@ class Needs:
             return plan.path(NOT_NEEDED)
         return data
 
+    def made_on_the_way(self) -> list[str]:
+        """Those files before training, besides the tables and their splits, that are there."""
+        plan = self._plan
+        files = [plan.download(name) for name in plan.files_to_download]
+        files += [plan.prepared(name) for name in plan.text_models]
+        files += filter(None, map(plan.batch_listing, plan.datasets))
+        return [file for file in files if _exist(file)]
+
     def to_gather(self, checkpoint: Any) -> list[str]:
         plan = self._plan
         outputs = map(plan.staged, (SCORES, RECORD))
