@@ -32,15 +32,17 @@ leave_out: []
 
 protocol:
   resampling: kfold   # kfold | holdout | monte-carlo | leave-one-out | prequential
-  folds: 10           # also the number of Monte-Carlo rounds
   test_fraction: 0.2  # for holdout and monte-carlo
   repeats: 10         # draws of each size in each fold
-  sizes: powers       # powers (2, 4, 8...) | powers+full | a list such as [5, 10, 50]
-  max_size: null      # no draw is larger
-  max_test: null      # test on a stratified sample of at most this many rows
   draws: random       # random | stratified
   seed: 0
   delay: 0            # for prequential: a label comes this many rows late
+  # Built-in data sets have these values. Unless you set them, a table of your own gets
+  # powers+full, fewer folds if a class is rare, and limits if it is large.
+  # folds: 10         # also the number of Monte-Carlo rounds
+  # sizes: powers     # powers (2, 4, 8...) | powers+full | a list such as [5, 10, 50]
+  # max_size: null    # no draw is larger
+  # max_test: null    # test on a stratified sample of at most this many rows
 
 # The first leads the report: auc, accuracy, error, balanced_accuracy, f1, average_precision,
 # log_loss or brier. After it, also recall, specificity and precision.

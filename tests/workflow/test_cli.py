@@ -11,8 +11,9 @@ import pytest
 import yaml
 
 import fewfit
-from fewfit.cli import first_look, main
+from fewfit.cli import main
 from fewfit.datasets.table import Table
+from fewfit.protocol.splits import Splits
 from fewfit.study import registry
 from folders import everything
 from project import environment, finish, read_scores, write_table
@@ -102,6 +103,11 @@ class TestAStudy:
         assert "alc64_vs_final_auc.png" in (study[0] / "my results/own.html").read_text()
 
 
+def used_protocol():
+    (splits,) = Path("results/cache/splits").glob("*/*.npz")
+    return Splits.load(splits).protocol
+
+
 def test_folds_are_lowered_unless_the_user_chose_them(planned, capsys):
     frame = write_table("rare.csv")
     frame["state"] = ["ill"] * 3 + ["well"] * 57
@@ -109,14 +115,15 @@ def test_folds_are_lowered_unless_the_user_chose_them(planned, capsys):
     assert planned("rare.csv", "--target", "state", "--folds", 10) == (1, None)
     assert '"ill" has 3 rows, too few for 10 folds. Use --folds 3' in capsys.readouterr().err
     status, saved = planned("rare.csv", "--target", "state")
-    assert (status, saved["protocol"]["folds"]) == (0, 3)
+    assert status == 0 and "folds" not in saved["protocol"] and used_protocol().folds == 3
     assert "Using 3 folds" in capsys.readouterr().out
 
 
 def test_a_large_table_gets_limits_and_the_user_is_told(planned, capsys):
-    write_table("large.csv", rows=first_look.LARGE_TABLE + 1)
+    write_table("large.csv", rows=20_001)
     _, saved = planned("large.csv", "--target", "state", "--max-test", 99)
-    assert (saved["protocol"]["max_size"], saved["protocol"]["max_test"]) == (8192, 99)
+    assert (used_protocol().max_size, used_protocol().max_test) == (8192, 99)
+    assert saved["protocol"]["max_test"] == 99 and not {"max_size", "sizes"} & {*saved["protocol"]}
     assert "max_size is 8,192" in capsys.readouterr().out
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 Resampling = Literal["kfold", "holdout", "monte-carlo", "leave-one-out", "prequential"]
+# The keys of the protocol whose defaults, for a user's table, follow from that table.
+SUITED_KEYS = ("folds", "sizes", "max_size", "max_test")
 
 
 @dataclass(frozen=True)
@@ -141,6 +143,14 @@ class Study:
     baselines: list[str] = field(default_factory=list)  # "paper", "wide" or absolute paths
     stored: list[str] = field(default_factory=list)  # the classifiers whose scores they supply
     leave_out: list[str] = field(default_factory=list)  # names that `datasets` no longer holds
+    unset: list[str] = field(default_factory=list)  # the SUITED_KEYS that are left to each table
+
+    def unset_for(self, dataset: DatasetSpec) -> list[str]:
+        """A built-in data set keeps the paper's protocol, and a stream has no such defaults."""
+        return [] if dataset.entry or self.protocol.is_prequential else self.unset
+
+    def chosen_for(self, dataset: DatasetSpec) -> list[str]:
+        return [key for key in SUITED_KEYS if key not in self.unset_for(dataset)]
 
     @property
     def trained(self) -> list[ClassifierSpec]:
@@ -149,7 +159,7 @@ class Study:
     @property
     def as_config(self) -> dict[str, Any]:
         """Its values under the keys of a configuration."""
-        return {key: value for key, value in asdict(self).items() if key != "stored"}
+        return {key: value for key, value in asdict(self).items() if key not in ("stored", "unset")}
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Study":

@@ -59,11 +59,11 @@ def run(options: argparse.Namespace) -> None:
 
     _give_snakemake_a_cache()
     if options.data is not None:
-        with aside(lambda: _first_look(study, set(config.get("protocol", {})), dry_run)) as wait:
+        with aside(lambda: _first_look(study, dry_run)) as wait:
             # With a table that was read before, there may turn out to be nothing to do.
             if not Path(Plan(study, Path.cwd()).prepared(study.datasets[0].name)).exists():
                 import_module("snakemake.cli")
-            study = wait()
+            wait()
     if not dry_run:
         lock.hold(results)
     file = own if as_written else drafts.draft(_whole(config, study), dry_run)
@@ -75,15 +75,10 @@ def run(options: argparse.Namespace) -> None:
         start_snakemake(_for_snakemake(file, study.results, options))
 
 
-def _first_look(study: Study, chosen: set[str], dry_run: bool) -> Study:
-    from fewfit.cli import first_look
+def _first_look(study: Study, dry_run: bool) -> None:
+    from fewfit.cli.first_look import first_look
 
-    table = first_look.read(study)
-    study = first_look.suit_protocol(study, table, chosen)
-    if not dry_run:
-        lock.hold(Path(study.results))
-        first_look.keep(study, table)
-    return study
+    first_look(study, dry_run)
 
 
 def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
@@ -109,17 +104,18 @@ def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def _merged(written: dict[str, Any], flagged: dict[str, Any]) -> dict[str, Any]:
-    protocol, has_baseline = written.get("protocol", {}), written.get("baselines")
+    protocol = written.get("protocol", {})
     if isinstance(protocol, dict):
-        defaults = {"sizes": "powers+full"} if "datasets" in flagged and not has_baseline else {}
-        protocol = defaults | protocol | flagged.get("protocol", {})
+        protocol = protocol | flagged.get("protocol", {})
     return written | flagged | ({"protocol": protocol} if protocol != {} else {})
 
 
 def _whole(config: dict[str, Any], study: Study) -> dict[str, Any]:
-    """Every setting, with paths that hold from any directory."""
+    """Every setting but those that the tables decide, with paths that hold from any directory."""
     classifiers = config.get("classifiers", usual_group(study.protocol))
+    protocol = {key: each for key, each in asdict(study.protocol).items() if key not in study.unset}
     return study.as_config | {
+        "protocol": protocol,
         "datasets": _anchored(config.get("datasets", "bundled"), study.datasets),
         "classifiers": _anchored(classifiers, study.classifiers),
     }

@@ -75,9 +75,15 @@ def of_embedded(table: Fingerprint, model: SentenceModel) -> Fingerprint:
     return Fingerprint(table.aspects | aspects, table.files | _paths(code))
 
 
+def of_splits(data: Fingerprint, unset: list[str]) -> Fingerprint:
+    """Of a data set's part in its splits. Its table decides the protocol's `unset` keys."""
+    aspects = {"default protocol": digest(unset)} if unset else {}
+    return Fingerprint(data.aspects | aspects, data.files)
+
+
 def of_protocol(protocol: Protocol) -> Fingerprint:
     orders = ["fewfit.protocol.orders"] * protocol.is_prequential
-    code = module_digests(["fewfit.protocol.splits", *orders])
+    code = module_digests(["fewfit.protocol.defaults", *orders])
     # numpy does not promise that a seed gives the same shuffle in every version.
     aspects = {"settings": protocol, "code": code, "numpy version": version_of("numpy")}
     return Fingerprint({name: digest(value) for name, value in aspects.items()}, _paths(code))

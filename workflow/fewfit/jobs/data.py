@@ -8,7 +8,8 @@ from typing import Any
 
 from fewfit.errors import InputError
 from fewfit.files import atomic, write_text
-from fewfit.jobs.terminal import TERMINAL
+from fewfit.jobs.terminal import TERMINAL, tell
+from fewfit.remedies import Style
 from fewfit.specs import DatasetSpec, Protocol
 
 
@@ -20,13 +21,26 @@ def download(file: dict[str, Any], mirror: str | None, output: str) -> None:
         shutil.copyfile(kept, temporary)
 
 
-def prepare(dataset: dict[str, Any], downloads: list[str], output: str) -> None:
+def prepare(dataset: dict[str, Any], downloads: list[str], advice: Style, output: str) -> None:
     from fewfit.datasets.prepare import prepare
+    from fewfit.jobs.telling import table_lines
 
-    prepare(DatasetSpec(**dataset), list(map(Path, downloads))).save(output)
+    spec = DatasetSpec(**dataset)
+    table = prepare(spec, list(map(Path, downloads)))
+    if spec.path:
+        tell(table_lines(Path(spec.path).name, table), advice)
+    table.save(output)
 
 
-def embed(table: str, model: dict[str, Any], pin: str, threads: int, output: str) -> None:
+def embed(
+    place: str,
+    table: str,
+    model: dict[str, Any],
+    pin: str,
+    threads: int,
+    advice: Style,
+    output: str,
+) -> None:
     from fewfit.datasets.table import Table
     from fewfit.datasets.text_columns import cut_notes, with_model
     from fewfit.text.sentence_model import SentenceModel
@@ -38,18 +52,24 @@ def embed(table: str, model: dict[str, Any], pin: str, threads: int, output: str
         for texts in schema.texts.values():
             texts.knowing(embedded=embed(found, texts.strings, threads=threads, terminal=terminal))
     found.save(pin)
+    tell((f"{place}: {note}" for note in cut_notes(schema)), advice)
     replace(plain, schema=schema, notes=plain.notes + cut_notes(schema)).save(output)
 
 
-def split(place: str, data: str, protocol: dict[str, Any], output: str) -> None:
+def split(
+    place: str, data: str, protocol: dict[str, Any], chosen: list[str], advice: Style, output: str
+) -> None:
     from fewfit.datasets.table import Table
+    from fewfit.protocol.defaults import suited_protocol
     from fewfit.protocol.splits import make_splits
 
+    table = Table.load(data)
     try:
-        splits = make_splits(Table.load(data), Protocol(**protocol))
+        used, notes = suited_protocol(table, Protocol(**protocol), chosen)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
-    splits.save(output)
+    tell((f"{place}: {note}" for note in notes), advice)
+    replace(make_splits(table, used), notes=notes).save(output)
 
 
 def list_batches(splits: str, output: str) -> None:

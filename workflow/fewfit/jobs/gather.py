@@ -51,9 +51,10 @@ def gather(
     if specs.protocol.is_prequential:
         write_periods(results, [period_rows(*each) for each in periods])
 
+    first, *others = (about["protocol"] for about in descriptions.values())
     record = {
         "format": FORMAT,
-        "study": study,
+        "study": study | {"protocol": first} if all(each == first for each in others) else study,
         "versions": _versions() | versions,
         "fingerprints": fingerprints,
         "complexity_units": units,

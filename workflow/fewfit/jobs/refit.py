@@ -3,6 +3,7 @@
 `refit_ahead` makes most pieces while other jobs run. Then `refit` has nothing to import.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,4 +38,5 @@ def _make_piece(
     from fewfit.jobs.trained import Trained
 
     trained = Trained(dataset, **places[dataset])
-    write_leaders(Study.from_dict(study), trained, Path(pieces, dataset), built_in_only)
+    as_used = replace(Study.from_dict(study), protocol=trained.index.protocol)
+    write_leaders(as_used, trained, Path(pieces, dataset), built_in_only)

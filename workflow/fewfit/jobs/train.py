@@ -20,17 +20,16 @@ def train(
     classifier: dict[str, Any],
     data: str,
     splits: str,
-    protocol: dict[str, Any],
     batch: str,
     foreseen: list[str],
     output: str,
 ) -> None:
     spec = ClassifierSpec.from_dict(classifier)
-    table, index, rules = Table.load(data), Splits.load(splits), Protocol(**protocol)
+    table, index = Table.load(data), Splits.load(splits)
     identity = shared_identity(batch)
     chosen = [split for split in index if split[: len(identity)] == identity]
-    arrays = (_along_orders if rules.is_prequential else _on_draws)(
-        spec, table, index, chosen, rules
+    arrays = (_along_orders if index.protocol.is_prequential else _on_draws)(
+        spec, table, index, chosen, index.protocol
     )
     folder = Path(output).parent
     if spec.references:

@@ -1,7 +1,7 @@
 """One data set once its classifiers are trained: its table, its splits and all their scores."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,7 +47,14 @@ class Trained:
 
     def read(self, study: Study) -> tuple[dict[str, Any], dict[str, Scores]]:
         """What the analysis needs to know of the data set, and each classifier's scores."""
-        about, classifiers = describe(self.table, self.index, study.protocol), study.classifiers
+        about, classifiers = (
+            describe(self.table, self.index, self.index.protocol),
+            study.classifiers,
+        )
+        about |= {
+            "protocol": asdict(self.index.protocol),
+            "notes": about["notes"] + self.index.notes,
+        }
         kept = {}
         for folder in set(self.stored.values()):
             require_same(folder, self.name, about)

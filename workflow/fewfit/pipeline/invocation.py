@@ -28,7 +28,7 @@ from fewfit.publishing import lock
 from fewfit.publishing.contents import Contents
 from fewfit.publishing.publish import publish
 from fewfit.report.outputs import PAGE, RECORD, result_paths
-from fewfit.specs import Protocol
+from fewfit.specs import SUITED_KEYS, Protocol
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study
 from fewfit.study.config_file import read_config, with_typed_options
 
@@ -138,7 +138,8 @@ class Invocation:
 
 def _drop_unchosen(config: dict[str, Any], users: list[dict[str, Any]]) -> None:
     """config.yaml spells out defaults that a baseline, or a prequential protocol, replaces."""
-    for key, default in ("protocol", asdict(Protocol())), ("classifiers", ["default"]):
+    protocol = {key: value for key, value in asdict(Protocol()).items() if key not in SUITED_KEYS}
+    for key, default in ("protocol", protocol), ("classifiers", ["default"]):
         if config.get(key) == default and not any(key in each for each in users):
             del config[key]
 

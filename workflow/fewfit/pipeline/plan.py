@@ -47,6 +47,10 @@ class Plan:
             name: identity.of_embedded(self.of_table[name], model)
             for name, model in self.text_models.items()
         }
+        self.of_splits = {
+            name: identity.of_splits(each, study.unset_for(self.datasets[name]))
+            for name, each in self.of_dataset.items()
+        }
         self.of_classifier = {
             spec.name: identity.of_classifier(spec, start, study.protocol.is_prequential)
             for spec in study.trained
@@ -103,7 +107,7 @@ class Plan:
 
     def key(self, dataset: str, *classifiers: str) -> str:
         """The fingerprint of a data set's splits, or of some classifiers' scores on them."""
-        parts = [self.of_dataset[dataset], self.of_protocol]
+        parts = [self.of_splits[dataset], self.of_protocol]
         parts += [self.of_classifier[name] for name in classifiers]
         return _digest_of(*(part.key for part in parts))
 
@@ -132,7 +136,10 @@ class Plan:
     def batch_listing(self, dataset: str) -> str | None:
         """The checkpoint's file, where the batches of a data set depend on its rows."""
         batch, resampling = self.study.batch, self.study.protocol.resampling
-        if batch == "split" or (batch == "fold" and resampling == "leave-one-out"):
+        may_lower = resampling == "kfold" and "folds" in self.study.unset_for(
+            self.datasets[dataset]
+        )
+        if batch == "split" or (batch == "fold" and (may_lower or resampling == "leave-one-out")):
             return self.path(f"cache/splits/{dataset}/{self.key(dataset)}.json")
         return None
 
@@ -150,7 +157,7 @@ class Plan:
         """For the run's record. `study` changes with anything that the stored results show."""
         parts = {
             "protocol": self.of_protocol.aspects,
-            "datasets": {name: each.aspects for name, each in self.of_dataset.items()},
+            "datasets": {name: each.aspects for name, each in self.of_splits.items()},
             "classifiers": {name: each.aspects for name, each in self.of_classifier.items()},
         }
         folders = (open_baseline(name).folder for name in self.study.baselines)

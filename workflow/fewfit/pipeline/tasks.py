@@ -10,7 +10,7 @@ from fewfit.metrics.definitions import METRICS
 from fewfit.pipeline import sharing
 from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.plan import Plan
-from fewfit.specs import ClassifierSpec, to_json
+from fewfit.specs import ClassifierSpec, DatasetSpec, to_json
 from fewfit.study.baselines import open_baseline, source_of
 
 
@@ -29,6 +29,7 @@ class Tasks:
             current=output[0] == plan.prepared(wildcards.dataset),
             dataset=plan.datasets[wildcards.dataset],
             downloads=list(input),
+            advice=self._study.advice,
             output=output[0],
         )
 
@@ -38,10 +39,12 @@ class Tasks:
         return self._task(
             plan.of_dataset[spec.name],
             current=output[0] == plan.data(spec.name),
+            place=_place(spec),
             table=input.table,
             model=plan.text_models[spec.name],
             pin=plan.pin(str(spec.text_model)),
             threads=threads,
+            advice=self._study.advice,
             output=output[0],
         )
 
@@ -50,9 +53,11 @@ class Tasks:
         return self._task(
             self._plan.of_protocol,
             current=wildcards.key == self._plan.key(spec.name),
-            place=Path(spec.path).name if spec.path else spec.name,
+            place=_place(spec),
             data=input.data,
             protocol=self._study.protocol,
+            chosen=self._study.chosen_for(spec),
+            advice=self._study.advice,
             output=output[0],
         )
 
@@ -79,7 +84,6 @@ class Tasks:
             receipt=output[0] if len(names) > 1 else None,
             data=input.data,
             splits=input.splits,
-            protocol=self._study.protocol,
             batch=wildcards.batch,
         )
 
@@ -195,6 +199,10 @@ class Tasks:
         task = {"current": current, "files": files, "watch": watch, "own_code": own_code}
         task |= {"steps": steps or [{}], "receipt": receipt, "advice": self._study.advice}
         return to_json(task | {"arguments": arguments})
+
+
+def _place(spec: DatasetSpec) -> str:
+    return Path(spec.path).name if spec.path else spec.name
 
 
 def _needs_watching(spec: ClassifierSpec) -> bool:

@@ -63,7 +63,7 @@ def chosen_splits(
         follow(batches(), reveal)
         return pool[order]
 
-    return ChosenSplits(splits.sizes, splits.tests, splits.shuffles, splits.train_counts, asked)
+    return ChosenSplits(**vars(splits), asked=asked)
 
 
 def batch_ends(sizes: list[int]) -> list[int]:

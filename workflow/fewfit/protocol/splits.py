@@ -1,7 +1,8 @@
 """Every fold, size and repeat of a study on one data set."""
 
+import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.files import atomic
 from fewfit.protocol.resampling import interleave_classes, resample
-from fewfit.specs import Protocol
+from fewfit.specs import Protocol, to_json
 
 SMALLEST_DRAW = 2
 # Separate random streams, so that no setting disturbs another's numbers.
@@ -32,6 +33,8 @@ class Splits:
     tests: list[Ints]  # each fold's test rows
     shuffles: Any  # [fold, repeat, position]: a draw of size s is the first s rows
     train_counts: Ints  # [fold, class]: the rows that the draws come from
+    protocol: Protocol  # as it was used for this table
+    notes: list[str] = field(default_factory=list, kw_only=True)  # on why it is not the study's
 
     def __iter__(self) -> Iterator[Split]:
         folds, repeats, _ = self.shuffles.shape
@@ -52,13 +55,16 @@ class Splits:
                 test_ends=np.cumsum([len(test) for test in self.tests]),
                 shuffles=self.shuffles,
                 train_counts=self.train_counts,
+                header=to_json([self.protocol, self.notes]),
             )
 
     @classmethod
     def load(cls, path: str | Path) -> "Splits":
         with np.load(path) as stored:
             tests = np.split(stored["tests"], stored["test_ends"][:-1])
-            return cls(stored["sizes"].tolist(), tests, stored["shuffles"], stored["train_counts"])
+            arrays = stored["shuffles"], stored["train_counts"]
+            protocol, notes = json.loads(str(stored["header"]))
+            return cls(stored["sizes"].tolist(), tests, *arrays, Protocol(**protocol), notes=notes)
 
 
 def fit_seed(study_seed: int, split: Split) -> int:
@@ -87,7 +93,7 @@ def make_splits(table: Table, protocol: Protocol) -> Splits:
     if protocol.max_test is not None:
         mixed = (_stream(protocol, _TEST_SAMPLE, f).permutation(t) for f, t in enumerate(tests))
         tests = [np.sort(interleave_classes(test, y)[: protocol.max_test]) for test in mixed]
-    return Splits(sizes, tests, shuffles, train_counts)
+    return Splits(sizes, tests, shuffles, train_counts, protocol)
 
 
 def _of_orders(table: Table, protocol: Protocol) -> Splits:
@@ -97,7 +103,7 @@ def _of_orders(table: Table, protocol: Protocol) -> Splits:
     orders = Orders(table, protocol)
     nothing = np.empty((orders.folds, 1, 0), dtype=np.int32)
     counts = np.tile(np.bincount(table.y), (orders.folds, 1))
-    return Splits([each.size for each in orders.windows], orders.tests(), nothing, counts)
+    return Splits([each.size for each in orders.windows], orders.tests(), nothing, counts, protocol)
 
 
 def training_rows(table: Table, protocol: Protocol) -> list[Ints]:

@@ -15,7 +15,7 @@ from fewfit.fingerprints import identity
 from fewfit.locations import RESOURCES
 from fewfit.metrics.definitions import METRICS
 from fewfit.report.outputs import RECORD, SCORES
-from fewfit.specs import ClassifierSpec, DatasetSpec, Protocol, Study
+from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 
 SHIPPED = ("paper", "wide")
 # These change nothing in a table, or are compared once it has been read.
@@ -74,7 +74,7 @@ def with_stored(study: Study, start: Path) -> Study:
                 f"baselines: {baseline.name} is where this study's results go, and would be "
                 "replaced. Choose another results folder."
             )
-        _check_protocol(study.protocol, baseline)
+        _check_protocol(study, baseline)
     for dataset in study.datasets:
         _check_data(dataset, baselines)
 
@@ -95,17 +95,20 @@ def with_stored(study: Study, start: Path) -> Study:
     return study
 
 
-def _check_protocol(protocol: Protocol, baseline: Baseline) -> None:
-    ours, theirs = asdict(protocol), asdict(baseline.study.protocol)
-    if differing := [key for key in ours if ours[key] != theirs[key]]:
-        here, there = (
-            ", ".join(f"{key}: {json.dumps(side[key])}" for key in differing)
-            for side in (ours, theirs)
-        )
-        raise InputError(
-            f"baselines: {baseline.name} was scored on other splits: its protocol has {there}, "
-            f"and this study's has {here}. A study with no `protocol` takes its first baseline's."
-        )
+def _check_protocol(study: Study, baseline: Baseline) -> None:
+    ours, stated = asdict(study.protocol), asdict(baseline.study.protocol)
+    for dataset in study.datasets:
+        theirs = baseline.record["datasets"].get(dataset.name, {}).get("protocol", stated)
+        if differing := [k for k in ours if ours[k] != theirs[k] and k not in study.unset]:
+            here, there = (
+                ", ".join(f"{key}: {json.dumps(side[key])}" for key in differing)
+                for side in (ours, theirs)
+            )
+            raise InputError(
+                f"baselines: {baseline.name} was scored on other splits: its protocol has {there}, "
+                f"and this study's has {here}. A study with no `protocol` takes its first "
+                "baseline's."
+            )
 
 
 def _check_data(spec: DatasetSpec, baselines: list[Baseline]) -> None:

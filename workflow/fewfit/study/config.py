@@ -12,7 +12,7 @@ from fewfit.datasets.mirror import LOGIN_VARIABLE, split_login
 from fewfit.errors import InputError, did_you_mean
 from fewfit.metrics.definitions import METRICS
 from fewfit.remedies import LISTS
-from fewfit.specs import DatasetSpec, Protocol, Study
+from fewfit.specs import SUITED_KEYS, DatasetSpec, Protocol, Study
 from fewfit.study.baselines import located, open_baseline, with_stored
 from fewfit.study.keys import DatasetKeys, StudyKeys, validate
 from fewfit.study.names import distinct, place_of
@@ -29,9 +29,14 @@ def parse_study(config: dict[str, Any], start: Path) -> Study:
     keys = validate(StudyKeys, config)
     baselines = list(dict.fromkeys(located(name, start) for name in keys.baselines))
     protocol = Protocol(**keys.protocol.model_dump())
-    if baselines and not keys.protocol.model_fields_set:
-        with _at("baselines"):
-            protocol = open_baseline(baselines[0]).study.protocol
+    given = keys.protocol.model_fields_set
+    with _at("baselines"):
+        earlier = [open_baseline(name).study for name in baselines]
+    # A table decides a key only if it did so for the baselines too, and so decides the same.
+    unset = [key for key in SUITED_KEYS if key not in given]
+    unset = [key for key in unset if all(key in each.unset for each in earlier)]
+    if earlier and not given:
+        protocol = replace(earlier[0].protocol, **{key: getattr(protocol, key) for key in unset})
     metrics = list(dict.fromkeys(keys.metrics))
     with _at("metrics"):
         _check_metrics(metrics, protocol)
@@ -60,6 +65,7 @@ def parse_study(config: dict[str, Any], start: Path) -> Study:
         keys.advice,
         baselines,
         leave_out=keys.leave_out,
+        unset=unset,
     )
     study = suited_to_its_protocol(study)
     with _at("baselines"):

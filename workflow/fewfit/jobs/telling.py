@@ -1,0 +1,60 @@
+"""What the terminal says of a user's table once it has been read."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from fewfit.datasets.sheets.quoting import listed
+from fewfit.remedies import option
+
+if TYPE_CHECKING:
+    from fewfit.datasets.table import Table
+
+NAMES_SHOWN = 12
+
+
+def table_lines(file: str, table: "Table") -> list[str]:
+    classes = table.schema.classes
+    about = f'"{classes[table.positive]}" is positive' if len(classes) == 2 else some(classes)
+    rows = f"{len(table.y):,} rows"
+    if table.all_rows:
+        rows += f" of {table.all_rows:,} have a label"
+    return [
+        f'{file}: {rows}; "{table.target}" has {len(classes)} classes: {about}.',
+        *reading_lines(table),
+        *(f"  Note: {note}" for note in found_text_notes(table) + table.notes),
+        *(f"  {said}" for said in finding_lines(table)),
+    ]
+
+
+def reading_lines(table: "Table") -> list[str]:
+    by_kind = defaultdict(list)
+    for reading in table.readings:
+        by_kind[reading["kind"]].append(reading["name"])
+    return [f"  {kind}: {some(names)}" for kind, names in by_kind.items()]
+
+
+def found_texts(table: "Table") -> list[str]:
+    """The columns that were read as text because they look like it."""
+    used = {table.schema.columns[place].name for place in table.schema.texts}
+    return [each["name"] for each in table.readings if each.get("prose") and each["name"] in used]
+
+
+def found_text_notes(table: "Table") -> list[str]:
+    if not (names := found_texts(table)):
+        return []
+    return [
+        f"Read {listed(names)} as text, by words and characters. To leave a column out, add "
+        f"{option('drop', names[0])}; to use each text as a value, {option('nominal', names[0])}."
+    ]
+
+
+def some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(names[:NAMES_SHOWN]) + more
+
+
+def finding_lines(table: "Table") -> Iterator[str]:
+    for each in table.findings:
+        start = "Warning" if each["voids"] else "Note"
+        yield f"{start}: {each['seen']} {each['effect']} {each['remedy']}".rstrip()
