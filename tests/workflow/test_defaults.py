@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fewfit import learning_curves
 from fewfit.analysis.store import read_record
 from fewfit.errors import InputError
 from fewfit.protocol.defaults import suited_protocol
@@ -75,6 +76,15 @@ def test_groups_are_blamed_only_where_they_are_in_the_way(rare, groups, chosen, 
     with pytest.raises(InputError) as refusal:
         suited_protocol(grouped(with_rare_class(rare), groups), Protocol(), chosen)
     assert ("Two wards" in str(refusal.value)) == are_blamed
+
+
+def test_learning_curves_has_the_same_defaults():
+    table = with_rare_class()
+    with pytest.warns(UserWarning, match="Using 3 folds"):
+        curves = learning_curves(table.x, table.y, "W-VFI", **QUICK)
+    stated = learning_curves(table.x, table.y, "W-VFI", folds=3, sizes="powers+full", **QUICK)
+    pd.testing.assert_frame_equal(curves, stated)
+    assert curves["size"].max() == 40
 
 
 @pytest.fixture(scope="module")

@@ -28,12 +28,14 @@ from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import embedded, with_model, within_limit
 from fewfit.errors import InputError
 from fewfit.labelling.choose import next_batch
+from fewfit.protocol.defaults import suited_protocol
 from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws, kept_draws, splits_of
 from fewfit.protocol.orders import Orders
 from fewfit.protocol.prequential import score_orders
 from fewfit.protocol.scoring import require_one_fit, score_splits
 from fewfit.protocol.splits import Splits, make_splits
+from fewfit.remedies import worded
 from fewfit.schema import Schema
 from fewfit.specs import ClassifierSpec, Protocol, Study
 from fewfit.study.config import parse_study
@@ -90,6 +92,10 @@ def learning_curves(
     ]
     for note in table.notes + order_notes(frame, groups, "groups") + voiding:
         warnings.warn(note, stacklevel=2)
+    used, notes = suited_protocol(table, study.protocol, protocol)
+    for note in notes:
+        warnings.warn(worded(note, "keys"), stacklevel=2)
+    study = replace(study, protocol=used)
     splits = make_splits(table, study.protocol)
     learners = _learners(classifiers, study)
     scores, chosen = _scores(table, splits, learners, study.protocol)
