@@ -1,7 +1,7 @@
 """What is known of a table before any row is seen, as in an ARFF header."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,8 @@ class Column:
     name: str
     values: tuple[str, ...] | None = None  # of a nominal column
     texts: Texts | None = None  # of a text column. A numeric one has neither
+    # In a learner's task: a text that fewfit found, and that the user did not name.
+    found: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -61,7 +61,12 @@ class Table:
 
     @cached_property
     def task(self) -> Task:
-        return Task(self.schema.columns, self.schema.classes, self.positive)
+        found = {reading["name"] for reading in self.readings if reading.get("prose")}
+        columns = (
+            replace(column, found=True) if column.texts and column.name in found else column
+            for column in self.schema.columns
+        )
+        return Task(tuple(columns), self.schema.classes, self.positive)
 
     @cached_property
     def kinds(self) -> dict[str, str]:

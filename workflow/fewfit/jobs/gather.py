@@ -16,6 +16,8 @@ from fewfit.analysis.store import FORMAT
 from fewfit.datasets.catalogue import groups
 from fewfit.files import atomic, write_text
 from fewfit.jobs.periods import period_rows, write_periods
+from fewfit.jobs.telling import withheld_text_notes
+from fewfit.jobs.terminal import tell
 from fewfit.jobs.trained import Scores, Trained
 from fewfit.specs import DatasetSpec, Study
 
@@ -38,7 +40,10 @@ def gather(
         writer = None
         for spec in specs.datasets:
             trained = Trained(spec.name, **places[spec.name])
+            withheld = withheld_text_notes(trained.table, specs.trained)
+            tell((f"{spec.name}: {note}" for note in withheld), specs.advice)  # it may fail of that
             about, scores = trained.read(specs)
+            about["notes"] += withheld
             descriptions[spec.name] = _credit(spec) | {"checksums": checksums[spec.name]} | about
             units = {name: each.complexity_unit for name, each in scores.items()}
             table = _arrow_table(spec.name, scores)

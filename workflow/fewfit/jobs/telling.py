@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from fewfit.datasets.sheets.quoting import listed
 from fewfit.remedies import option
+from fewfit.specs import ClassifierSpec
 
 if TYPE_CHECKING:
     from fewfit.datasets.table import Table
@@ -46,6 +47,16 @@ def found_text_notes(table: "Table") -> list[str]:
     return [
         f"Read {listed(names)} as text, by words and characters. To leave a column out, add "
         f"{option('drop', names[0])}; to use each text as a value, {option('nominal', names[0])}."
+    ]
+
+
+def withheld_text_notes(table: "Table", classifiers: Sequence[ClassifierSpec]) -> list[str]:
+    raw = [spec.name for spec in classifiers if not all(part.preprocess for part in spec.parts)]
+    if not (raw and (names := found_texts(table))):
+        return []
+    return [
+        "With preprocess: false, a classifier gets only the texts that you name. To give "
+        f"{listed(names)} to {listed(raw)}, add {option('text', *names)}."
     ]
 
 

@@ -126,6 +126,8 @@ class External:
         return estimator
 
     def _raw_frame(self, schema: Schema) -> Inputs:
+        if all(column.found for column in schema.columns):
+            raise Refusal("error", "it has no column, since it gets only texts that `text` names")
         if self._frame is None or self._frame.columns is not schema.columns:
             from fewfit.classifiers.adapters.raw_frame import RawFrame
 

@@ -1,4 +1,9 @@
-"""What an estimator sees with `preprocess: false`: a DataFrame of numbers, categories and texts."""
+"""What an estimator sees with `preprocess: false`: a DataFrame of numbers, categories and texts.
+
+It lacks the texts that fewfit found, since most estimators fail on a column of strings.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,13 +24,16 @@ class RawFrame:
         cells = {
             column.name: values if kind is None else _categories(values, kind)
             for column, kind, values in zip(self.columns, self._types, x.T, strict=True)
+            if not column.found
         }
         for place, texts in texts_of(self.columns).items():
-            cells[self.columns[place].name] = pd.array(texts.cells(x[:, place]), dtype=object)
+            if not self.columns[place].found:
+                cells[self.columns[place].name] = pd.array(texts.cells(x[:, place]), dtype=object)
         return pd.DataFrame(cells)
 
     def widened(self, columns: dict[int, Column]) -> "RawFrame":
-        return RawFrame(tuple(columns.get(place, own) for place, own in enumerate(self.columns)))
+        pairs = ((own, columns.get(place, own)) for place, own in enumerate(self.columns))
+        return RawFrame(tuple(replace(wider, found=own.found) for own, wider in pairs))
 
 
 def _categories(values: Floats, kind: pd.CategoricalDtype) -> pd.Categorical:
