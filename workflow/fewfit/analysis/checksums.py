@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 PATH = "tables/checksums.json"
@@ -14,10 +14,12 @@ _RESULT = re.compile(r"report\.html|(tables|figures)(/\w[\w.-]*)+")
 class Checksums:
     fewfit_study: str  # its fingerprint
     files: dict[str, str]  # by path under the results folder
-    config: str | None  # study.yaml as it was saved, since users edit that to vary the study
+    config: str | None = None  # only in stored results: `Paths` holds it, away from the tables
 
     def to_bytes(self) -> bytes:
-        return json.dumps(asdict(self), indent=1).encode()
+        return json.dumps(
+            {"fewfit_study": self.fewfit_study, "files": self.files}, indent=1
+        ).encode()
 
     def differs(self, results: str | Path, name: str) -> bool:
         """Whether a listed file is there, but with other content."""

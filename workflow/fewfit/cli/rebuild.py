@@ -1,6 +1,7 @@
 """`fewfit report`: the figures and the page, from a study's stored tables alone."""
 
 import argparse
+import json
 import shutil
 import tempfile
 from pathlib import Path
@@ -36,9 +37,24 @@ def rebuild(options: argparse.Namespace) -> None:
             if (results / name).exists():
                 shutil.copyfile(results / name, Path(staged, name))
         try:
+            _hide_paths(Path(staged))
             present.figures(staged)
             present.report(staged)
         except InputError as error:
             raise InputError(str(error).replace(staged, str(results))) from None
+        for name in RECORD, SCORES:  # which stay as they were stored
+            shutil.copyfile(results / name, Path(staged, name))
         tell(publish(Path(staged), results, [], None))
     print(f"Report: {Path(results, 'report.html').absolute()}")
+
+
+def _hide_paths(staged: Path) -> None:
+    """The tables of an earlier release hold paths, and the page is drawn from all that they say."""
+    from fewfit.analysis.paths import without_folders, without_paths
+    from fewfit.analysis.store import read_record, read_scores
+    from fewfit.report.outputs import RECORD, SCORES
+
+    (staged / RECORD).write_text(json.dumps(without_paths(read_record(staged))), encoding="utf-8")
+    scores = read_scores(staged)
+    messages = {text: without_folders(text) for text in scores["message"].dropna().unique()}
+    scores.assign(message=scores["message"].map(messages)).to_parquet(staged / SCORES)

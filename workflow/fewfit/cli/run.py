@@ -20,12 +20,12 @@ from fewfit.files import cache_folder
 from fewfit.locations import ROOT
 from fewfit.pipeline import housekeeping, remarks
 from fewfit.pipeline.plan import Plan
+from fewfit.pipeline.saved import is_saved, read_study
 from fewfit.publishing import lock
 from fewfit.publishing.contents import CONFIG, Contents
 from fewfit.report.outputs import result_paths
 from fewfit.specs import Study
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study, usual_group
-from fewfit.study.config_file import read_config
 
 _PATHS = ("path", "labels", "text_model", "estimator", "query")  # the keys that can name a file
 _DRY_RUN = re.compile(r"--dry[\w-]*|-[a-zA-Z]*n[a-zA-Z]*")
@@ -40,10 +40,7 @@ def run(options: argparse.Namespace) -> None:
         options.cores.isdecimal() and int(options.cores)
     ):
         raise InputError(f"--cores: should be a number from 1 up, not {options.cores!r}.")
-    written = read_config(options.configfile) if options.configfile else {}
-    if options.configfile and drafts.follows_its_folder(options.configfile, written):
-        # A folder of results may have been copied or moved since.
-        written["results"] = str(Path(options.configfile).absolute().parent)
+    written = read_study(options.configfile) if options.configfile else {}
     flagged = _from_flags(options)
     config = _merged(written, flagged)
     try:
@@ -53,7 +50,7 @@ def run(options: argparse.Namespace) -> None:
     results, dry_run = Path(study.results), any(map(_DRY_RUN.fullmatch, options.for_snakemake))
     # A file of the user's own that is named study.yaml may lie in the results folder, and stays.
     own = results / CONFIG
-    as_written = not drafts.is_saved(own) and drafts.says_the_same(own, config)
+    as_written = not is_saved(own) and drafts.says_the_same(own, config)
     inputs = [file for spec in study.datasets for file in files_of(spec)]
     Contents(results).claim([*result_paths(study), *([] if as_written else [CONFIG])], inputs)
 
@@ -66,7 +63,7 @@ def run(options: argparse.Namespace) -> None:
             wait()
     if not dry_run:
         lock.hold(results)
-    file = own if as_written else drafts.draft(_whole(config, study), dry_run)
+    file = own if as_written else drafts.draft(_whole(config, study), study, dry_run)
     hand_on_login(config)
     plan = Plan(study, Path.cwd(), absolute=True, config_files=[file])
     if not options.for_snakemake and housekeeping.is_up_to_date(plan):

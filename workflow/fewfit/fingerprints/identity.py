@@ -36,7 +36,7 @@ class Fingerprint:
     aspects: dict[str, str]  # a digest for each thing that can change, under the user's word for it
     files: dict[str, str]  # the checksums that a job confirms before it writes anything
     libraries: dict[str, str] = field(default_factory=dict)
-    has_own_code: bool = False  # whether it runs source files of the user's
+    own_code: list[str] = field(default_factory=list)  # the checksums of the user's source files
 
     @cached_property
     def key(self) -> str:
@@ -114,7 +114,7 @@ def of_classifier(spec: ClassifierSpec, start: Path, in_streams: bool = False) -
         {name: digest(value) for name, value in aspects.items()},
         _paths(code) | own_files,
         libraries,
-        bool(own_files),
+        sorted(own_files.values()),
     )
 
 

@@ -5,6 +5,7 @@ so a job lists them beside its scores, and the next run compares.
 """
 
 import json
+import os
 import site
 import sys
 from pathlib import Path
@@ -24,14 +25,20 @@ def record(folder: Path, foreseen: list[str]) -> None:
     own = {path.resolve() for path in sources if path.suffix == ".py" and path.is_file()}
     late = [path for path in own - set(map(Path, foreseen)) if not path.is_relative_to(PACKAGE)]
     if late:
-        write_text(folder / LISTING, json.dumps({str(path): sha256(path) for path in late}))
+        # Relative inside the project, so that a copy of it looks at its own files.
+        names = (
+            os.path.relpath(path, folder) if path.is_relative_to(Path.cwd()) else str(path)
+            for path in late
+        )
+        write_text(folder / LISTING, json.dumps(dict(zip(names, map(sha256, late), strict=True))))
 
 
 def changed(folder: Path) -> str | None:
     """A listed file that is no longer as it was."""
     if not (folder / LISTING).exists():
         return None
-    for path, checksum in json.loads((folder / LISTING).read_bytes()).items():
+    for name, checksum in json.loads((folder / LISTING).read_bytes()).items():
+        path = os.path.normpath(folder / name)
         if not Path(path).is_file() or sha256(path) != checksum:
             return path
     return None

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import fewfit
+from fewfit.analysis.paths import without_folders, without_paths
 from fewfit.analysis.store import FORMAT
 from fewfit.datasets.catalogue import groups
 from fewfit.files import atomic, write_text
@@ -29,6 +30,7 @@ def gather(
     fingerprints: dict[str, Any],
     versions: dict[str, str],
     checksums: dict[str, dict[str, str]],
+    code_checksums: dict[str, list[str]],
     baselines: dict[str, Any],
     places: dict[str, dict[str, Any]],
     results: str,
@@ -62,20 +64,22 @@ def gather(
         "study": study | {"protocol": first} if all(each == first for each in others) else study,
         "versions": _versions() | versions,
         "fingerprints": fingerprints,
+        "code_checksums": code_checksums,
         "complexity_units": units,
         **baselines,
         "datasets": descriptions,
     }
-    write_text(Path(results, "tables", "run.json"), json.dumps(record, indent=1))
+    write_text(Path(results, "tables", "run.json"), json.dumps(without_paths(record), indent=1))
 
 
 def _arrow_table(dataset: str, scores: dict[str, Scores]) -> pa.Table:
     parts = [each.columns for each in scores.values()]
     classifiers = np.repeat(list(scores), len(parts[0]["fold"]))
     names = {"dataset": np.repeat(dataset, len(classifiers)), "classifier": classifiers}
-    return pa.table(
-        names | {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
-    )
+    columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+    messages, places = np.unique(columns["message"], return_inverse=True)
+    columns["message"] = np.array([*map(without_folders, messages.tolist())])[places]
+    return pa.table(names | columns)
 
 
 def _credit(spec: DatasetSpec) -> dict[str, Any]:

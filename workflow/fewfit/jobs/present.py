@@ -1,6 +1,7 @@
 """The jobs that need only the stored tables. Each imports only what it needs."""
 
 from pathlib import Path
+from typing import Any
 
 from fewfit.files import write_text
 
@@ -33,7 +34,11 @@ def report(results: str) -> None:
     write_text(Path(results, CLOSING), closing_text(stored))
 
 
-def publish(staged: str, results: str, inputs: list[str], config: str | None, output: str) -> None:
+def publish(
+    staged: str, results: str, inputs: list[str], paths: dict[str, Any], output: str
+) -> None:
+    from fewfit.analysis.paths import Paths
     from fewfit.publishing.publish import publish
 
-    write_text(output, publish(Path(staged), Path(results), inputs, config))
+    said = publish(Path(staged), Path(results), inputs, paths["config"], Paths(**paths))
+    write_text(output, said)

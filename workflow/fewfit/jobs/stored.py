@@ -26,11 +26,20 @@ def record_of(folder: str) -> dict[str, Any]:
 def require_same(folder: str, dataset: str, about: dict[str, Any]) -> None:
     theirs = record_of(folder)["datasets"][dataset]
     for what, keys in COMPARED.items():
-        if any(theirs[key] != about[key] for key in keys if key in theirs):
+        if any(_placeless(theirs[key]) != _placeless(about[key]) for key in keys if key in theirs):
             raise InputError(
                 f'baselines: {folder} was scored on other {what} than "{dataset}" has here, as '
                 "after a change to how it is read or shuffled. Train its classifiers instead."
             )
+
+
+def _placeless(value: Any) -> Any:
+    """A sentence model is known by its checksum, wherever it lies."""
+    if isinstance(value, dict):
+        return {
+            key: each for key, each in value.items() if key not in ("name", "revision", "parts")
+        }
+    return value
 
 
 def stored_columns(folder: str, dataset: str) -> dict[str, Columns]:

@@ -6,6 +6,7 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
+from fewfit.analysis.paths import PATHS
 from fewfit.files import LEFT_OVER, remove, sha256, write_text
 from fewfit.fingerprints import late_imports
 from fewfit.fingerprints.identity import digest
@@ -48,7 +49,8 @@ def is_up_to_date(plan: Plan) -> bool:
 
 def is_whole(plan: Plan, contents: Contents) -> bool:
     """Whether the results folder holds all of this very study."""
-    if plan.saved_config and not Path(plan.path(CONFIG)).exists():
+    beside = {CONFIG: plan.paths.config, PATHS: plan.paths.is_needed}
+    if any(needed and not Path(plan.path(name)).exists() for name, needed in beside.items()):
         return False
     return contents.is_whole(plan.fingerprints["study"], result_paths(plan.study))
 

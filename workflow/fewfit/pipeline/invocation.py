@@ -21,6 +21,7 @@ from fewfit.pipeline import housekeeping, remarks
 from fewfit.pipeline.needs import Needs
 from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
 from fewfit.pipeline.salvage import failed_datasets, report_without
+from fewfit.pipeline.saved import read_study
 from fewfit.pipeline.snakemake_internals import Settings
 from fewfit.pipeline.stages import work_ahead
 from fewfit.pipeline.tasks import Tasks
@@ -80,7 +81,9 @@ class Invocation:
     def _publish_a_part(self) -> str:
         """Only some stages were asked for, by name. With no page here, they are the whole set."""
         plan = self.plan
-        kept = publish(Path(plan.staged()), plan.results, plan.inputs, plan.saved_config)
+        kept = publish(
+            Path(plan.staged()), plan.results, plan.inputs, plan.paths.config, plan.paths
+        )
         made = [name for name in result_paths(plan.study) if Path(plan.staged(name)).exists()]
         write_text(plan.staged(PUBLISHED_IN_PART), "\n".join(made))
         housekeeping.remove_superseded(plan)
@@ -89,7 +92,7 @@ class Invocation:
     def _make_plan(self, merged: dict[str, Any]) -> Plan:
         settings = self._settings
         files = [] if settings.is_module else settings.config_files
-        sources = [(path.name, read_config(path)) for path in files]
+        sources = [(path.name, read_study(path)) for path in files]
         config: dict[str, Any] = {}
         update_config(config, merged)
         if not settings.is_module:

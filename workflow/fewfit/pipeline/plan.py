@@ -3,14 +3,19 @@
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import yaml
+
+from fewfit.analysis.paths import Paths, with_paths
 from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.fingerprints import identity
 from fewfit.fingerprints.identity import digest
+from fewfit.pipeline.saved import with_config
 from fewfit.protocol.batches import WHOLE, batch_names
 from fewfit.publishing.contents import DRAFTS
 from fewfit.report.outputs import SCORES
@@ -87,11 +92,14 @@ class Plan:
         return [*data, *map(str, self._config_files)]
 
     @cached_property
-    def saved_config(self) -> str | None:
-        """What `fewfit run` has drafted for study.yaml."""
+    def paths(self) -> Paths:
+        """Where its files are, and what `fewfit run` has drafted for study.yaml."""
+        paths = Paths.of(asdict(self.study), self.start)
         folder = (self.results / DRAFTS).resolve()
         drafts = [path for path in self._config_files if path.resolve().parent == folder]
-        return drafts[-1].read_text(encoding="utf-8") if drafts else None
+        if not drafts:
+            return paths
+        return with_config(paths, yaml.safe_load(drafts[-1].read_bytes()), self.start)
 
     @cached_property
     def files_to_download(self) -> dict[str, dict[str, Any]]:
@@ -162,7 +170,12 @@ class Plan:
         }
         folders = (open_baseline(name).folder for name in self.study.baselines)
         stored = [identity.checksum(folder / SCORES) for folder in folders]
-        return parts | {"study": digest([parts, self.study, stored, identity.of_package()])}
+        # A project that is copied or moved as a whole holds the same study.
+        study = with_paths(asdict(self.study) | {"results": None}, self._from_results)
+        return parts | {"study": digest([parts, study, stored, identity.of_package()])}
+
+    def _from_results(self, path: str) -> str:
+        return os.path.relpath(path, self.study.results) if Path(path).is_absolute() else path
 
     def _text_model(self, given: str) -> SentenceModel:
         """A study stays at the revision that it first embedded with, so nodes need no network."""

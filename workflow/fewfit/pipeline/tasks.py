@@ -99,6 +99,9 @@ class Tasks:
             }
             | {"snakemake": version_of("snakemake")},
             checksums={name: self._checksums(name) for name in plan.datasets},
+            code_checksums={
+                name: each.own_code for name, each in plan.of_classifier.items() if each.own_code
+            },
             baselines=self._baselines(),
             places=self._places(list(plan.datasets)),
             results=plan.staged(),
@@ -136,7 +139,7 @@ class Tasks:
             staged=plan.staged(),
             results=str(plan.results),
             inputs=plan.inputs,
-            config=plan.saved_config,
+            paths=plan.paths,
             output=output[0],
         )
 
@@ -195,7 +198,7 @@ class Tasks:
         study has changed by then, so that the output's fingerprint is no longer this plan's.
         """
         files = {path: value for each in inputs for path, value in each.files.items()}
-        own_code = str(self._plan.start) if any(each.has_own_code for each in inputs) else None
+        own_code = str(self._plan.start) if any(each.own_code for each in inputs) else None
         task = {"current": current, "files": files, "watch": watch, "own_code": own_code}
         task |= {"steps": steps or [{}], "receipt": receipt, "advice": self._study.advice}
         return to_json(task | {"arguments": arguments})

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fewfit.analysis import checksums
+from fewfit.analysis.paths import PATHS, Paths, read_paths
 from fewfit.ownership import EARLIER, claim
 from fewfit.report.outputs import (
     METHODS,
@@ -40,6 +41,7 @@ _SIGNS = {
     CONFIG: rf"\A{re.escape(CONFIG_HEADER.rstrip())}",
     RECORD: r'\A\{\s*"format": \d+,\s*"study": ',
     checksums.PATH: r'\A\{\s*"fewfit_study": ',
+    PATHS: r'\A\{\s*"fewfit_paths": ',
     REPRODUCTION_TABLE: r"\Adataset,classifier,alc,published_alc",
     **{f"tables/{name}.csv": rf"\A{columns}" for name, columns in (TABLES | STREAM_TABLES).items()},
     WINNERS_TABLE: r"\Aaspect,kind,datasets,classifier",
@@ -65,6 +67,10 @@ class Contents:
             Study.from_dict(record["study"])
             return record
         return None
+
+    @cached_property
+    def paths(self) -> Paths:
+        return read_paths(self.results, self.record)
 
     @cached_property
     def listed(self) -> set[str]:
@@ -121,7 +127,7 @@ class Contents:
         """Refuse unless fewfit may write all of these."""
         inputs = list(inputs)
         inside = [f"{folder}/.fewfit" for folder in ("cache", "logs", EARLIER)]
-        for name in *names, checksums.PATH, *inside:
+        for name in *names, checksums.PATH, PATHS, *inside:
             claim(self.results / name, inputs, self._wrote, _ADVICE)
 
     def _wrote(self, path: Path) -> bool:

@@ -1,11 +1,14 @@
 """From a finished study in a folder of its own to the results folder."""
 
 import json
+import os
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from fewfit.analysis import checksums
+from fewfit.analysis.paths import ORIGIN, PATHS, Paths
 from fewfit.files import atomic
 from fewfit.ownership import is_among, place_to_keep
 from fewfit.publishing.contents import CONFIG, Contents
@@ -15,10 +18,17 @@ from fewfit.report.outputs import RECORD, result_paths
 from fewfit.specs import Study
 
 
-def publish(staged: Path, results: Path, inputs: Sequence[str], config: str | None) -> str:
+def publish(
+    staged: Path,
+    results: Path,
+    inputs: Sequence[str],
+    config: str | None,
+    paths: Paths | None = None,
+) -> str:
     """Replace the folder's study. Give a sentence on where the earlier one is kept, if it is.
 
-    `config` is the new text of study.yaml, if there is one.
+    `config` is the new text of study.yaml, if there is one. `paths` says where the study's files
+    are, and is None for a study that the folder holds already.
     """
     record = json.loads((staged / RECORD).read_bytes())
     fingerprints = record.get("fingerprints", {})
@@ -29,29 +39,43 @@ def publish(staged: Path, results: Path, inputs: Sequence[str], config: str | No
         settle(results)
         before = Contents(results)
         before.claim([*new, *([CONFIG] if config else [])], inputs)
-        ours = {name for name in {*before.listed, *new, CONFIG} if before.is_ours(name)}
+        ours = {name for name in {*before.listed, *new, CONFIG, PATHS} if before.is_ours(name)}
         leaving = {name for name in ours if not is_among(results / name, inputs)}
 
         changes: dict[str, bytes | None] = dict.fromkeys(leaving)
         changes |= {name: path.read_bytes() for name, path in new.items()}
+        is_same = bool(before.record and before.record["study"] == record["study"])
+        now = paths or (before.paths if is_same else Paths())
         if config:
             changes[CONFIG] = config.encode()
+            now = replace(now, config=config)
         elif CONFIG in ours - leaving:  # the study was started from it
-            config = (results / CONFIG).read_text(encoding="utf-8")
-        elif before.record and before.record["study"] == record["study"]:
+            now = _keeping(before.paths, now, (results / CONFIG).read_text(encoding="utf-8"))
+        elif is_same and {*now.fewfit_paths.values()} <= {*before.paths.fewfit_paths.values()}:
             changes.pop(CONFIG, None)
-            config = before.checksums.config if before.checksums else None
+            now = _keeping(before.paths, now, before.paths.config)
+        if now.is_needed:
+            changes[PATHS] = now.to_bytes()
         sums = {name: checksums.checksum(path) for name, path in new.items()}
-        listing = checksums.Checksums(fingerprints.get("study", ""), sums, config)
+        listing = checksums.Checksums(fingerprints.get("study", ""), sums)
         changes[checksums.PATH] = listing.to_bytes()
         changes = {name: each for name, each in changes.items() if _differs(results / name, each)}
 
-        replaced = ours & set(changes)
+        replaced = ours & set(changes) - {PATHS}
         if before.is_carried_on_by(record["study"], fingerprints):
             replaced &= {*before.changed, *([CONFIG] if _config_was_edited(before) else [])}
         said = f"The earlier results are kept in {_keep(before, ours)}." if replaced else ""
         switch(results, changes)
+        if paths:
+            with atomic(results / ORIGIN) as temporary:
+                temporary.write_bytes(os.fsencode(os.path.abspath(results)))  # noqa: PTH100
     return said
+
+
+def _keeping(before: Paths, now: Paths, config: str | None) -> Paths:
+    """For a study.yaml that stays, with its paths as they were written then."""
+    listed = (before.fewfit_paths if config else {}) | now.fewfit_paths
+    return replace(now, fewfit_paths=listed, config=config)
 
 
 def _differs(path: Path, content: bytes | None) -> bool:
@@ -59,7 +83,7 @@ def _differs(path: Path, content: bytes | None) -> bool:
 
 
 def _config_was_edited(before: Contents) -> bool:
-    saved = before.checksums and before.checksums.config
+    saved = before.paths.config
     return bool(saved and before.is_ours(CONFIG)) and _differs(
         before.results / CONFIG, str(saved).encode()
     )
@@ -75,7 +99,7 @@ def _keep(before: Contents, names: set[str]) -> Path:
         for name in names:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(results / name, folder / name)
-        if before.checksums and _config_was_edited(before):
+        if _config_was_edited(before):
             (folder / CONFIG).rename(folder / f"edited-{CONFIG}")
-            (folder / CONFIG).write_text(str(before.checksums.config), encoding="utf-8")
+            (folder / CONFIG).write_text(str(before.paths.config), encoding="utf-8")
     return place

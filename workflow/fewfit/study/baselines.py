@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fewfit.analysis.checksums import read_checksums
+from fewfit.analysis.paths import usable_config
 from fewfit.errors import InputError, did_you_mean
 from fewfit.fingerprints import identity
 from fewfit.locations import RESOURCES
@@ -52,8 +53,8 @@ def open_baseline(name: str) -> Baseline:
             raise InputError(f"baselines: {folder / file} is from another study, or was changed.")
     try:
         record = json.loads((folder / RECORD).read_bytes())
-        return Baseline(name, folder, record, Study.from_dict(record["study"]))
-    except (ValueError, KeyError, TypeError):
+        return Baseline(name, folder, record, Study.from_dict(usable_config(folder, record)))
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(f"baselines: {folder / RECORD} is not the record of a run.") from None
 
 
@@ -161,7 +162,7 @@ def _check_namesake(own: ClassifierSpec, baseline: Baseline, start: Path) -> Non
     if same and own.references:
         now = identity.of_classifier(own, start, baseline.study.protocol.is_prequential)
         then = baseline.record.get("fingerprints", {}).get("classifiers", {}).get(own.name)
-        same = not now.has_own_code or now.aspects == then
+        same = not now.own_code or now.aspects == then
     if not same:
         raise InputError(
             f'baselines: {baseline.name} has another classifier named "{own.name}". Give yours a '

@@ -61,6 +61,7 @@ def write_report(stored: Results) -> None:
     page = pages.get_template("page.html.jinja").render(
         views=views,
         config=_config(stored.study),
+        own_protocols=_own_protocols(stored),
         data_json=htmlsafe_json_dumps(at_once, _compact),
         style=asset("page.css"),
         script="\n".join(map(asset, SCRIPTS)),
@@ -85,10 +86,21 @@ def _config(study: Study) -> str:
     ]
     classifiers = [_classifier_config(spec) for spec in study.trained or study.classifiers]
     config = study.as_config | {"datasets": datasets, "classifiers": classifiers}
-    del config["leave_out"]  # which `datasets` no longer holds
+    del config["leave_out"], config["results"]  # `datasets` no longer holds those left out
     if study.mirror:  # the first release stored its login, and a page is passed around
         config["mirror"] = split_login(study.mirror)[0]
     return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)
+
+
+def _own_protocols(stored: Results) -> dict[str, list[str]]:
+    """For each data set whose table decided some keys otherwise than the configuration shows."""
+    shown = asdict(stored.study.protocol)
+    used = {name: stored.about(name).get("protocol", shown) for name in stored.datasets}
+    return {
+        name: [f"{key}: {value}" for key, value in own.items() if value != shown[key]]
+        for name, own in used.items()
+        if own != shown
+    }
 
 
 def _classifier_config(spec: ClassifierSpec) -> dict[str, Any]:
