@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fewfit.analysis.one_study import require_one_study
-from fewfit.analysis.store import Record, read_record, read_table
+from fewfit.analysis.store import read_record, read_table
 from fewfit.cli.flags import COLUMN_FLAGS, as_flag, dataset_from_flags
 from fewfit.cli.opening import mark_as_made_here
 from fewfit.cli.output import claim_output, finding_lines, found_text_notes, keep_earlier, tell
@@ -24,6 +24,7 @@ from fewfit.remedies import Style
 from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 from fewfit.study.own_code import allow_imports_from
 from fewfit.study.registry import classifier_names, classifier_spec
+from fewfit.study.stored import changed_files, stored_study
 from fewfit.text.sentence_model import SentenceModel
 from fewfit.threads import one_thread
 
@@ -80,7 +81,8 @@ def _text_model(arguments: Namespace, dataset: DatasetSpec) -> SentenceModel | s
     if arguments.target or not dataset.text_model:
         return dataset.text_model
     about = read_record(Path(arguments.data))["datasets"][dataset.name]
-    return SentenceModel.from_dict(about["text_model"])
+    model = SentenceModel.from_dict(about["text_model"])
+    return model if model.revision else replace(model, name=dataset.text_model)
 
 
 def _study_files(arguments: Namespace) -> list[Path]:
@@ -108,10 +110,9 @@ def _from_study(arguments: Namespace) -> _Choice:
                 f"{as_flag(flag)} goes with --target: a study has its own column rules."
             )
     tell(*require_one_study(results))
-    record = read_record(results)
-    study = Study.from_dict(record["study"])
+    study = stored_study(results)
     dataset = _dataset(study, arguments.dataset)
-    _check_file(dataset, record)
+    _check_file(dataset, results)
     name = arguments.classifier or _recommended(results, dataset.name, study.metrics[0])
     return _Choice(
         dataset, _classifier(study, name), study.protocol.seed, study.mirror, study.advice
@@ -130,7 +131,7 @@ def _dataset(study: Study, name: str | None) -> DatasetSpec:
     return known[name]
 
 
-def _check_file(dataset: DatasetSpec, record: Record) -> None:
+def _check_file(dataset: DatasetSpec, results: Path) -> None:
     if dataset.path is None:
         return
     if not Path(dataset.path).is_file():
@@ -138,8 +139,8 @@ def _check_file(dataset: DatasetSpec, record: Record) -> None:
             f"{dataset.path}: the study's file is no longer there. If it has moved, use "
             "fewfit fit DATA --target COLUMN --classifier NAME."
         )
-    studied = record["datasets"][dataset.name]["checksums"].values()
-    for file in [file for file in files_of(dataset) if sha256(file) not in studied][:1]:
+    tell(f"Reading {dataset.path}.")
+    for file in changed_files(results, [dataset])[:1]:
         tell(
             f"{file} has changed since the study. The model learns from the file as it is "
             "now; run the study again for advice on it."
