@@ -8,6 +8,12 @@ from typing import Any, Literal
 Resampling = Literal["kfold", "holdout", "monte-carlo", "leave-one-out", "prequential"]
 # The keys of the protocol whose defaults, for a user's table, follow from that table.
 SUITED_KEYS = ("folds", "sizes", "max_size", "max_test")
+# The library behind an estimator's package. Searching them all takes a second, so these are named.
+DISTRIBUTIONS = {
+    "sklearn": "scikit-learn",
+    "imblearn": "imbalanced-learn",
+    "skactiveml": "scikit-activeml",
+}
 
 
 @dataclass(frozen=True)

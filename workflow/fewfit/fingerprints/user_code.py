@@ -12,12 +12,7 @@ from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
-# Searching every distribution for a module takes a second, so the usual ones are named.
-_DISTRIBUTIONS = {
-    "sklearn": "scikit-learn",
-    "imblearn": "imbalanced-learn",
-    "skactiveml": "scikit-activeml",
-}
+from fewfit.specs import DISTRIBUTIONS
 
 
 @dataclass
@@ -39,7 +34,7 @@ def code_behind(estimator: str, start: Path) -> Code:
 
 
 def distribution_of(package: str) -> str:
-    return _DISTRIBUTIONS.get(package, package)
+    return DISTRIBUTIONS.get(package, package)
 
 
 @cache
