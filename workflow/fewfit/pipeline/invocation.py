@@ -27,6 +27,7 @@ from fewfit.pipeline.stages import work_ahead
 from fewfit.pipeline.tasks import Tasks
 from fewfit.publishing import lock
 from fewfit.publishing.contents import Contents
+from fewfit.publishing.ignoring import ignore, ignore_working_files
 from fewfit.publishing.publish import publish
 from fewfit.report.outputs import PAGE, RECORD, result_paths
 from fewfit.specs import SUITED_KEYS, Protocol
@@ -120,6 +121,11 @@ class Invocation:
         whole = housekeeping.is_whole(plan, contents)
         if not whole:
             contents.claim(result_paths(plan.study), plan.inputs)
+
+        if not self._settings.is_module:
+            ignore(Path(".snakemake"))  # its logs repeat the jobs' errors
+        elif not self._settings.dry_run:  # a module takes no lock, which does this otherwise
+            ignore_working_files(plan.results)
 
         damaged, edited = housekeeping.damaged(plan), housekeeping.imports_changed(plan)
         if (damaged or edited) and not self._settings.dry_run:

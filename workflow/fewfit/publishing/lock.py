@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fewfit.errors import InputError
+from fewfit.publishing.ignoring import ignore_working_files
 
 _held: list[int] = []
 
@@ -29,6 +30,7 @@ def hold(results: Path) -> None:
     except OSError:
         pass  # a file system without locks; outputs are still written whole or not at all
     _held.append(descriptor)
+    ignore_working_files(results)
 
 
 def release() -> None:

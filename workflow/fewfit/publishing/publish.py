@@ -12,6 +12,7 @@ from fewfit.analysis.paths import ORIGIN, PATHS, Paths
 from fewfit.files import atomic
 from fewfit.ownership import is_among, place_to_keep
 from fewfit.publishing.contents import CONFIG, Contents
+from fewfit.publishing.ignoring import ignore
 from fewfit.publishing.lock import turn_to_publish
 from fewfit.publishing.switch import settle, switch
 from fewfit.report.outputs import RECORD, result_paths
@@ -96,6 +97,7 @@ def _keep(before: Contents, names: set[str]) -> Path:
     title = datasets[0]["name"] + (f"-and-{len(datasets) - 1}-more" if len(datasets) > 1 else "")
     place = place_to_keep(results, results / (RECORD if RECORD in names else min(names)), title)
     with atomic(place) as folder:
+        ignore(folder)
         for name in names:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(results / name, folder / name)
