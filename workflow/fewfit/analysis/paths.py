@@ -22,7 +22,7 @@ ORIGIN = "cache/origin/results"  # where the folder was when its study was publi
 _WITH_PATHS = ("datasets", "classifiers", "mirror", "baselines")
 _HERE = "."  # the `results` of a record. An earlier release's has the folder's path instead
 # A folder's name may hold spaces, but does not end where another path or an address starts.
-_FOLDER = r"""[^/\s][^/\n]{0,254}(?<![\s:])(?<!\s['"(])/"""
+_FOLDER = r"""[^/\s][^/\n]{0,254}(?<![\s:])(?<!\s['"(])(?<![\s'"(]~)(?<![\s'"(]\.\.)/"""
 _FOLDERS = re.compile(rf"(?<![\w./)\]}}>*])(?:file://|~|\.\.)?/(?:{_FOLDER})+")
 
 Config = dict[str, Any]  # a configuration, or a `Study` as a record holds it
@@ -179,6 +179,8 @@ def without_folders(text: str) -> str:
 
 def _named(study: Config) -> Config:
     named = with_paths(study, _name) | {"results": _HERE}
+    if named.get("mirror") != study.get("mirror"):  # a folder, whose name tells a reader nothing
+        named["mirror"] = None
     if "classifiers" in named:  # whose params may hold any path
         named["classifiers"] = _with_texts(named["classifiers"], without_folders)
     return named
