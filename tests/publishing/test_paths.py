@@ -119,7 +119,7 @@ def test_results_that_hold_paths_follow_their_project_and_give_a_page_without(tm
     write_table(second / "a.csv", rows=90)
     fit = ["fit", str(second / "results"), "--classifier", "W-J48", "--out", str(tmp_path / "m")]
     assert main(fit) == 0 and load(tmp_path / "m").rows == 90
-    assert f"Reading {second / 'a.csv'}" in capsys.readouterr().err
+    assert f"{second / 'a.csv'} has changed" in capsys.readouterr().err
 
 
 @pytest.mark.slow

@@ -139,7 +139,6 @@ def _check_file(dataset: DatasetSpec, results: Path) -> None:
             f"{dataset.path}: the study's file is no longer there. If it has moved, use "
             "fewfit fit DATA --target COLUMN --classifier NAME."
         )
-    tell(f"Reading {dataset.path}.")
     for file in changed_files(results, [dataset])[:1]:
         tell(
             f"{file} has changed since the study. The model learns from the file as it is "
