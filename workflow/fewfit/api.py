@@ -26,6 +26,7 @@ from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import embedded, with_model, without_texts
 from fewfit.errors import InputError, did_you_mean
 from fewfit.labelling.choose import MOST_TEXTS, next_batch
+from fewfit.protocol.defaults import suited_protocol
 from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws, kept_draws, splits_of
 from fewfit.protocol.orders import Orders
@@ -89,8 +90,9 @@ def learning_curves(
         else:
             table = open_table(*as_dataset(frame, labels, keys, groups, in_order))
         table = embedded(table, text_model)
-        notes = [*table.notes, *lines_of(table.findings)]
-    for note in notes:
+        used, notes = (study.protocol, []) if is_published else suited_protocol(table, study.protocol, protocol)
+    study = replace(study, protocol=used)
+    for note in [*table.notes, *lines_of(table.findings), *notes]:
         warnings.warn(worded(note, "keywords"), stacklevel=2)
     splits = make_splits(table, study.protocol)
     learners = _learners(classifiers, study)

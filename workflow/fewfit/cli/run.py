@@ -20,12 +20,12 @@ from fewfit.files import cache_folder
 from fewfit.locations import ROOT
 from fewfit.pipeline import housekeeping, remarks
 from fewfit.pipeline.plan import Plan
+from fewfit.pipeline.saved import is_saved, read_study
 from fewfit.publishing import lock
 from fewfit.publishing.contents import CONFIG, Contents
 from fewfit.report.outputs import result_paths
 from fewfit.specs import Study
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study, usual_group
-from fewfit.study.config_file import read_config
 
 _PATHS = ("path", "labels", "text_model", "estimator", "query")  # the keys that can name a file
 _DRY_RUN = re.compile(r"--dry[\w-]*|-[a-zA-Z]*n[a-zA-Z]*")
@@ -40,10 +40,7 @@ def run(options: argparse.Namespace) -> None:
         options.cores.isdecimal() and int(options.cores)
     ):
         raise InputError(f"--cores: should be a number from 1 up, not {options.cores!r}.")
-    written = read_config(options.configfile) if options.configfile else {}
-    if options.configfile and drafts.follows_its_folder(options.configfile, written):
-        # A folder of results may have been copied or moved since.
-        written["results"] = str(Path(options.configfile).absolute().parent)
+    written = read_study(options.configfile) if options.configfile else {}
     flagged = _from_flags(options)
     config = _merged(written, flagged)
     try:
@@ -53,20 +50,20 @@ def run(options: argparse.Namespace) -> None:
     results, dry_run = Path(study.results), any(map(_DRY_RUN.fullmatch, options.for_snakemake))
     # A file of the user's own that is named study.yaml may lie in the results folder, and stays.
     own = results / CONFIG
-    as_written = not drafts.is_saved(own) and drafts.says_the_same(own, config)
+    as_written = not is_saved(own) and drafts.says_the_same(own, config)
     inputs = [file for spec in study.datasets for file in files_of(spec)]
     Contents(results).claim([*result_paths(study), *([] if as_written else [CONFIG])], inputs)
 
     _give_snakemake_a_cache()
     if options.data is not None:
-        with aside(lambda: _first_look(study, set(config.get("protocol", {})), dry_run)) as wait:
+        with aside(lambda: _first_look(study, dry_run)) as wait:
             # With a table that was read before, there may turn out to be nothing to do.
             if not Path(Plan(study, Path.cwd()).prepared(study.datasets[0].name)).exists():
                 import_module("snakemake.cli")
-            study = wait()
+            wait()
     if not dry_run:
         lock.hold(results)
-    file = own if as_written else drafts.draft(_whole(config, study), dry_run)
+    file = own if as_written else drafts.draft(_whole(config, study), study, dry_run)
     hand_on_login(config)
     plan = Plan(study, Path.cwd(), absolute=True, config_files=[file])
     if not options.for_snakemake and housekeeping.is_up_to_date(plan):
@@ -75,15 +72,10 @@ def run(options: argparse.Namespace) -> None:
         start_snakemake(_for_snakemake(file, study.results, options))
 
 
-def _first_look(study: Study, chosen: set[str], dry_run: bool) -> Study:
-    from fewfit.cli import first_look
+def _first_look(study: Study, dry_run: bool) -> None:
+    from fewfit.cli.first_look import first_look
 
-    table = first_look.read(study)
-    study = first_look.suit_protocol(study, table, chosen)
-    if not dry_run:
-        lock.hold(Path(study.results))
-        first_look.keep(study, table)
-    return study
+    first_look(study, dry_run)
 
 
 def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
@@ -109,17 +101,18 @@ def _from_flags(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def _merged(written: dict[str, Any], flagged: dict[str, Any]) -> dict[str, Any]:
-    protocol, has_baseline = written.get("protocol", {}), written.get("baselines")
+    protocol = written.get("protocol", {})
     if isinstance(protocol, dict):
-        defaults = {"sizes": "powers+full"} if "datasets" in flagged and not has_baseline else {}
-        protocol = defaults | protocol | flagged.get("protocol", {})
+        protocol = protocol | flagged.get("protocol", {})
     return written | flagged | ({"protocol": protocol} if protocol != {} else {})
 
 
 def _whole(config: dict[str, Any], study: Study) -> dict[str, Any]:
-    """Every setting, with paths that hold from any directory."""
+    """Every setting but those that the tables decide, with paths that hold from any directory."""
     classifiers = config.get("classifiers", usual_group(study.protocol))
+    protocol = {key: each for key, each in asdict(study.protocol).items() if key not in study.unset}
     return study.as_config | {
+        "protocol": protocol,
         "datasets": _anchored(config.get("datasets", "bundled"), study.datasets),
         "classifiers": _anchored(classifiers, study.classifiers),
     }

@@ -12,10 +12,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import fewfit
+from fewfit.analysis.paths import without_folders, without_paths
 from fewfit.analysis.store import FORMAT
 from fewfit.datasets.catalogue import groups
 from fewfit.files import atomic, write_text
 from fewfit.jobs.periods import period_rows, write_periods
+from fewfit.jobs.telling import withheld_text_notes
+from fewfit.jobs.terminal import tell
 from fewfit.jobs.trained import Scores, Trained
 from fewfit.specs import DatasetSpec, Study
 
@@ -27,6 +30,7 @@ def gather(
     fingerprints: dict[str, Any],
     versions: dict[str, str],
     checksums: dict[str, dict[str, str]],
+    code_checksums: dict[str, list[str]],
     baselines: dict[str, Any],
     places: dict[str, dict[str, Any]],
     results: str,
@@ -38,7 +42,10 @@ def gather(
         writer = None
         for spec in specs.datasets:
             trained = Trained(spec.name, **places[spec.name])
+            withheld = withheld_text_notes(trained.table, specs.trained)
+            tell((f"{spec.name}: {note}" for note in withheld), specs.advice)  # it may fail of that
             about, scores = trained.read(specs)
+            about["notes"] += withheld
             descriptions[spec.name] = _credit(spec) | {"checksums": checksums[spec.name]} | about
             units = {name: each.complexity_unit for name, each in scores.items()}
             table = _arrow_table(spec.name, scores)
@@ -51,25 +58,28 @@ def gather(
     if specs.protocol.is_prequential:
         write_periods(results, [period_rows(*each) for each in periods])
 
+    first, *others = (about["protocol"] for about in descriptions.values())
     record = {
         "format": FORMAT,
-        "study": study,
+        "study": study | {"protocol": first} if all(each == first for each in others) else study,
         "versions": _versions() | versions,
         "fingerprints": fingerprints,
+        "code_checksums": code_checksums,
         "complexity_units": units,
         **baselines,
         "datasets": descriptions,
     }
-    write_text(Path(results, "tables", "run.json"), json.dumps(record, indent=1))
+    write_text(Path(results, "tables", "run.json"), json.dumps(without_paths(record), indent=1))
 
 
 def _arrow_table(dataset: str, scores: dict[str, Scores]) -> pa.Table:
     parts = [each.columns for each in scores.values()]
     classifiers = np.repeat(list(scores), len(parts[0]["fold"]))
     names = {"dataset": np.repeat(dataset, len(classifiers)), "classifier": classifiers}
-    return pa.table(
-        names | {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
-    )
+    columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+    messages, places = np.unique(columns["message"], return_inverse=True)
+    columns["message"] = np.array([*map(without_folders, messages.tolist())])[places]
+    return pa.table(names | columns)
 
 
 def _credit(spec: DatasetSpec) -> dict[str, Any]:

@@ -21,14 +21,16 @@ from fewfit.pipeline import housekeeping, remarks
 from fewfit.pipeline.needs import Needs
 from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
 from fewfit.pipeline.salvage import failed_datasets, report_without
+from fewfit.pipeline.saved import read_study
 from fewfit.pipeline.snakemake_internals import Settings
 from fewfit.pipeline.stages import work_ahead
 from fewfit.pipeline.tasks import Tasks
 from fewfit.publishing import lock
 from fewfit.publishing.contents import Contents
+from fewfit.publishing.ignoring import ignore, ignore_working_files
 from fewfit.publishing.publish import publish
 from fewfit.report.outputs import PAGE, RECORD, result_paths
-from fewfit.specs import Protocol
+from fewfit.specs import SUITED_KEYS, Protocol
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study
 from fewfit.study.config_file import read_config, with_typed_options
 
@@ -80,7 +82,9 @@ class Invocation:
     def _publish_a_part(self) -> str:
         """Only some stages were asked for, by name. With no page here, they are the whole set."""
         plan = self.plan
-        kept = publish(Path(plan.staged()), plan.results, plan.inputs, plan.saved_config)
+        kept = publish(
+            Path(plan.staged()), plan.results, plan.inputs, plan.paths.config, plan.paths
+        )
         made = [name for name in result_paths(plan.study) if Path(plan.staged(name)).exists()]
         write_text(plan.staged(PUBLISHED_IN_PART), "\n".join(made))
         housekeeping.remove_superseded(plan)
@@ -89,7 +93,7 @@ class Invocation:
     def _make_plan(self, merged: dict[str, Any]) -> Plan:
         settings = self._settings
         files = [] if settings.is_module else settings.config_files
-        sources = [(path.name, read_config(path)) for path in files]
+        sources = [(path.name, read_study(path)) for path in files]
         config: dict[str, Any] = {}
         update_config(config, merged)
         if not settings.is_module:
@@ -118,6 +122,11 @@ class Invocation:
         if not whole:
             contents.claim(result_paths(plan.study), plan.inputs)
 
+        if not self._settings.is_module:
+            ignore(Path(".snakemake"))  # its logs repeat the jobs' errors
+        elif not self._settings.dry_run:  # a module takes no lock, which does this otherwise
+            ignore_working_files(plan.results)
+
         damaged, edited = housekeeping.damaged(plan), housekeeping.imports_changed(plan)
         if (damaged or edited) and not self._settings.dry_run:
             lock.hold(plan.results)
@@ -138,7 +147,8 @@ class Invocation:
 
 def _drop_unchosen(config: dict[str, Any], users: list[dict[str, Any]]) -> None:
     """config.yaml spells out defaults that a baseline, or a prequential protocol, replaces."""
-    for key, default in ("protocol", asdict(Protocol())), ("classifiers", ["default"]):
+    protocol = {key: value for key, value in asdict(Protocol()).items() if key not in SUITED_KEYS}
+    for key, default in ("protocol", protocol), ("classifiers", ["default"]):
         if config.get(key) == default and not any(key in each for each in users):
             del config[key]
 

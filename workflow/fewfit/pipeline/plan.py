@@ -3,14 +3,19 @@
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import yaml
+
+from fewfit.analysis.paths import Paths, with_paths
 from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.fingerprints import identity
 from fewfit.fingerprints.identity import digest
+from fewfit.pipeline.saved import with_config
 from fewfit.protocol.batches import WHOLE, batch_names
 from fewfit.publishing.contents import DRAFTS
 from fewfit.report.outputs import SCORES
@@ -46,6 +51,10 @@ class Plan:
         self.of_dataset = self.of_table | {
             name: identity.of_embedded(self.of_table[name], model)
             for name, model in self.text_models.items()
+        }
+        self.of_splits = {
+            name: identity.of_splits(each, study.unset_for(self.datasets[name]))
+            for name, each in self.of_dataset.items()
         }
         self.of_classifier = {
             spec.name: identity.of_classifier(spec, start, study.protocol.is_prequential)
@@ -83,11 +92,14 @@ class Plan:
         return [*data, *map(str, self._config_files)]
 
     @cached_property
-    def saved_config(self) -> str | None:
-        """What `fewfit run` has drafted for study.yaml."""
+    def paths(self) -> Paths:
+        """Where its files are, and what `fewfit run` has drafted for study.yaml."""
+        paths = Paths.of(asdict(self.study), self.start)
         folder = (self.results / DRAFTS).resolve()
         drafts = [path for path in self._config_files if path.resolve().parent == folder]
-        return drafts[-1].read_text(encoding="utf-8") if drafts else None
+        if not drafts:
+            return paths
+        return with_config(paths, yaml.safe_load(drafts[-1].read_bytes()), self.start)
 
     @cached_property
     def files_to_download(self) -> dict[str, dict[str, Any]]:
@@ -103,7 +115,7 @@ class Plan:
 
     def key(self, dataset: str, *classifiers: str) -> str:
         """The fingerprint of a data set's splits, or of some classifiers' scores on them."""
-        parts = [self.of_dataset[dataset], self.of_protocol]
+        parts = [self.of_splits[dataset], self.of_protocol]
         parts += [self.of_classifier[name] for name in classifiers]
         return _digest_of(*(part.key for part in parts))
 
@@ -132,7 +144,10 @@ class Plan:
     def batch_listing(self, dataset: str) -> str | None:
         """The checkpoint's file, where the batches of a data set depend on its rows."""
         batch, resampling = self.study.batch, self.study.protocol.resampling
-        if batch == "split" or (batch == "fold" and resampling == "leave-one-out"):
+        may_lower = resampling == "kfold" and "folds" in self.study.unset_for(
+            self.datasets[dataset]
+        )
+        if batch == "split" or (batch == "fold" and (may_lower or resampling == "leave-one-out")):
             return self.path(f"cache/splits/{dataset}/{self.key(dataset)}.json")
         return None
 
@@ -150,12 +165,17 @@ class Plan:
         """For the run's record. `study` changes with anything that the stored results show."""
         parts = {
             "protocol": self.of_protocol.aspects,
-            "datasets": {name: each.aspects for name, each in self.of_dataset.items()},
+            "datasets": {name: each.aspects for name, each in self.of_splits.items()},
             "classifiers": {name: each.aspects for name, each in self.of_classifier.items()},
         }
         folders = (open_baseline(name).folder for name in self.study.baselines)
         stored = [identity.checksum(folder / SCORES) for folder in folders]
-        return parts | {"study": digest([parts, self.study, stored, identity.of_package()])}
+        # A project that is copied or moved as a whole holds the same study.
+        study = with_paths(asdict(self.study) | {"results": None}, self._from_results)
+        return parts | {"study": digest([parts, study, stored, identity.of_package()])}
+
+    def _from_results(self, path: str) -> str:
+        return os.path.relpath(path, self.study.results) if Path(path).is_absolute() else path
 
     def _text_model(self, given: str) -> SentenceModel:
         """A study stays at the revision that it first embedded with, so nodes need no network."""

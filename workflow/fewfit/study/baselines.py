@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from fewfit.analysis.checksums import read_checksums
+from fewfit.analysis.paths import usable_config
 from fewfit.errors import InputError, did_you_mean
 from fewfit.fingerprints import identity
 from fewfit.locations import RESOURCES
 from fewfit.metrics.definitions import METRICS
 from fewfit.report.outputs import RECORD, SCORES
-from fewfit.specs import ClassifierSpec, DatasetSpec, Protocol, Study
+from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 
 SHIPPED = ("paper", "wide")
 # These change nothing in a table, or are compared once it has been read.
@@ -52,8 +53,8 @@ def open_baseline(name: str) -> Baseline:
             raise InputError(f"baselines: {folder / file} is from another study, or was changed.")
     try:
         record = json.loads((folder / RECORD).read_bytes())
-        return Baseline(name, folder, record, Study.from_dict(record["study"]))
-    except (ValueError, KeyError, TypeError):
+        return Baseline(name, folder, record, Study.from_dict(usable_config(folder, record)))
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(f"baselines: {folder / RECORD} is not the record of a run.") from None
 
 
@@ -74,7 +75,7 @@ def with_stored(study: Study, start: Path) -> Study:
                 f"baselines: {baseline.name} is where this study's results go, and would be "
                 "replaced. Choose another results folder."
             )
-        _check_protocol(study.protocol, baseline)
+        _check_protocol(study, baseline)
     for dataset in study.datasets:
         _check_data(dataset, baselines)
 
@@ -95,17 +96,20 @@ def with_stored(study: Study, start: Path) -> Study:
     return study
 
 
-def _check_protocol(protocol: Protocol, baseline: Baseline) -> None:
-    ours, theirs = asdict(protocol), asdict(baseline.study.protocol)
-    if differing := [key for key in ours if ours[key] != theirs[key]]:
-        here, there = (
-            ", ".join(f"{key}: {json.dumps(side[key])}" for key in differing)
-            for side in (ours, theirs)
-        )
-        raise InputError(
-            f"baselines: {baseline.name} was scored on other splits: its protocol has {there}, "
-            f"and this study's has {here}. A study with no `protocol` takes its first baseline's."
-        )
+def _check_protocol(study: Study, baseline: Baseline) -> None:
+    ours, stated = asdict(study.protocol), asdict(baseline.study.protocol)
+    for dataset in study.datasets:
+        theirs = baseline.record["datasets"].get(dataset.name, {}).get("protocol", stated)
+        if differing := [k for k in ours if ours[k] != theirs[k] and k not in study.unset]:
+            here, there = (
+                ", ".join(f"{key}: {json.dumps(side[key])}" for key in differing)
+                for side in (ours, theirs)
+            )
+            raise InputError(
+                f"baselines: {baseline.name} was scored on other splits: its protocol has {there}, "
+                f"and this study's has {here}. A study with no `protocol` takes its first "
+                "baseline's."
+            )
 
 
 def _check_data(spec: DatasetSpec, baselines: list[Baseline]) -> None:
@@ -158,7 +162,7 @@ def _check_namesake(own: ClassifierSpec, baseline: Baseline, start: Path) -> Non
     if same and own.references:
         now = identity.of_classifier(own, start, baseline.study.protocol.is_prequential)
         then = baseline.record.get("fingerprints", {}).get("classifiers", {}).get(own.name)
-        same = not now.has_own_code or now.aspects == then
+        same = not now.own_code or now.aspects == then
     if not same:
         raise InputError(
             f'baselines: {baseline.name} has another classifier named "{own.name}". Give yours a '
