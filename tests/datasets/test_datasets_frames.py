@@ -95,14 +95,14 @@ def test_zero_and_one_match_a_column_of_bool():
     assert np.isnan(encoded([1, 2], [True, False])).all()
 
 
-def test_an_index_in_another_order_gets_a_warning():
+def test_an_index_in_another_order_is_refused():
     frame, y = pd.DataFrame({"a": np.arange(40.0)}), pd.Series([0, 1] * 20)
     protocol = {"classifiers": "W-NB-NS", "folds": 2, "repeats": 1}
-    with pytest.warns(UserWarning, match="index of the labels is in another order"):
+    with pytest.raises(InputError, match="index of the labels is in another order"):
         fewfit.classifier("W-NB-NS").fit(frame, y[::-1])
-    with pytest.warns(UserWarning, match="index of the labels is in another order"):
+    with pytest.raises(InputError, match="index of the labels is in another order"):
         fewfit.learning_curves(frame, y[::-1], **protocol)
-    with pytest.warns(UserWarning, match="index of the groups is in another order"):
+    with pytest.raises(InputError, match="index of the groups is in another order"):
         fewfit.learning_curves(frame, y, groups=pd.Series(np.arange(40) // 2)[::-1], **protocol)
     with warnings.catch_warnings(action="error"):
         fewfit.classifier("W-NB-NS").fit(frame[::-1], y[::-1])

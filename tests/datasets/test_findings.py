@@ -99,13 +99,18 @@ def test_copies_join_the_groups_that_they_are_in(findings):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_rows_of_one_subject(seed, findings):
     frame = visits(seed)
-    as_numbers = frame.assign(who=frame["who"].str[1:].astype(int) * 7)
-    for table, options in (frame, {}), (frame, {"drop": ["who"]}), (as_numbers, {"drop": ["who"]}):
-        found = findings(table, **options)
-        assert list(found) == ["subjects"] and found["subjects"]["voids"]
-        assert "--group who" in advice(found["subjects"])
-    assert "near twin" in findings(frame.drop(columns="who"))["subjects"]["seen"]
     assert findings(frame, group="who") == {}
+    named = findings.table
+    as_numbers = frame.assign(who=frame["who"].str[1:].astype(int) * 7)
+    for table in frame, as_numbers:
+        for options in {}, {"drop": ["who"]}:
+            found = findings(table, **options)
+            assert list(found) == ["subjects"] and "--plain who" in advice(found["subjects"])
+            assert (findings.table.groups == named.groups).all() and not findings.table.doubts
+            assert (findings.table.x == named.x).all()
+    assert "nearly the same" in findings(frame.drop(columns="who"))["near copies"]["seen"]
+    assert pd.Series(findings.table.groups).groupby(named.groups).nunique().mean() < 1.05
+    assert findings(frame, plain=["who"], copies="apart") == {}
 
 
 @pytest.mark.parametrize(("count", "each"), [(7, 20), (30, 30), (40, 5), (12, 150)])
@@ -119,7 +124,7 @@ def test_few_or_large_subjects_under_any_kind_of_id(count, each, numbered, findi
     frame["y"] = random.permutation(np.arange(count) % 2)[who]
     for options in {}, {"drop": ["who"]}:
         found = findings(frame, **options)
-        assert list(found) == ["subjects"] and "--group who" in advice(found["subjects"])
+        assert list(found) == ["subjects"] and (findings.table.groups == who).all()
 
 
 def test_a_record_number_does_not_hide_copies(findings):
@@ -162,8 +167,10 @@ def test_a_serial_number_or_an_index_that_tells_the_class(seed, shuffled, findin
     joined = pd.concat([part.reset_index(drop=True) for _, part in frame.groupby("y")])
     for table, name in (frame.assign(nb=gaps), "nb"), (joined.reset_index(names="at"), "at"):
         found = findings(table.sample(frac=1, random_state=0) if shuffled else table)
-        assert list(found) == ["serial number"] and found["serial number"]["voids"]
-        assert f"--drop {name}" in advice(found["serial number"])
+        assert list(found) == ["serial number"] and findings.table.kinds[name] == "id"
+        assert name not in [column.name for column in findings.table.schema.columns]
+        assert "serial number" not in findings(table, plain=[name])
+        assert findings.table.kinds[name] == "numeric"
     assert findings(people(100, seed).assign(nb=gaps)) == {}
 
 
@@ -201,10 +208,13 @@ def test_labels_that_are_not_a_random_sample(seed, findings):
 
 
 @pytest.mark.parametrize("slip", ["wlel", "wel", "welll", "wall", "w"])
-def test_a_misspelt_class_is_named_with_its_row(slip, findings):
+def test_a_misspelt_class_is_left_out_and_named_with_its_row(slip, findings):
     frame = people(100, 0)
     frame.loc[17, "y"] = slip
+    assert findings(frame, plain=["y"]) == {} and slip in findings.table.schema.classes
     seen = findings(frame)["misspelt class"]["seen"]
+    assert len(findings.table.y) == 99 and findings.table.schema.n_classes == 2
+    assert findings.table.schema.classes[findings.table.positive] == "ill"
     assert f'"{slip}" has only 1 row (row 19)' in seen and 'like "well"' in seen
 
 

@@ -233,9 +233,10 @@ def test_fit_ends_with_the_findings_and_a_recall_counts_groups(capsys):
     visits.to_csv("visits.csv", index=False)
     run("fit visits.csv --target churn --classifier W-NB-NS")
     after = capsys.readouterr().err.partition("Trained")[2]
-    assert "Warning: " in after and "add --group customer_id." in after
+    assert 'value of "customer_id" look like rows of one subject' in after
+    assert 'Warning: Likely leak: "spend"' in after and "add --plain spend." in after
 
-    run("fit visits.csv --target churn --classifier W-NB-NS --group customer_id")
+    run("fit visits.csv --target churn --classifier W-NB-NS --plain spend")
     run("predict visits.fewfit visits.csv --recall 0.9")
     said = capsys.readouterr().err
     low = binomtest(5, 5).proportion_ci(method="wilson").low

@@ -259,7 +259,8 @@ def test_a_finding_that_voids_the_score_comes_first_and_nothing_is_claimed(
     one_dataset(tmp_path, config, findings=findings)
     for text in both_texts(tmp_path):
         warning = text.index(f"Warning: Half of the rows are copies. It matters. Give {remedy}.")
-        assert warning < min(text.index("W-RF40"), text.index("AUC"))
+        assert warning < text.index("W-RF40") and "AUC" not in text.partition("What it is")[0]
+        assert "Its score is not given" in text and "AUC is" not in text
         assert 'What to beware of The class "yse" has one row.' in text.replace("of:", "of")
         assert not re.search("clearly ahead|reached|`", text)
     assert Page(tmp_path).data["views"]["data/churn"]["doubt"]

@@ -113,13 +113,15 @@ def test_copied_messages_stay_together_even_as_the_only_column(tmp_path):
     assert (together.groups[:60] == together.groups[60:]).all()
 
 
-def test_short_texts_that_repeat_get_a_note_whose_remedy_works(tmp_path):
-    frame = pd.DataFrame({"said": np.tile(WORDS, 10), "topic": np.tile(list("ab"), 40)})
-    (found,) = table_of(frame, tmp_path, text=["said"]).findings
-    assert found["seen"].startswith("72 of the 80 rows repeat") and not found["voids"]
-    assert worded(found["remedy"], "flags").endswith("add --group said and --text said.")
+def test_short_texts_that_repeat_are_in_doubt_unless_they_are_named_as_groups(tmp_path):
+    said = [f"{one} {other}" for one in WORDS[:5] for other in WORDS[:5]]
+    frame = pd.DataFrame({"said": said, "topic": np.random.default_rng(0).choice([*"ab"], 25)})
+    frame = pd.concat([frame] * 4).assign(size=np.random.default_rng(1).random(100))
+    table = table_of(frame, tmp_path, text=["said"])
+    assert len(set(table.groups)) == 25 and table.doubts == [{"column": "said", "words": 0}]
+    assert worded(table.findings[0]["remedy"], "flags").endswith("add --plain said.")
     grouped = table_of(frame, tmp_path, text=["said"], group="said")
-    assert not grouped.findings and len(set(grouped.groups)) == 8 and grouped.schema.texts
+    assert not grouped.findings and len(set(grouped.groups)) == 25 and grouped.schema.texts
 
 
 @needs_shared

@@ -68,9 +68,9 @@ def test_a_prediction_does_not_depend_on_the_rows_beside_it(capsys, monkeypatch)
     monkeypatch.setattr(model_module, "_TEXTS_AT_ONCE", 7)
     backwards = predictions(capsys, "shop.fewfit", NEW[::-1]).filter(like="probability_")
     np.testing.assert_allclose(backwards[::-1], whole, atol=1e-5)
-    estimator = FewFit(text="message", random_state=0).fit(seen(SHOP), SHOP["topic"])
+    estimator = FewFit(text="message", random_state=0).fit(SHOP[COLUMNS], SHOP["topic"])
     theirs = whole[[f"probability_{name}" for name in estimator.classes_]]
-    np.testing.assert_allclose(estimator.predict_proba(seen(NEW)), theirs, atol=1e-5)
+    np.testing.assert_allclose(estimator.predict_proba(NEW[COLUMNS]), theirs, atol=1e-5)
 
 
 def test_rows_carry_their_texts_to_a_loaded_model_and_bare_numbers_are_refused(capsys):
@@ -133,10 +133,13 @@ def test_with_no_label_the_chosen_rows_cover_the_kinds_of_text():
     assert set(kind[fewfit.next_rows(frame, count=8)]) == {0, 1, 2, 3}
 
 
-def test_learning_curves_read_the_text_that_is_named_and_warn_of_the_rest():
+@pytest.mark.filterwarnings("ignore:Note")
+def test_learning_curves_read_texts_unless_told_otherwise():
     options = {"sizes": [128], "folds": 3, "repeats": 1}
-    with pytest.warns(UserWarning, match="pass text='message'"):
-        before = fewfit.learning_curves(SHOP[COLUMNS], SHOP["topic"], "FewFit", **options)
+    before, found = (
+        fewfit.learning_curves(SHOP[COLUMNS], SHOP["topic"], "FewFit", **options, **keys)
+        for keys in ({"nominal": "message"}, {})
+    )
     raw = Preprocessed(own_tf_idf(), preprocess=False)
     theirs = {"name": "CoreSet", "base": "FewFit", "query": f"{__name__}.Farthest"}
     classifiers = ["FewFit", "FewFit-Active", theirs, LogisticRegression(), raw]
@@ -144,6 +147,7 @@ def test_learning_curves_read_the_text_that_is_named_and_warn_of_the_rest():
         SHOP[COLUMNS], SHOP["topic"], classifiers, text="message", **options
     )
     assert before["mean"].item() < 0.65 and (after["mean"] > 0.88).all() and len(after) == 5
+    assert found["mean"].item() == after["mean"][0]
     with pytest.raises(InputError, match='Did you mean "message"'):
         fewfit.learning_curves(SHOP[COLUMNS], SHOP["topic"], text=["mesage"])
 

@@ -90,24 +90,24 @@ def test_copied_rows_give_a_warning():
         fewfit.learning_curves(np.tile(table.x, (2, 1)), np.tile(table.y, 2), "W-VFI", repeats=1)
 
 
-@pytest.mark.filterwarnings("ignore:Most rows have a near twin")
+@pytest.mark.filterwarnings("ignore:.*nearly the same")
 def test_groups_stop_near_copies_from_leaking():
     random = np.random.default_rng(0)
     subject = np.repeat(np.arange(60), 5)
     x = random.normal(size=(60, 4))[subject] + random.normal(0, 0.01, (300, 4))
     y = random.permutation(np.arange(60) % 2)[subject]
-    leaky, sound = (
-        fewfit.learning_curves(x, y, ["1-NN"], groups=groups, sizes=[200], repeats=1)["mean"].item()
-        for groups in (None, subject)
+    leaky, given, found = (
+        fewfit.learning_curves(x, y, ["1-NN"], sizes=[200], repeats=1, **keys)["mean"].item()
+        for keys in ({"copies": "apart"}, {"groups": subject, "copies": "apart"}, {})
     )
-    assert leaky > 0.95 and sound == pytest.approx(0.5, abs=0.15)
+    assert leaky > 0.95 and given == found == pytest.approx(0.5, abs=0.15)
 
 
 def test_unlabelled_rows_are_left_out_with_their_groups():
     table = random_table()
     labels = pd.Series(table.y).mask(np.arange(100) < 10)
     groups, settings = np.arange(100) // 2, {"folds": 3, "repeats": 1}
-    with pytest.warns(UserWarning, match="no label: 10"):
+    with pytest.warns(UserWarning, match="10 rows .* with no label"):
         found = fewfit.learning_curves(table.x, labels, "W-VFI", groups=groups, **settings)
     rest = fewfit.learning_curves(
         table.x[10:], labels[10:], "W-VFI", groups=groups[10:], **settings

@@ -132,7 +132,7 @@ def test_copies_are_kept_together_unless_the_user_says_otherwise(planned, capsys
     pd.concat([frame, frame[frame["state"] == "ill"]]).to_csv("a.csv", index=False)
     planned("a.csv", "--target", "state")
     assert "20 of the 80 rows repeat" in (said := capsys.readouterr().out)
-    assert "kept on one side of each split" in said and "--copies apart" in said
+    assert "stay on one side of each split" in said and "--copies apart" in said
     (table,) = Path("results/cache/data/a").iterdir()
     assert len(set(Table.load(table).groups)) == 60
     _, saved = planned("a.csv", "--target", "state", "--copies", "apart")

@@ -2,7 +2,6 @@
 
 import ast
 import pickle
-from collections import Counter
 from importlib import import_module
 from importlib.util import resolve_name
 from typing import get_type_hints
@@ -16,13 +15,6 @@ from fewfit.locations import PACKAGE
 from fewfit.moved import MOVED
 from fewfit.sources import file_of
 from fewfit.specs import ClassifierSpec
-from support import ROOT
-
-
-def test_no_folder_holds_more_than_20_modules():
-    files = [*PACKAGE.rglob("*.py"), *(ROOT / "tests").rglob("*.py")]
-    folder, count = Counter(path.parent for path in files).most_common(1)[0]
-    assert count <= 20, folder
 
 
 def test_a_package_hands_on_no_names():

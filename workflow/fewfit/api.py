@@ -90,7 +90,11 @@ def learning_curves(
         else:
             table = open_table(*as_dataset(frame, labels, keys, groups, in_order))
         table = embedded(table, text_model)
-        used, notes = (study.protocol, []) if is_published else suited_protocol(table, study.protocol, protocol)
+        used, notes = (
+            (study.protocol, [])
+            if is_published
+            else suited_protocol(table, study.protocol, protocol)
+        )
     study = replace(study, protocol=used)
     for note in [*table.notes, *lines_of(table.findings), *notes]:
         warnings.warn(worded(note, "keywords"), stacklevel=2)

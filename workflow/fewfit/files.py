@@ -58,6 +58,10 @@ def sha256(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def path_digest(path: Path) -> str:
+    return hashlib.sha256(bytes(path)).hexdigest()[:16]
+
+
 def cache_folder(name: str) -> Path:
     """A writable folder that outlives a study: under `FEWFIT_CACHE`, or the user's cache."""
     import platformdirs

@@ -26,25 +26,23 @@ def claim(
     if is_among(path, inputs):
         raise InputError(f"{path} is an input, and would be replaced. {advice}")
     if path.stat().st_size and not is_ours(path):
-        raise InputError(
-            f"{path} is your own file, or you have changed it, and it would be replaced. {advice}"
-        )
+        raise InputError(f"{path} is your own file, and would be replaced. {advice}")
 
 
-def mark_as_written(path: Path) -> None:
+def mark_as_written(kind: str, path: Path) -> None:
     """The user's cache keeps its checksum. Any change then makes it the user's own file."""
     with suppress(OSError):
-        _mark(path).touch()
+        _mark(kind, path).touch()
 
 
-def is_as_written(path: Path) -> bool:
+def is_as_written(kind: str, path: Path) -> bool:
     with suppress(OSError):
-        return path.is_file() and _mark(path).exists()
+        return path.is_file() and _mark(kind, path).exists()
     return False
 
 
-def _mark(path: Path) -> Path:
-    return cache_folder("written") / sha256(path)
+def _mark(kind: str, path: Path) -> Path:
+    return cache_folder(kind) / sha256(path)
 
 
 def is_among(path: Path, others: Iterable[str | Path]) -> bool:

@@ -68,9 +68,7 @@ def main():
     frame = pd.DataFrame(found)
     print(frame.groupby("times").mean(numeric_only=True).round(3))
     held = frame.groupby("times")["held"].mean().min()
-    print(
-        f"{len(frame)} files of {frame['table'].nunique()} tables; in all {frame['held'].mean():.1%}."
-    )
+    print(f"{len(frame)} files of {frame['table'].nunique()} tables: {frame['held'].mean():.1%}.")
     print(f"Target: the range holds in {WANTED:.0%} at each share.", "MISSED" * bool(held < WANTED))
     sys.exit(int(held < WANTED))
 

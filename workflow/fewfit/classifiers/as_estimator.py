@@ -35,6 +35,7 @@ from fewfit.datasets.from_frame import (
     frame_schema,
     new_values,
     prose_notes,
+    with_texts_as_seen,
 )
 from fewfit.datasets.table import NewValues, Task
 from fewfit.datasets.text_columns import cut_notes, with_model, with_texts
@@ -54,6 +55,7 @@ class Presented(ClassifierMixin, BaseEstimator):
     # Stated here too, for an estimator that was pickled without them.
     text: Any = None  # the name of a column to read as text, or several
     text_model: Any = None
+    _reads_texts_as_seen = False
 
     def _learner(self) -> Learner:
         raise NotImplementedError
@@ -73,6 +75,9 @@ class Presented(ClassifierMixin, BaseEstimator):
         self.classes_, self._order = np.unique(in_order, return_index=True)
         # Names are left out, and a lone class gets a rival: algorithms expect two or more.
         classes = tuple(str(place) for place in range(max(2, len(in_order))))
+        self._reads_texts_as_seen = not self._is_raw()
+        if self._reads_texts_as_seen:
+            rows = with_texts_as_seen(rows, self.text)
         schema = with_model(Schema(frame_schema(rows, self.text), classes), self.text_model)
         x = encode_frame(_renamed(rows, schema.columns), schema.columns)
         for note in self._prose_notes(schema, len(x)) + cut_notes(schema):
@@ -117,6 +122,8 @@ class Presented(ClassifierMixin, BaseEstimator):
         validate_data(self, X if hasattr(X, "shape") else rows, reset=False, skip_check_array=True)
         columns = self.schema_.columns
         rows = _renamed(rows, columns)
+        if self._reads_texts_as_seen:
+            rows = with_texts_as_seen(rows, self.text)
         x = encode_frame(rows, columns)
         if self.model_ is None or len(self.classes_) == 1:
             return x, {}
@@ -136,8 +143,10 @@ class Presented(ClassifierMixin, BaseEstimator):
         return tags
 
     def _prose_notes(self, schema: Schema, rows: int) -> list[str]:
-        is_raw = not getattr(getattr(self, "spec", self), "preprocess", True)
-        return [] if is_raw else prose_notes(schema.columns, rows)
+        return [] if self._is_raw() else prose_notes(schema.columns, rows)
+
+    def _is_raw(self) -> bool:
+        return not getattr(getattr(self, "spec", self), "preprocess", True)
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral) and 0 <= int(self.random_state) < 2**31:

@@ -2,6 +2,7 @@
 
 import csv
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -30,18 +31,21 @@ from fewfit.models.labelled import (
 from fewfit.models.model import Model
 from fewfit.models.shift import shifts
 from fewfit.models.standing import standing_warnings, warnings_on
-from fewfit.ownership import mark_as_written
+from fewfit.ownership import is_as_written, mark_as_written
 from fewfit.remedies import worded
 from fewfit.report.terminal import aligned, wrapped
 from fewfit.report.text_table import Grid
 
+KIND = "evaluations"  # of its output
 COLUMNS = ["metric", "mean", "low", "high", "training_mean", "training_low", "training_high"]
 
 
 def evaluate(arguments: Namespace) -> None:
     data = Path(arguments.data)
     if arguments.out:
-        claim_output(Path(arguments.out), [data, arguments.model], arguments)
+        claim_output(
+            Path(arguments.out), [data, arguments.model], partial(is_as_written, KIND), arguments
+        )
     model = opened_model(arguments)
     rows = model.read(data, sheet=arguments.sheet, encoding=arguments.encoding)
     labels = _labels(model, rows, data)
@@ -186,4 +190,4 @@ def _write(path: Path, scores: tuple[Score, ...], expected: dict[str, Score]) ->
         for name, *values in scores:
             values += expected[name][1:] if expected else [np.nan] * 3
             writer.writerow([name, *("" if np.isnan(value) else value for value in values)])
-    mark_as_written(path)
+    mark_as_written(KIND, path)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from fewfit.analysis.one_study import require_one_study
 from fewfit.analysis.store import read_record, read_table
 from fewfit.cli.flags import COLUMN_FLAGS, as_flag, dataset_from_flags
-from fewfit.cli.output import claim_output, finding_lines, found_text_notes, keep_earlier, tell
+from fewfit.cli.output import claim_output, keep_earlier, tell
+from fewfit.datasets.checks.finding import lines_of
 from fewfit.datasets.download import fetch
 from fewfit.datasets.prepare import prepare
 from fewfit.datasets.rounds.names import files_of
@@ -18,6 +19,7 @@ from fewfit.datasets.text_columns import embedded
 from fewfit.errors import InputError, did_you_mean
 from fewfit.files import atomic, sha256
 from fewfit.fingerprints.user_code import code_behind
+from fewfit.jobs.telling import found_text_notes, withheld_text_notes
 from fewfit.models.archive import estimators_of, is_model, save
 from fewfit.models.standing import how_good
 from fewfit.models.training import train_model
@@ -51,7 +53,7 @@ def fit(arguments: Namespace) -> None:
         *files_of(dataset),
         *_study_files(arguments),
     ]
-    claim_output(out, inputs, arguments, is_model)
+    claim_output(out, inputs, is_model, arguments)
     if own_code:
         allow_imports_from(Path.cwd())
 
@@ -59,13 +61,18 @@ def fit(arguments: Namespace) -> None:
     table = prepare(dataset, downloads)
     table = embedded(table, _text_model(arguments, dataset))
     table = replace(table, findings=[f for f in table.findings if f["kind"] != "chosen rows"])
-    tell(*found_text_notes(table), *table.notes, style=style)
+    tell(
+        *found_text_notes(table),
+        *withheld_text_notes(table, [classifier]),
+        *table.notes,
+        style=style,
+    )
     with one_thread():
         model = train_model(classifier, table, seed)
-    claim_output(out, inputs, arguments, is_model)  # training may have taken long
+    claim_output(out, inputs, is_model, arguments)  # training may have taken long
     with atomic(out) as temporary:
         save(model, temporary)
-        mark_as_written(temporary)
+        mark_as_written("models", temporary)
         if out.exists() and is_model(out) and sha256(out) != sha256(temporary):
             tell(f"{out} held another model, which is kept as {keep_earlier(out)}.")
     classes = table.schema.classes
@@ -73,7 +80,7 @@ def fit(arguments: Namespace) -> None:
         f"Trained {classifier.name} on {model.rows:,} rows of {_shown(dataset)} to predict "
         f'"{table.target}".',
         f'The positive class is "{classes[table.positive]}".' if len(classes) == 2 else "",
-        *finding_lines(table),
+        *lines_of(table.findings),
         *how_good(model),
         f"Use it with: fewfit predict {shlex.quote(str(out))} DATA" + " --trust" * bool(estimators),
         style=style,

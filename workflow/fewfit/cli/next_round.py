@@ -11,14 +11,8 @@ import numpy as np
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.cli.flags import COLUMN_FLAGS, dataset_from_flags
-from fewfit.cli.output import (
-    finding_lines,
-    for_the_terminal,
-    found_text_notes,
-    keep_earlier,
-    reading_lines,
-    tell,
-)
+from fewfit.cli.output import for_the_terminal, keep_earlier, tell
+from fewfit.datasets.checks.finding import lines_of
 from fewfit.datasets.open import labelled_table, opened
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds import names
@@ -29,6 +23,7 @@ from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError
 from fewfit.files import atomic
+from fewfit.jobs.telling import found_text_notes, reading_lines
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.progress import progress_of
 from fewfit.ownership import claim, is_among, is_as_written, mark_as_written
@@ -88,12 +83,12 @@ def next_round(options: Namespace) -> None:
         (folder / names.PROGRESS, folder / names.PAGE),
     )
     for path in own:
-        if path.is_file() and not is_as_written(path):
+        if path.is_file() and not is_as_written("progress", path):
             tell(f"{path} may hold your own changes, and is kept as {keep_earlier(path)}.")
     _write_progress(own[0], rounds)
     write_progress_page(own[1], file, said, rounds, options.target_score)
     for path in own:
-        mark_as_written(path)
+        mark_as_written("progress", path)
     for heading, sentences in said.items():
         print(f"{heading}:", *(f"  {for_the_terminal(each)}" for each in sentences), sep="\n")
     print(for_the_terminal(f"Progress: {folder / names.PAGE}"))
@@ -143,10 +138,10 @@ def _standing(
     if not (pool.table.y < 0).any():
         return said | {"How good it is": [words.ALL_LABELLED]}
     if _is_void(table):
-        said["How good it is"] = [*finding_lines(table), VOID]
+        said["How good it is"] = [*lines_of(table.findings), VOID]
         return said | {TO_DO: ["Deal with the warning first."]}
     score = [*words.score_sentences(now, "FewFit's"), MEANINGS[now.metric]]
-    said["How good it is"] = [*score, *finding_lines(table)]
+    said["How good it is"] = [*score, *lines_of(table.findings)]
     said["What more labels would buy"] = words.gain_sentences(now, count)
     if target is not None:
         said[TO_DO] = [words.target_sentence(now, target)]

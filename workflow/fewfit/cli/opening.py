@@ -23,7 +23,7 @@ def opened_model(arguments: Namespace) -> Model:
 
 
 def untried_model(arguments: Namespace) -> tuple[Model, Callable[[], None]]:
-    if "numba" not in sys.modules and not is_as_written(Path(arguments.model)):
+    if "numba" not in sys.modules and not is_as_written("models", Path(arguments.model)):
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
     if arguments.trust:
         allow_imports_from(Path.cwd())

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,8 +22,9 @@ from fewfit.models.familiar import as_known_for
 from fewfit.models.model import Answers, Model
 from fewfit.models.predictions import classes_at, write_predictions
 from fewfit.models.standing import standing_warnings
-from fewfit.ownership import mark_as_written
+from fewfit.ownership import is_as_written, mark_as_written
 
+KIND = "predictions"  # of its output
 _DECISION_FLAGS = ("threshold", "recall", "costs", "top", "positive", "reasons")
 _SMALL_FILE = 10**7  # bytes, up to which importing takes longer than reading
 
@@ -41,7 +43,7 @@ def predict(arguments: Namespace) -> None:
     stem = Path(data.name.removesuffix(".gz")).stem
     out = None if arguments.out == "-" else Path(arguments.out or f"{stem}-predictions.csv")
     if out:
-        claim_output(out, [data, arguments.model], arguments)
+        claim_output(out, [data, arguments.model], partial(is_as_written, KIND), arguments)
     model, try_out = untried_model(arguments)
     decides = arguments.unlabelled or any(vars(arguments)[f] is not None for f in _DECISION_FLAGS)
     is_small = data.is_file() and data.stat().st_size <= _SMALL_FILE
@@ -71,7 +73,7 @@ def predict(arguments: Namespace) -> None:
         return
     with atomic(out) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         write_predictions(file, *answers)
-    mark_as_written(out)
+    mark_as_written(KIND, out)
     counts = np.bincount(predicted, minlength=len(classes))
     shown = ", ".join(f'{count:,} "{name}"' for name, count in zip(classes, counts, strict=True))
     tell(

@@ -13,7 +13,7 @@ from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns.dtypes import is_quantity, quantities
 from fewfit.datasets.columns.identifiers import FEWEST_ROWS
 from fewfit.datasets.columns.matching import match_values
-from fewfit.datasets.columns.text import is_prose
+from fewfit.datasets.columns.text import SEEN, is_prose, rewritten
 from fewfit.datasets.formats.frame import as_text, valid_text
 from fewfit.datasets.sheets.cells import Cells, tidy
 from fewfit.datasets.table import NewValues, Table, Takes
@@ -96,6 +96,20 @@ def frame_schema(frame: Any, text: Any = None) -> tuple[Column, ...]:
         else Column(str(name), None if is_quantity(cells) else value_codes(cells)[1])
         for name, cells in frame.items()
     )
+
+
+def with_texts_as_seen(frame: Any, text: Any) -> Any:
+    """As a file's texts are read: without markup, and with a word for each emoji."""
+    if text is None:
+        return frame
+    frame = _as_frame(frame).copy(deep=False)
+    named = _text_names(text, [str(name) for name in frame.columns])
+    for place, (name, cells) in enumerate(frame.items()):
+        if str(name) in named:
+            codes, values = value_codes(cells.astype(object))
+            seen = rewritten(pa.array(map(valid_text, values), pa.string()), SEEN)
+            frame.isetitem(place, np.array([*seen, None], object)[codes])
+    return frame
 
 
 def prose_columns(columns: tuple[Column, ...], rows: int) -> list[str]:

@@ -18,6 +18,7 @@ WITHHELD = '"..."'
 STEPS_IN_A_SPREAD = 8
 FEW_NUMBERS = 10  # a column of no more is a scale, and no measurement
 _QUOTED = re.compile(r'`[a-z_]+: [^`]*`|"[^"]*"')  # an option, which names no cell; or a quotation
+_LITERAL = re.compile(r"""(?<!\w)(['"])((?:\\.|(?!\1).){2,})(?:\1|$)""")
 _EXTENT = re.compile(r"^from \S+ to [^;]+")
 
 
@@ -67,6 +68,21 @@ def handed_on(table: Table) -> Table:
         findings=[each | {"seen": said(each["seen"])} for each in table.findings],
         readings=readings,
     )
+
+
+def without_cells(message: str, table: Table) -> str:
+    """An estimator's error, less any rare value or text that it quotes."""
+    if not _LITERAL.search(message):
+        return message
+    own = [text for texts in table.schema.texts.values() for text in texts.strings]
+    for place, rare in rare_values(table).items():
+        own += np.array(table.schema.columns[place].values, object)[rare].tolist()
+    cells = repr(own)  # as Python would have quoted them
+
+    def shown(found: re.Match[str]) -> str:
+        return WITHHELD if found[1] + found[2].removesuffix("...")[:20] in cells else found[0]
+
+    return _LITERAL.sub(shown, message)
 
 
 def blurred(x: Floats, table: Table, are_its_rows: bool = True) -> Floats:

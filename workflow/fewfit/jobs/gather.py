@@ -15,6 +15,7 @@ import fewfit
 from fewfit.analysis.paths import without_folders, without_paths
 from fewfit.analysis.store import FORMAT
 from fewfit.datasets.catalogue import groups
+from fewfit.datasets.private import without_cells
 from fewfit.files import atomic, write_text
 from fewfit.jobs.periods import period_rows, write_periods
 from fewfit.jobs.telling import withheld_text_notes
@@ -48,7 +49,7 @@ def gather(
             about["notes"] += withheld
             descriptions[spec.name] = _credit(spec) | {"checksums": checksums[spec.name]} | about
             units = {name: each.complexity_unit for name, each in scores.items()}
-            table = _arrow_table(spec.name, scores)
+            table = _arrow_table(trained, scores)
             writer = writer or stack.enter_context(pq.ParquetWriter(temporary, table.schema))
             writer.write_table(table)
             periods += [
@@ -72,13 +73,15 @@ def gather(
     write_text(Path(results, "tables", "run.json"), json.dumps(without_paths(record), indent=1))
 
 
-def _arrow_table(dataset: str, scores: dict[str, Scores]) -> pa.Table:
+def _arrow_table(trained: Trained, scores: dict[str, Scores]) -> pa.Table:
     parts = [each.columns for each in scores.values()]
     classifiers = np.repeat(list(scores), len(parts[0]["fold"]))
-    names = {"dataset": np.repeat(dataset, len(classifiers)), "classifier": classifiers}
+    names = {"dataset": np.repeat(trained.name, len(classifiers)), "classifier": classifiers}
     columns = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
     messages, places = np.unique(columns["message"], return_inverse=True)
-    columns["message"] = np.array([*map(without_folders, messages.tolist())])[places]
+    columns["message"] = np.array(
+        [without_cells(without_folders(each), trained.table) for each in messages.tolist()]
+    )[places]
     return pa.table(names | columns)
 
 

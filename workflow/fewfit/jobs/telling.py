@@ -1,9 +1,10 @@
 """What the terminal says of a user's table once it has been read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from fewfit.datasets.checks.finding import lines_of
 from fewfit.datasets.sheets.quoting import listed
 from fewfit.remedies import option
 from fewfit.specs import ClassifierSpec
@@ -24,7 +25,7 @@ def table_lines(file: str, table: "Table") -> list[str]:
         f'{file}: {rows}; "{table.target}" has {len(classes)} classes: {about}.',
         *reading_lines(table),
         *(f"  Note: {note}" for note in found_text_notes(table) + table.notes),
-        *(f"  {said}" for said in finding_lines(table)),
+        *(f"  {said}" for said in lines_of(table.findings)),
     ]
 
 
@@ -63,9 +64,3 @@ def withheld_text_notes(table: "Table", classifiers: Sequence[ClassifierSpec]) -
 def some(names: Sequence[str]) -> str:
     more = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
     return ", ".join(names[:NAMES_SHOWN]) + more
-
-
-def finding_lines(table: "Table") -> Iterator[str]:
-    for each in table.findings:
-        start = "Warning" if each["voids"] else "Note"
-        yield f"{start}: {each['seen']} {each['effect']} {each['remedy']}".rstrip()

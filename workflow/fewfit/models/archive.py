@@ -4,23 +4,28 @@ import hashlib
 import json
 import pickle
 import re
+import sys
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from fewfit.analysis.paths import with_paths
 from fewfit.classifiers.learner import for_texts_of
 from fewfit.datasets.table import schema_as_dict, schema_from_dict
 from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError, cause_of
-from fewfit.files import atomic
+from fewfit.files import atomic, path_digest
 from fewfit.models.model import Model
+from fewfit.models.own_files import OwnFiles
 from fewfit.models.packing import NeedsTrust, pack, unpack
+from fewfit.schema import Schema
 from fewfit.specs import ClassifierSpec
 
 FORMAT = 3
@@ -36,6 +41,7 @@ _MOST_GROWTH = 1_000
 
 def save(model: Model, path: str | Path) -> None:
     members: dict[str, bytes] = {}
+    files = OwnFiles()
     try:
         packed = {name: pack(getattr(model, name), members) for name in _PACKED}
     except (pickle.PicklingError, AttributeError, TypeError) as error:
@@ -45,8 +51,9 @@ def save(model: Model, path: str | Path) -> None:
         "format": FORMAT,
         "checksum": "sha256",
         "versions": _versions(),
-        "spec": asdict(model.spec),
-        "schema": schema_as_dict(model.schema),
+        "spec": with_paths(asdict(model.spec), files.named),
+        "schema": schema_as_dict(_with_folder(model.schema, files.named)),
+        "files": files.digests,
         **{name: getattr(model, name) for name in _PLAIN},
         **packed,
     }
@@ -74,7 +81,7 @@ def load_untried(
     with _short_errors(path), _opened(path) as archive:
         header = _read_header(archive)
         _verify(header, archive)
-        model = _restore(header, archive, trust, text_model)
+        model = _restore(header, archive, trust, text_model, Path(path))
     return model, _short_errors(path)(lambda: _try_out(model, header))
 
 
@@ -158,10 +165,17 @@ def _checksum(names: Iterable[str], read: Callable[[str], bytes]) -> bytes:
 
 
 def _restore(
-    header: dict[str, Any], archive: zipfile.ZipFile, trust: bool, text_model: str | None
+    header: dict[str, Any],
+    archive: zipfile.ZipFile,
+    trust: bool,
+    text_model: str | None,
+    path: Path,
 ) -> Model:
-    spec = ClassifierSpec.from_dict(header["spec"])
-    absent = _import_estimators(spec) if trust else None
+    files = OwnFiles(header.get("files", {}))
+    found = partial(files.found, model=path)
+    spec = ClassifierSpec.from_dict(with_paths(header["spec"], found))
+    digests = {found(name): digest for name, digest in files.digests.items()}
+    absent = _import_estimators(spec, digests) if trust else None
     try:
         with warnings.catch_warnings(action="ignore"):  # of versions; the probe is the better test
             packed = {
@@ -173,7 +187,7 @@ def _restore(
         cause = absent or f"{error}."
         raise InputError(f"it needs code that is not here: {cause}{_made_with(header)}") from None
     plain = {name: header[name] for name in _PLAIN}
-    schema = schema_from_dict(header["schema"])
+    schema = _with_folder(schema_from_dict(header["schema"]), found)
     sentence_model = next((texts.model for texts in schema.texts.values()), None)
     if text_model is not None:
         if sentence_model is None:
@@ -189,6 +203,14 @@ def _restore(
     return model
 
 
+def _with_folder(schema: Schema, change: Callable[[str], str]) -> Schema:
+    """With that change to the place of its sentence model, if that is a folder."""
+    model = next((texts.model for texts in schema.texts.values()), None)
+    if model is None or model.revision:
+        return schema
+    return with_model(schema, replace(model, name=change(model.name)))
+
+
 def _try_out(model: Model, header: dict[str, Any]) -> None:
     # A text's numbers are summed in single precision, in an order that the processor decides.
     slack = 1e-3 if model.schema.texts else 1e-6
@@ -200,16 +222,22 @@ def _try_out(model: Model, header: dict[str, Any]) -> None:
         )
 
 
-def _import_estimators(spec: ClassifierSpec) -> InputError | None:
+def _import_estimators(spec: ClassifierSpec, digests: dict[str, str]) -> InputError | None:
     """Make a user's classes known to pickle. A file that only built the estimator may be gone."""
     failure = None
     for reference in estimators_of(spec):
-        from fewfit.classifiers.adapters.importing import import_reference
+        from fewfit.classifiers.adapters.importing import FILE_MODULE, import_reference
 
         try:
             import_reference(reference)
         except InputError as error:
             failure = error
+            continue
+        if (
+            file := reference.rpartition(":")[0]
+        ) in digests:  # the pickle knows it by its old place
+            now = sys.modules[FILE_MODULE + path_digest(Path(file).resolve())]
+            sys.modules[FILE_MODULE + digests[file]] = now
     return failure
 
 

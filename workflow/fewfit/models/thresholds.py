@@ -35,7 +35,7 @@ def highest_recall(held_out: HeldOut, groups: Ints | None = None) -> float:
 
 
 def outcome_at(
-    held_out: HeldOut, threshold: float, groups: Ints | None, same_share: bool
+    held_out: HeldOut, threshold: float, groups: Ints | None = None, same_share: bool = True
 ) -> list[str]:
     """What a threshold did in cross-validation, and what to expect of it, as sentences.
 

@@ -21,6 +21,7 @@ from fewfit.explaining.importance import importances
 from fewfit.labelling.estimate import Estimator, can_estimate
 from fewfit.labelling.training_scores import training_scores
 from fewfit.metrics.intervals import Score
+from fewfit.models.anchors import with_sorted_anchors
 from fewfit.models.cautions import word_hashes
 from fewfit.models.decisions import counts_by_class
 from fewfit.models.familiar import EVIDENCE
@@ -66,8 +67,9 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
     table = _without_private_values(table, hides=all(part.preprocess for part in spec.parts))
     rounded = blurred(table.x, table)
     x, y = table.x, table.y
-    if any((part.algorithm or part.estimator) in KEEP_CELLS for part in spec.parts):
-        order = np.random.default_rng(seed).permutation(len(y))
+    keeping = [part for part in spec.parts if (part.algorithm or part.estimator) in KEEP_CELLS]
+    if keeping:
+        order = np.lexsort(rounded.T) if any(part.estimator for part in keeping) else slice(None)
         x, y = rounded[order], y[order]
     try:
         fitted = learner.fit(x, y, table.task, seed)
@@ -79,6 +81,8 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
     made_up[:, [*table.schema.texts]] = np.arange(_PROBE_ROWS)[:, None]
     schema = with_texts(table.schema, lambda texts: texts.like(_PROBE_TEXTS))
     fitted = for_texts_of(fitted, schema)
+    if any(part.algorithm == "blend" for part in keeping):
+        fitted = with_sorted_anchors(fitted)
     known = _known(learner, table, seed)
     return Model(
         spec=spec,

@@ -1,6 +1,5 @@
 """From "package.Class" or "file.py:Name", with params, to an estimator."""
 
-import hashlib
 import inspect
 import sys
 import traceback
@@ -14,7 +13,9 @@ from typing import Any
 
 from fewfit.classifiers.adapters.boosters import unfitted, unset_params
 from fewfit.errors import InputError, did_you_mean
+from fewfit.files import path_digest
 
+FILE_MODULE = "_fewfit_file_"  # and then the digest of its path
 _LOADED_SOURCES: dict[str, bytes] = {}
 
 
@@ -55,7 +56,7 @@ def one_line(error: BaseException, limit: int = 300) -> str:
 
 def _import_file(path: Path) -> ModuleType:
     # Named after its whole path, so that a file called random.py replaces nothing.
-    name = f"_fewfit_file_{hashlib.sha256(bytes(path)).hexdigest()[:16]}"
+    name = FILE_MODULE + path_digest(path)
     source = path.read_bytes()
     if _LOADED_SOURCES.get(name) != source:
         if str(path.parent) not in sys.path:

@@ -46,7 +46,8 @@ def mended(table: Table, sheet: Sheet, spec: DatasetSpec) -> Table:
     numbers = without_texts(table)  # a text's place in the schema says nothing of the row
     names = [column.name for column in numbers.schema.columns]
     leaks = leaking_columns(numbers.x, numbers.y, numbers.schema.n_values) if names else []
-    explained = {*dates, *spec.plain}
+    # A weekday is known as soon as its date is.
+    explained = {*dates, *spec.plain, *(each["name"] for each in table.readings if "from" in each)}
     return _with(
         table,
         *dates.values(),

@@ -43,7 +43,13 @@ def grouped(table: Table, sheet: Sheet | None, spec: DatasetSpec) -> Table:
     elif table.times is not None:  # a stream, in which whatever comes again would in service too
         return table
 
-    rows, tried, doubtful = sample(np.arange(len(table.y))), {*spec.plain}, []
+    distinct = np.flatnonzero(first_alike(pattern) == np.arange(len(pattern)))
+    # Copies are no evidence of subjects. They are dealt with, or the user has declined that.
+    rows, tried, doubtful = (
+        sample(distinct if copies else np.arange(len(table.y))),
+        {*spec.plain},
+        [],
+    )
     left_out = list(_left_out(table, sheet, rows)) if sheet else []
     for _ in range(MOST_SUBJECT_COLUMNS):
         columns = (each for each in [*left_out, *_features(table, rows)] if each.name not in tried)
@@ -55,7 +61,6 @@ def grouped(table: Table, sheet: Sheet | None, spec: DatasetSpec) -> Table:
         else:
             table = _together(table, found)
     if joins_copies:
-        distinct = np.flatnonzero(first_alike(pattern) == np.arange(len(pattern)))
         table = _together(table, find_near_copies(table, distinct))
     for found in doubtful[:1]:  # the groups of two categories would join nearly all the rows
         table = _together(table, found)
@@ -72,7 +77,11 @@ def _together(table: Table, kin: Kin | None) -> Table:
     remedy = f"If they are separate cases, add {option('copies', 'apart')}."
     if not is_copy:
         remedy = f"If new rows will share them too, add {option('plain', kin.column)}."
-    if not is_copy and table.times is not None and _all_come_again(table.times, kin.groups):
+    if (
+        kin.kind != "copies"
+        and table.times is not None
+        and _all_come_again(table.times, kin.groups)
+    ):
         effect = "They come all through the time, so the score is for later rows of the same ones."
         remedy = ""
     elif kin.in_doubt:

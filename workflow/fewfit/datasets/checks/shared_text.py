@@ -52,9 +52,16 @@ class TextColumn:
             return None
         seen = (
             f"In {quoted(self.name)}, {len(repeats):,} of the {len(groups):,} rows have the same "
-            f"text as an earlier row, or nearly. {example(table, groups, repeats)}"
+            f"text as an earlier row{', or nearly' * bool(len(one))}. "
+            f"{example(table, groups, repeats)}"
         )
-        return Kin("near copies", groups, seen, self.name, matters=len(repeats) > len(groups) / 10)
+        return Kin(
+            "near copies" if len(one) else "copies",
+            groups,
+            seen,
+            self.name,
+            matters=len(repeats) > len(groups) / 10,
+        )
 
     def blocks(self, table: Table) -> Kin | None:
         """Of the longest blocks that account for the fall of the score."""
@@ -107,7 +114,9 @@ class TextColumn:
         whole, shared = held @ words.surprise, held[one].multiply(held[other]) @ words.surprise
         shares = shared / np.maximum(np.maximum(whole[one], whole[other]), 1e-9)
         stands_out = (t for t in MOST_WORDS if (shares >= t - BAND).sum() < 2 * (shares >= t).sum())
-        alike = shares >= next(stands_out, MOST_WORDS[-1])
+        least = next(stands_out, MOST_WORDS[-1])
+        # Then the few just below are of the same kind.
+        alike = shares >= least - BAND * (least == MOST_WORDS[0])
         alike &= shared >= 2 * np.log(max(words.count, 1)) + MARGIN
         return one[alike], other[alike]
 

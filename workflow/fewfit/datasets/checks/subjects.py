@@ -27,6 +27,7 @@ SURE, SURE_OF_A_NUMBER = 3.0, 4.5  # standard errors. A table may have hundreds 
 FALL_IN_DOUBT = 0.04
 HUMP = 0.45  # the correlation between how often a number comes and how often the next does
 COUNTED_ROWS = 10  # of one value, so that a common one, such as 0, does not decide
+FEWEST_COLUMNS = 3  # fewer may follow from a plain category, as a country does from a city
 MOST_TRIED = 4
 MOST_CLASSES = 20
 
@@ -69,7 +70,8 @@ def _is_suspect(evidence: Evidence) -> bool:
     if is_measured:
         are_alike = rows.size >= ALIKE and rows.sureness >= SURE_OF_A_NUMBER
         return are_many and are_alike and classes.sureness >= SURE
-    if rows.sureness >= SURE and rows.size >= (SOMEWHAT_ALIKE if are_many else VERY_ALIKE):
+    of_few = ALIKE if classes.size >= ONE_CLASS_EACH else VERY_ALIKE
+    if rows.sureness >= SURE and rows.size >= (SOMEWHAT_ALIKE if are_many else of_few):
         return True
     if column.is_number:
         return are_many and classes.sureness >= SURE_OF_A_NUMBER and classes.size >= MARKED
@@ -94,7 +96,9 @@ def _tried(table: Table, evidence: Evidence) -> Kin | None:
     signs += ["tend to have the same class"] * (classes.sureness >= SURE)
     guess = "may be of one subject" if in_doubt else "look like rows of one subject"
     seen = f"Rows that share a value of {quoted(column.name)} {guess}: they {' and '.join(signs)}."
-    names_them = is_feature and not is_measured and not in_doubt
+    # An age may be spread as evenly as a code is, but several subjects share each.
+    is_a_code = not is_measured and max(rows.size, classes.size) >= VERY_ALIKE
+    names_them = is_feature and not in_doubt and (is_a_code or not column.is_number)
     return Kin("subjects", groups, seen, column.name, in_doubt, names_them, matters=falls)
 
 
@@ -115,7 +119,7 @@ def _are_measured(values: Floats, sizes: Ints) -> bool:
     if (values % 1).any():
         return True
     steps, rarity = np.diff(values), np.log(sizes) - np.log(sizes).mean()
-    has_hump = rarity[1:] @ rarity[:-1] > HUMP * (rarity @ rarity)
+    has_hump = rarity[1:] @ rarity[:-1] > HUMP * (rarity @ rarity) + 1e-9
     if np.mean(steps == steps.min()) >= 0.75:
         return bool(has_hump)
     # With gaps between them, they lie evenly through their range.
@@ -147,7 +151,10 @@ def _weighed(table: Table, rows: Ints, candidates: Iterable[Candidate]) -> Itera
         likeness = (
             _likeness(u, starts, sizes, column.is_number) for u in (of_rows, members[order])
         )
-        yield Evidence(column, subjects, bool(are_many), is_measured, *likeness)
+        of_columns, of_classes = likeness
+        if len({*places} - {column.place}) < FEWEST_COLUMNS:
+            of_columns = of_columns._replace(size=min(of_columns.size, SOMEWHAT_ALIKE))
+        yield Evidence(column, subjects, bool(are_many), is_measured, of_columns, of_classes)
 
 
 def _measures(table: Table, rows: Ints, y: Ints) -> tuple[Floats, Ints, np.ndarray]:

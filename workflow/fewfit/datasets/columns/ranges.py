@@ -10,8 +10,8 @@ from fewfit.datasets.sheets.cells import Cells
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 
 FAR = 2  # widths of the training range, beyond either end
-TAIL, SELDOM = 5, 1_000  # the outermost numbers show how far one in so many tables like it reaches
-FEW_NUMBERS = 10
+# The outermost numbers show how far a column would reach if it had so many times the rows.
+TAILS, SELDOM = (5, 10, 20), 3_000
 FEWEST_ROWS = 5  # to say that most rows are outside it
 # C4.5, as in Weka, does not part numbers that are less than 0.00001 apart.
 TINY_SPREAD = 1e-4
@@ -61,13 +61,12 @@ def reach_of(cells: Floats) -> list[float]:
         return [-np.inf, np.inf]
     middle, width, ends = np.median(values), np.ptp(values), []
     for way in -1, 1:
-        outer = np.sort(way * (values - middle))[-TAIL:]
-        if len(values) >= 2 * FEW_NUMBERS:
-            tail = np.log(outer[1:] / outer[0]).mean()
-        else:  # a short scale, or the few numbers of a column that is nearly always 0
-            tail = 1.0 if (values % 1).any() else 1 / 3
+        outer = np.sort(way * (values - middle))[::-1]
+        # A short scale, or the few numbers of a column that is nearly always 0, shows no tail.
+        tails = [np.log(outer[: k - 1] / outer[k - 1]).mean() for k in TAILS if 4 * k <= len(outer)]
+        tail = max(tails, default=1.0 if (values % 1).any() else 1 / 3)
         with np.errstate(over="ignore"):
-            far = max(outer[-1] + FAR * width, outer[-1] * SELDOM ** min(tail, 1.0))
+            far = max(outer[0] + FAR * width, outer[0] * SELDOM ** min(tail, 1.0))
         ends.append(float(f"{middle + way * far:.{_digits(middle, width)}g}"))
     return ends
 

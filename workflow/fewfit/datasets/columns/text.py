@@ -38,7 +38,7 @@ def is_prose(name: str, values: pa.Array, rows: int) -> bool:
     """Whether the words of these different values, of that many rows, would say more than they."""
     if rows < 3 or len(values) < min(FEWEST_SENTENCES, NEARLY_ALL * rows):
         return is_free_text(values, rows) and _has_few_digits(values)
-    some = pa.array(_rewritten(values[:: 1 + len(values) // SAMPLE], SEEN), pa.string())
+    some = pa.array(rewritten(values[:: 1 + len(values) // SAMPLE], SEEN), pa.string())
     if not _has_few_digits(some) or (is_named_as_id(name) and not is_free_text(values, rows)):
         return False
     spaces = _count(some, " ") + _count(some, f"[{UNSPACED}]") / LETTERS_TO_A_SPACE
@@ -69,7 +69,7 @@ def read_texts(sheet: Sheet, name: str, rule: Reading) -> tuple[tuple[str, ...],
     cells = sheet.cells(name)
     filled = ~among(cells.folded, MISSING)
     first_rows = np.unique(cells.codes, return_index=True)[1][filled]
-    strings = _rewritten(sheet.columns[name].take(first_rows).cast(pa.string()), rule)
+    strings = rewritten(sheet.columns[name].take(first_rows).cast(pa.string()), rule)
     known: dict[str, int] = {}
     places = np.full(len(filled), np.nan)
     places[filled] = [known.setdefault(text, len(known)) if text else np.nan for text in strings]
@@ -90,7 +90,7 @@ def text_column(sheet: Sheet, name: str, separator: str | None = None) -> Featur
     return Feature(reading | rule | {"names_rows": is_name}, codes, texts=Texts(strings))
 
 
-def _rewritten(texts: pa.Array | pa.ChunkedArray, rule: Reading) -> list[str]:
+def rewritten(texts: pa.Array | pa.ChunkedArray, rule: Reading) -> list[str]:
     """Under a reading that has neither key, as a stored model's may, texts stay as written."""
     strings: list[str] = texts.to_pylist()
     if rule.get("tags"):

@@ -1,0 +1,256 @@
+"""What is known of a model goes with it, and decides what each command may say."""
+
+import pickle
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from decision_tables import fitted, orders
+from fewfit.estimators import FewFit
+from labelling_job import Job, labels_in
+from related_rows import words
+from text_tables import command, messages, predictions
+
+NEW = orders(2_000, seed=1)
+FIGURE = r"\d%|Expect|[Cc]ost on"
+
+
+def said_of(capsys, name, model, frame, *options, status=0):
+    frame.to_csv("new.csv", index=False)
+    return " ".join(command(capsys, name, model, "new.csv", *options, status=status).split())
+
+
+def ranges_in(said):
+    return [[*map(float, each)] for each in re.findall(r"\(([\d.]+) to ([\d.]+)", said)]
+
+
+def leaking(frame):
+    return frame.assign(refund=np.where(frame["late"] == "yes", "paid", "none"))
+
+
+def test_fit_says_how_good_the_model_is(capsys):
+    orders(300).drop(columns="chance").to_csv("t.csv", index=False)
+    said = command(capsys, "fit", "t.csv", "--target", "late")
+    low, high = re.search(r"AUC is \S+ \(95% interval: (\S+)% to (\S+)%", said).groups()
+    true = roc_auc_score(
+        NEW["late"] == "yes", predictions(capsys, "t.fewfit", NEW)["probability_yes"]
+    )
+    assert float(low) < 100 * true < float(high) < float(low) + 13 and "rows of t.csv" in said
+
+
+def test_a_voided_score_is_quoted_by_no_command(capsys):
+    leaking(orders(200)).drop(columns="chance").to_csv("t.csv", index=False)
+    table, new = ("t.csv", "--target", "late"), leaking(NEW[:300])
+    outputs = [
+        command(capsys, "fit", *table),
+        said_of(capsys, "predict", "t.fewfit", new),
+        said_of(capsys, "predict", "t.fewfit", new, "--threshold", 0.4),
+        said_of(capsys, "predict", "t.fewfit", new, "--costs", "1,5", status=1),
+        said_of(capsys, "predict", "t.fewfit", new, "--recall", 0.9, status=1),
+        said_of(capsys, "evaluate", "t.fewfit", new, status=1),
+        said_of(capsys, "predict", "t.fewfit", new, "--top", 20, "--reasons", 2),
+    ]
+    assert pd.read_csv("new-predictions.csv")["reason_1"].isna().all()
+    command(capsys, "explain", "t.fewfit")
+    outputs.append(Path("t-explained.html").read_text().partition("</style>")[2])
+    for said in outputs:
+        assert "Likely leak" in said and not re.search(FIGURE, said), said
+
+    honest = said_of(
+        capsys, "evaluate", "t.fewfit", NEW[:300].assign(refund="none"), "--out", "e.csv"
+    )
+    assert "none to compare with" in honest and pd.read_csv("e.csv")["training_mean"].isna().all()
+    assert "AUC is 100.0%" in command(capsys, "fit", *table, "--plain", "refund")
+
+
+def test_a_voided_score_is_not_quoted_in_a_labelling_job(tmp_path, capsys):
+    frame = leaking(orders(300)).drop(columns="chance").rename(columns={"late": "state"})
+    job = Job(tmp_path, capsys, frame)
+    job.save(job.next("--count", 60))
+    job.next("--target-score", 0.8)
+    assert "Likely leak" in job.said and not re.search(r"\d%|can stop", job.said)
+    assert pd.read_csv(job.labels / "progress.csv").empty
+
+
+def test_a_model_no_better_than_guessing_gives_no_reason_count_or_cost(capsys):
+    model = fitted(capsys, orders(100, seed=3, strength=0))
+    said = said_of(capsys, "predict", model, NEW, "--top", 20, "--reasons", 2, "--costs", "1,2")
+    found = pd.read_csv("new-predictions.csv")
+    assert len(found) == 20 and found.filter(like="reason").isna().all(axis=None)
+    assert "cannot be told from guessing" in said and not re.search("Expect about|cost on", said)
+
+
+def test_whether_two_texts_match_is_said_to_be_beyond_it(capsys):
+    random = np.random.default_rng(0)
+    stock, same = np.array(words(300, random)), np.arange(200) % 2
+    first = random.choice(stock, (200, 5))
+    second = np.where(same[:, None], random.permuted(first, axis=1), random.choice(stock, (200, 5)))
+    texts = {"first": [*map(" ".join, first)], "second": [*map(" ".join, second)]}
+    pd.DataFrame(texts | {"y": same}).to_csv("t.csv", index=False)
+    assert "cannot be told from guessing" in command(capsys, "fit", "t.csv", "--target", "y")
+
+
+def parts(ones, others, seed):
+    random, y = np.random.default_rng(seed), np.repeat([1, 0], [ones, others])
+    x = random.normal(size=(len(y), 3)) + y[:, None]
+    frame = pd.DataFrame(x.round(2), columns=[*"abc"]).assign(late=np.where(y, "yes", "no"))
+    return frame.sample(frac=1, random_state=0).reset_index(drop=True)
+
+
+@pytest.mark.parametrize(
+    ("trained", "ones"), [((100, 100), 30), ((40, 160), 600), ((60, 140), 300)]
+)
+def test_counts_and_costs_allow_for_the_files_own_share(trained, ones, capsys):
+    model = fitted(capsys, parts(*trained, 0), "--positive", "yes")
+    new = parts(ones, 1_000 - ones, 1)
+    said = said_of(capsys, "predict", model, new.drop(columns="late"), "--top", 200)
+    (low, high), at_random = ranges_in(said)
+    hits = (new["late"][pd.read_csv("new-predictions.csv")["row"] - 2] == "yes").sum()
+    assert low <= hits <= high < low + 120 and at_random[0] <= ones / 5 <= at_random[1]
+    assert ("in training" in said) == (ones != 300)
+
+    said = said_of(capsys, "predict", model, new.drop(columns="late"), "--costs", "1,5")
+    wrong = pd.read_csv("new-predictions.csv")["predicted"] != new["late"]
+    paid = np.where(new["late"] == "yes", 5, 1)[wrong].sum()
+    low, high = (
+        float(each.replace(",", ""))
+        for each in re.search(r"from (\S+) to (\S+) \(a", said).groups()
+    )
+    assert low <= paid <= high and paid < 1.1 * min(5 * ones, 1_000 - ones)
+    assert ("precision" in said) == (ones == 300)
+
+
+def test_the_count_of_one_of_many_classes_is_checked_too(capsys):
+    def kinds(frame):
+        late = frame["late"].where(frame["c"] < 0.8, "lost")
+        return frame.assign(late=late, **{f"a{n}": frame["a"] for n in range(8)}).drop(columns="c")
+
+    model = fitted(capsys, kinds(parts(200, 200, 0)), "--classifier", "W-NB-NS")  # far too sure
+    new = kinds(parts(500, 500, 1))
+    said = said_of(capsys, "predict", model, new, "--top", 200, "--positive", "no")
+    low, high = ranges_in(said)[0]
+    top = pd.read_csv("new-predictions.csv")
+    assert low <= (new["late"][top["row"] - 2] == "no").sum() <= high < top["probability_no"].sum()
+
+
+def test_the_count_after_chosen_labels_is_of_the_rows_that_are_left(tmp_path, capsys):
+    frame = parts(25, 775, 0).rename(columns={"late": "state"})
+    frame[[*"abc"]] += 1.5 * (frame[["state"]] == "yes").to_numpy()
+    job, labels = Job(tmp_path, capsys, frame), {}
+    for _ in range(5):
+        labels |= labels_in(job.save(job.next()))
+    assert job.command("fit") == 0
+    said = command(capsys, "predict", "table.fewfit", job.data, "--top", 50, "--unlabelled")
+    left = 25 - list(labels.values()).count("yes")
+    low, high = ranges_in(said)[1]
+    assert left < 20 and low <= 50 * left / 700 <= high
+
+
+def test_swapped_classes_are_called_so(capsys):
+    model = fitted(capsys, messages(150).rename(columns={"topic": "late"}))
+    later = messages(200, seed=1).rename(columns={"topic": "late"})
+    later["late"] = later["late"].replace({"payment": "return", "return": "payment"})
+    said = said_of(capsys, "evaluate", model, later)
+    assert "look swapped: " in said and '"return" here is its "payment"' in said
+    assert "Fit it again" not in said and '"delivery" here' not in said
+
+
+def test_unseen_subjects_are_no_reason_to_fit_again(capsys):
+    def visits(seed):
+        who = np.repeat(np.arange(40), 8)
+        names = np.array(words(40, np.random.default_rng(seed)))[who]
+        ill = np.random.default_rng(seed).random(320) < np.where(who % 2, 0.85, 0.15)
+        return orders(320, seed, 0).assign(clerk=names, late=np.where(ill, "yes", "no"))
+
+    model = fitted(capsys, visits(0), "--plain", "clerk")
+    said = said_of(capsys, "evaluate", model, visits(1))
+    assert "it has got worse" in said and "--group clerk" in said and "Fit it again" not in said
+
+
+def test_rows_that_it_cannot_judge_are_marked_and_left_out_of_the_count(capsys):
+    model = fitted(capsys, orders(300)[["weight", "route", "late"]])
+    new = NEW[:50].copy()
+    new.loc[0, "weight"], new.loc[1, ["weight", "route"]], new.loc[2, "route"] = (
+        "20000 kg",
+        "",
+        "rail",
+    )
+    found = predictions(capsys, model, new, "--reasons", 1)
+    assert list(found["caution"][:3]) == ["weight is far out of range", "every cell is empty", ""]
+    assert not found["caution"][3:].any() and not found["reason_1"][:2].any()
+    assert "of the 48 that it can judge" in said_of(capsys, "predict", model, new, "--top", 50)
+    assert "caution" not in predictions(capsys, model, NEW)
+
+    model = fitted(capsys, orders(300)[["route", "clerk", "late"]])
+    found = predictions(capsys, model, new)
+    assert list(found["caution"][2:4]) == ["a value never seen in route", ""]
+
+
+def test_texts_of_another_language_are_marked(capsys):
+    model = fitted(capsys, messages(100).rename(columns={"topic": "late"}))
+    texts = [
+        "Где моя посылка? Заказ 12345",
+        "Hvor er pakken min? Jeg har ventet en uke, a",
+        "where is my zebra parcel?",
+    ]
+    found = predictions(capsys, model, pd.DataFrame({"channel": "chat", "message": texts}))
+    assert list(found["caution"]) == ["hardly a known word in message"] * 2 + [""]
+    assert "caution" not in predictions(capsys, model, messages(500, seed=1))
+
+
+def test_long_tails_raise_no_warning_but_a_change_of_unit_does(capsys):
+    def sparse(rows, seed):
+        random = np.random.default_rng(seed)
+        x = random.lognormal(0, 1.3, (rows, 30)) * (
+            random.random((rows, 30)) < np.geomspace(0.02, 1, 30)
+        )
+        return pd.DataFrame(x.round(2)).add_prefix("w").assign(late=x[:, -1] + x[:, -2] > 3)
+
+    model, new = fitted(capsys, sparse(200, 0)), sparse(1_600, 1)
+    assert "Check the unit" not in said_of(capsys, "predict", model, new)
+    said = said_of(capsys, "predict", model, new.assign(w29=1_000 * new["w29"]))
+    assert said.count("Check the unit") == 1 and '"w29"' in said
+
+
+def test_a_pickled_estimator_matches_values_as_a_saved_model_does():
+    frame = orders(200)[["route", "price", "late"]].replace({"sea": "By-Sea"})
+    estimator = pickle.loads(pickle.dumps(FewFit().fit(frame[["route", "price"]], frame["late"])))
+    for count in 1, 40:
+        written, typed = (
+            pd.DataFrame({"route": [each] * count, "price": 50.0}) for each in ("By-Sea", " by-sea")
+        )
+        np.testing.assert_array_equal(*map(estimator.predict_proba, (written, typed)))
+
+
+def test_a_second_target_is_refused(capsys):
+    said = command(capsys, "fit", "t.csv", "--target", "a", "--target", "b", status=1)
+    assert "a model predicts one column" in said
+
+
+@pytest.mark.parametrize("name", ["predict", "evaluate", "explain"])
+def test_an_output_that_the_user_has_changed_is_the_users_file(name, model, capsys):
+    NEW[:60].to_csv("new.csv", index=False)
+    words = name, model, *["new.csv"] * (name != "explain"), "--out", "out"
+    for _ in range(2):
+        command(capsys, *words)
+    Path("out").write_text(changed := Path("out").read_text()[:-3] + "77\n")
+    assert "--force" in command(capsys, *words, status=1) and Path("out").read_text() == changed
+    command(capsys, *words, "--force")
+    assert Path("out").read_text() != changed
+
+
+def test_a_jobs_progress_is_kept_once_the_user_has_changed_it(tmp_path, capsys):
+    job = Job(
+        tmp_path, capsys, orders(100).drop(columns="chance").rename(columns={"late": "state"})
+    )
+    job.save(job.next())
+    job.next()
+    assert not (job.labels / "earlier").exists()
+    path = job.labels / "progress.csv"
+    path.write_text(changed := path.read_text() + "ask about this\n")
+    job.next()
+    assert [each.read_text() for each in (job.labels / "earlier").iterdir()] == [changed]
