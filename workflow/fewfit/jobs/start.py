@@ -5,6 +5,7 @@ It loads the package that it lies in, which need not be installed in the job's e
 
 import gc
 import os
+import signal
 import sys
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -18,6 +19,7 @@ THREAD_LIMITS = (
 )
 
 if __name__ == "__main__":
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)  # or Ctrl-C shows an import's traceback
     # Imports make objects by the hundred thousand, and searching them for cycles is wasted.
     gc.set_threshold(200_000)
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
@@ -28,4 +30,5 @@ if __name__ == "__main__":
 
     from fewfit.jobs.runner import main
 
+    signal.signal(signal.SIGINT, usual)
     main(*sys.argv[1:])
