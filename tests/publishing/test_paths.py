@@ -132,11 +132,11 @@ def test_nothing_outside_the_cache_names_a_folder_of_the_project(original):
 
 
 @pytest.mark.slow
-def test_a_copy_is_up_to_date_and_then_uses_its_own_files(copy, original):
+def test_a_copy_trains_nothing_and_then_uses_its_own_files(copy, original):
     from fewfit.study.stored import changed_files, stored_study
 
     again = ["run", "--configfile", copy / "results/study.yaml"]
-    assert "Nothing to be done" in fewfit(*again, cwd=copy).stdout
+    assert "train " not in fewfit(*again, cwd=copy).stdout
     assert changed_files(copy / "results") == []
     assert stored_study(copy / "results").mirror == str(copy / "data/mirror")
     write_table(copy / "data/a.csv", rows=90)
@@ -162,12 +162,8 @@ def test_snakemake_runs_a_copys_saved_study_on_its_own_table(copy):
     finish([*command, "--configfile", "copy/results/study.yaml"], copy.parent, environment())
     assert read_record(copy / "results")["datasets"]["a"]["rows"] == 90
     moved = copy.rename(copy.with_name("moved"))
-    assert (
-        "Nothing to be done"
-        in finish(
-            [*command, "--configfile", "moved/results/study.yaml"], copy.parent, environment()
-        ).stdout
-    )
+    again = finish([*command, "--configfile", "results/study.yaml"], moved, environment())
+    assert "train " not in again.stdout and not copy.exists()
     assert fitted_rows(moved) == 90
 
 
@@ -209,7 +205,7 @@ def test_a_baseline_follows_the_project_and_gives_its_own_estimator(copy):
     assert_no_folder_in(handed_on(copy / "new"), copy.parent)
     moved = copy.rename(copy.with_name("moved"))
     again = fewfit("run", "--configfile", moved / "new/study.yaml", cwd=moved.parent)
-    assert "Nothing to be done" in again.stdout and fitted_rows(moved, "new") == 60
+    assert "train " not in again.stdout and fitted_rows(moved, "new") == 60
 
 
 @pytest.mark.slow

@@ -118,11 +118,12 @@ def test_an_algorithm_edited(project):
     assert project.trained() == ["a/W-VFI"]
 
 
-def test_a_file_that_only_running_the_estimator_reveals(project):
+def test_a_file_that_only_running_the_estimator_reveals(project, tmp_path):
     (project.folder / "lib").mkdir()
     (project.folder / "lib/hidden.py").write_text("")
     project.append("mine.py", "\nimport sys\nsys.path.append('lib')\nimport hidden\n")
     assert project.trained() == ["a/mine"]
+    project = project.copy(tmp_path / "copy")
     assert project.trained() == []
     project.append("lib/hidden.py")
     assert project.trained() == ["a/mine"]

@@ -152,8 +152,8 @@ class Study:
     unset: list[str] = field(default_factory=list)  # the SUITED_KEYS that are left to each table
 
     def unset_for(self, dataset: DatasetSpec) -> list[str]:
-        """A built-in data set keeps the paper's protocol, and a stream has no such defaults."""
-        return [] if dataset.entry or self.protocol.is_prequential else self.unset
+        """A built-in data set keeps the paper's protocol."""
+        return [] if dataset.entry else self.unset
 
     def chosen_for(self, dataset: DatasetSpec) -> list[str]:
         return [key for key in SUITED_KEYS if key not in self.unset_for(dataset)]

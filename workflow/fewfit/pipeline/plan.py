@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from fewfit.analysis.paths import Paths, with_paths
+from fewfit.analysis.paths import Paths
 from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.fingerprints import identity
@@ -170,12 +170,7 @@ class Plan:
         }
         folders = (open_baseline(name).folder for name in self.study.baselines)
         stored = [identity.checksum(folder / SCORES) for folder in folders]
-        # A project that is copied or moved as a whole holds the same study.
-        study = with_paths(asdict(self.study) | {"results": None}, self._from_results)
-        return parts | {"study": digest([parts, study, stored, identity.of_package()])}
-
-    def _from_results(self, path: str) -> str:
-        return os.path.relpath(path, self.study.results) if Path(path).is_absolute() else path
+        return parts | {"study": digest([parts, self.study, stored, identity.of_package()])}
 
     def _text_model(self, given: str) -> SentenceModel:
         """A study stays at the revision that it first embedded with, so nodes need no network."""
