@@ -63,7 +63,8 @@ def chosen_splits(
         follow(batches(), reveal)
         return pool[order]
 
-    return ChosenSplits(**vars(splits), asked=asked)
+    folds = splits.sizes, splits.tests, splits.shuffles, splits.train_counts
+    return ChosenSplits(*folds, protocol, asked)
 
 
 def batch_ends(sizes: list[int]) -> list[int]:
