@@ -34,7 +34,7 @@ def people(seed):
     }
     frame = pd.DataFrame(own).iloc[who].reset_index(drop=True)
     frame.loc[random.random(len(who)) < random.choice([0, 0.6]), "ring"] = "not given"
-    frame["pulse"] = random.normal(70, 9, len(who)).round(3).astype(object)
+    frame["pulse"] = random.normal(70, 9, len(who)).round(5).astype(object)
     frame.loc[3, "pulse"] = f"ask {clubs[0]}x"
     risk = (frame["salary"] - 60_000) / 15_000 + random.normal(size=len(who))
     return frame.assign(result=np.where(risk > 0, "pos", "neg")), who
@@ -88,7 +88,7 @@ def found_in(paths, frame, who, places=()):
             text = re.sub(r"<script>.{1000000,}?</script>", "", text, flags=re.DOTALL).lower()
             # In a table of scores any few digits may come by chance, so those are the outermost.
             said = re.findall(
-                r"(?:from|to|about|[=>\[,]) ?(\d{4,}(?:\.\d+)?|\d\d\.\d{3})\b(?![.\d])", text
+                r"(?:from|to|about|[=>\[,]) ?(\d{4,}(?:\.\d+)?|\d\d\.\d{4,})\b(?![.\d])", text
             )
             is_scores = Path(name).suffix in (".csv", ".svg")
             own = numbers.intersection([*map(float, () if is_scores else said), *np.array(values)])

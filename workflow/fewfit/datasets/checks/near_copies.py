@@ -9,7 +9,7 @@ from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.checks.finding import sample
 from fewfit.datasets.checks.kin import Kin, example, linked, newly_joined
 from fewfit.datasets.checks.points import points_of, squared_distances
-from fewfit.datasets.checks.trial import FALL, fall
+from fewfit.datasets.checks.trial import FALL_IN_DOUBT, fall
 from fewfit.datasets.table import Table
 
 FEWEST_ROWS, FEWEST_COLUMNS = 30, 2
@@ -47,7 +47,7 @@ def find_near_copies(table: Table, rows: Ints) -> Kin | None:
         return None
     groups = _groups(table, [pairs, *(_pairs(table, part) for part in _other_parts(table, rows))])
     repeats = newly_joined(table.groups, groups)
-    if fall(table, groups) < FALL:
+    if fall(table, groups) < FALL_IN_DOUBT:
         return None
     seen = (
         f"{len(repeats):,} of the {len(groups):,} rows are nearly the same as an earlier row, as "

@@ -13,7 +13,7 @@ import pandas as pd
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.checks.kin import Kin, can_be_held_out, newly_joined
 from fewfit.datasets.checks.points import points_of
-from fewfit.datasets.checks.trial import FALL, fall
+from fewfit.datasets.checks.trial import FALL, FALL_IN_DOUBT, fall
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 
@@ -24,7 +24,6 @@ MANY_VALUES, FEW_ROWS_EACH = 10, 100
 SOMEWHAT_ALIKE, ALIKE, VERY_ALIKE = 0.25, 0.5, 0.75
 MARKED, ONE_CLASS_EACH = 0.1, 0.9  # and of the class, which a category seldom tells so well
 SURE, SURE_OF_A_NUMBER = 3.0, 4.5  # standard errors. A table may have hundreds of numbers
-FALL_IN_DOUBT = 0.04
 HUMP = 0.45  # the correlation between how often a number comes and how often the next does
 COUNTED_ROWS = 10  # of one value, so that a common one, such as 0, does not decide
 FEWEST_COLUMNS = 3  # fewer may follow from a plain category, as a country does from a city
@@ -115,8 +114,8 @@ def _are_fillers(sizes: Ints, rows: int) -> Bools:
 
 
 def _are_measured(values: Floats, sizes: Ints) -> bool:
-    """Numbers that are handed out are whole. They have no hump, and no round ones are favoured."""
-    if (values % 1).any():
+    """Numbers that are handed out are whole, and come about equally often, with no hump."""
+    if (values % 1).any() or sizes.std() > 1.25 * sizes.mean():
         return True
     steps, rarity = np.diff(values), np.log(sizes) - np.log(sizes).mean()
     has_hump = rarity[1:] @ rarity[:-1] > HUMP * (rarity @ rarity) + 1e-9

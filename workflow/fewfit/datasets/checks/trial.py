@@ -15,7 +15,8 @@ from fewfit.datasets.table import Table
 MOST_ROWS, MOST_OF_A_GROUP = 1_000, 25
 NEIGHBOURS = 5  # the distance to so many sets the kernel's width
 NOISE, LINEAR = 0.5, 1.0
-FALL = 0.02  # of AUC: less is not worth a guess
+# Of AUC: less is not worth a guess. It takes more where the rows may as well be separate cases.
+FALL, FALL_IN_DOUBT = 0.02, 0.04
 
 
 def fall(table: Table, groups: Ints, is_feature: bool = False) -> float:
