@@ -69,6 +69,19 @@ def test_rounding_moves_only_rare_numbers_and_each_by_little(seed):
     assert abs(moved - table.x)[rare].max() < np.nanstd(table.x) / 4
 
 
+def test_a_value_in_many_rows_of_one_person_is_rare_though_the_rows_are_unalike(capsys):
+    frame, who = orders(240).drop(columns="chance"), np.arange(240) % 30
+    clubs = np.where(who < 28, "none of them", np.where(who == 28, "Zozuka", "Fibelo"))
+    frame.assign(mail=[f"p{each}@example.org" for each in who], club=clubs).to_csv(
+        "t.csv", index=False
+    )
+    assert (
+        "subject" not in command(capsys, "fit", "t.csv", "--target", "late").partition("Trained")[2]
+    )
+    content = Path("t.fewfit").read_bytes()
+    assert b"none of them" in content and b"Zozuka" not in content
+
+
 def test_a_rare_value_is_still_known_however_it_is_written(capsys):
     frame = (
         orders(60).drop(columns="chance").assign(depot=["East Gate", "00712"] * 3 + ["main"] * 54)
@@ -117,6 +130,7 @@ def test_a_round_lacks_a_dropped_column_unless_it_is_asked_for(tmp_path, capsys)
     first = job.save(job.next("--drop", "chance,price"))
     second = job.save(job.next("--drop", "chance,price", "--show", "price"))
     assert not {"chance", "price"} & {*first} and {"chance", "price"} & {*second} == {"price"}
+    assert tmp_path.name not in (job.labels / "progress.html").read_text()
     assert job.read(drop=["chance", "price"]) == labels_in(first, second)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from fewfit.analysis.chosen_forecast import Progress
+from fewfit.analysis.paths import without_folders
 from fewfit.cli.flags import COLUMN_FLAGS, dataset_from_flags
 from fewfit.cli.output import for_the_terminal, keep_earlier, tell
 from fewfit.datasets.checks.finding import lines_of
@@ -86,7 +87,8 @@ def next_round(options: Namespace) -> None:
         if path.is_file() and not is_as_written("progress", path):
             tell(f"{path} may hold your own changes, and is kept as {keep_earlier(path)}.")
     _write_progress(own[0], rounds)
-    write_progress_page(own[1], file, said, rounds, options.target_score)
+    on_the_page = {heading: [*map(without_folders, each)] for heading, each in said.items()}
+    write_progress_page(own[1], file, on_the_page, rounds, options.target_score)
     for path in own:
         mark_as_written("progress", path)
     for heading, sentences in said.items():

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
+from fewfit.datasets.checks.kin import joined
 from fewfit.datasets.columns.matching import hidden
 from fewfit.datasets.columns.ranges import shown_day, shown_number
 from fewfit.datasets.sheets.quoting import quoted
@@ -24,15 +25,12 @@ _EXTENT = re.compile(r"^from \S+ to [^;]+")
 
 def rare_values(table: Table) -> dict[int, Bools]:
     """For each nominal column, by its place."""
-    found, doubted = {}, {each["column"] for each in table.doubts}
+    found, subjects = {}, _subjects(table)
     for place, column in enumerate(table.schema.columns):
         if column.values is not None:
-            codes, holders = _holders(table.x[:, place], _subjects(table))
+            codes, holders = _holders(table.x[:, place], subjects)
             found[place] = np.ones(len(column.values), bool)
             found[place][codes.astype(np.int64)] = holders < FEWEST
-            if column.name in doubted:
-                are_codes = re.search(r"\d", "".join(column.values))
-                found[place] |= bool(are_codes or np.median(holders) <= MOST_OF_A_PERSON)
     return found
 
 
@@ -52,11 +50,11 @@ def handed_on(table: Table) -> Table:
         return re.sub(rf"({re.escape(WITHHELD)})(, \1)+", r"\1", _QUOTED.sub(shown, text))
 
     places = {column.name: place for place, column in enumerate(table.schema.columns)}
-    readings = []
+    readings, subjects = [], _subjects(table)
     for reading in table.readings:
         reading = reading | {"detail": said(reading["detail"])}
         if reading.get("range") and reading["name"] in places:
-            reading = _with_wider_range(reading, table.x[:, places[reading["name"]]], table)
+            reading = _with_wider_range(reading, table.x[:, places[reading["name"]]], subjects)
         if "guesses" in reading:
             reading["guesses"] = {key: said(note) for key, note in reading["guesses"].items()}
         if strays := reading.get("strays"):
@@ -116,9 +114,11 @@ def _rounded(values: Floats, cells: Floats) -> Floats:
     return (np.floor(values / steps) + 0.5) * steps
 
 
-def _with_wider_range(reading: dict[str, Any], cells: Floats, table: Table) -> dict[str, Any]:
+def _with_wider_range(
+    reading: dict[str, Any], cells: Floats, subjects: Ints | None
+) -> dict[str, Any]:
     """The least and the greatest number are someone's, so they give way to round ones."""
-    values, holders = _holders(cells, _subjects(table))
+    values, holders = _holders(cells, subjects)
     if not len(values):
         return reading | {"range": None, "detail": _EXTENT.sub("no values", reading["detail"])}
     width = values[-1] / 2 - values[0] / 2 or abs(values[0]) or 1.0
@@ -132,7 +132,14 @@ def _with_wider_range(reading: dict[str, Any], cells: Floats, table: Table) -> d
 
 
 def _subjects(table: Table) -> Ints | None:
-    return table.sure_groups if table.doubts else table.groups
+    """Groups that are in doubt count, unless they are large and named by words, as cities are."""
+    doubted = {each["column"] for each in table.doubts}
+    names = [value for c in table.schema.columns if c.name in doubted for value in c.values or ()]
+    groups = table.groups
+    if doubted and not re.search(r"\d", "".join(names)):
+        is_large = np.median(np.bincount(table.groups)) > MOST_OF_A_PERSON  # type: ignore[arg-type]
+        groups = table.sure_groups if is_large else groups
+    return groups if table.people is None else joined(groups, table.people)
 
 
 def _holders(cells: Floats, subjects: Ints | None) -> tuple[Floats, Ints]:

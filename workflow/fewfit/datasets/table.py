@@ -15,7 +15,7 @@ from fewfit.schema import Column, Schema
 from fewfit.text.sentence_model import SentenceModel
 from fewfit.text.texts import Texts
 
-BY_ROW = ("groups", "sure_groups", "times", "picked")  # a table may lack any of these
+BY_ROW = ("groups", "sure_groups", "people", "times", "picked")  # it may lack any
 OWN, CHOSEN, RANDOM = range(3)  # a label was in the table, or a round asked for it
 
 
@@ -63,6 +63,7 @@ class Table:
     # guess, the "words" in the blocks that its texts share, and `groups` without those guesses.
     doubts: list[dict[str, Any]] = field(default_factory=list)
     sure_groups: Ints | None = None
+    people: Ints | None = None  # by the ids that repeat, whether or not their rows are alike
 
     @cached_property
     def task(self) -> Task:

@@ -123,7 +123,7 @@ def outlook_on(model: Model, sought: int, scores: Floats, cases: float) -> Outlo
         shifts = shift_of_share(levels, odds, min(cases, len(odds)), true_odds, len(shifts) - 1)
     ends = expit(logit(levels.share) + np.array([shifts[0], *np.quantile(shifts, [0.025, 0.975])]))
     shifted = Worth(worth.slopes, worth.intercepts + shifts)
-    has_moved = not ends[1] <= levels.share <= ends[2]
+    has_moved = len(scores) and not ends[1] <= levels.share <= ends[2]
     return Outlook(shifted, Score("share", *ends) if has_moved else None, levels.share)
 
 

@@ -74,6 +74,7 @@ def _answer(model: Model, columns: list[str]) -> dict[str, list[str]]:
     }
     if good := how_good(model):
         explained = f"{MEANINGS['auc']} Guessing scores 50%."
+        explained += " The tables below are for the first kind of rows." * (len(good) > 1)
         said["How good it is"] = good + [explained] * (good[0] not in (VOID, NO_SCORE))
     return said | ({"What it leans on": [*columns, NOT_A_CAUSE]} if columns else {})
 

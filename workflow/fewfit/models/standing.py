@@ -37,7 +37,7 @@ def how_good(model: Model) -> list[str]:
         return [NO_SCORE] * bool(model.summary)
     familiar = model.summary and model.summary.familiar
     new, known = new_and_known(familiar.columns, familiar.words) if familiar else ("", "")
-    verdict = f"It gets {scores['accuracy'].mean:.0%} of such rows right."
+    verdict = f"It should get about {scores['accuracy'].mean:.0%} of the rows right."
     if scores["auc"].low <= 0.5:
         verdict = f"So{' there' * bool(familiar)} it cannot be told from guessing."
     said = [f"Its AUC is {_with_interval(scores['auc'])}{f' on rows {new}' * bool(new)}. {verdict}"]

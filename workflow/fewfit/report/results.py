@@ -97,6 +97,11 @@ class Results:
         leaks = [self.shown(note) for note in self.about(dataset)["notes"] if LEAK.search(note)]
         return self._findings(dataset, voids=True) + leaks
 
+    def is_withheld(self, dataset: str | None) -> bool:
+        """Whether it is a user's table with void scores. A built-in one is there to be compared."""
+        is_own = any(spec.name == dataset and not spec.entry for spec in self.study.datasets)
+        return is_own and bool(self.voids(str(dataset)))
+
     def cautions(self, dataset: str) -> list[str]:
         return self._findings(dataset, voids=False)
 

@@ -16,7 +16,7 @@ def closing_text(tables: Results) -> str:
     dataset = tables.datasets[0] if len(tables.datasets) == 1 else None
     said = answer(tables, dataset)
     blocks = [wrapped(f"Warning: {text}") for text in said.warnings]
-    blocks += [] if dataset and tables.voids(dataset) else [_ranking(tables, dataset)]
+    blocks += [] if tables.is_withheld(dataset) else [_ranking(tables, dataset)]
     blocks.append(wrapped(said.lead))
     blocks += [
         "\n".join([f"{heading}:", *(wrapped(text, "  ") for text in sentences)])

@@ -12,7 +12,7 @@ from fewfit.datasets.checks.finding import Finding, sample
 from fewfit.datasets.checks.kin import Kin, can_be_held_out, first_alike, joined
 from fewfit.datasets.checks.near_copies import find_near_copies
 from fewfit.datasets.checks.shared_text import TextColumn
-from fewfit.datasets.checks.subjects import Candidate, find_subjects
+from fewfit.datasets.checks.subjects import Candidate, find_subjects, groups_by
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.cutting import without_column
 from fewfit.datasets.sheets.sheet import Sheet
@@ -51,6 +51,7 @@ def grouped(table: Table, sheet: Sheet | None, spec: DatasetSpec) -> Table:
         [],
     )
     left_out = list(_left_out(table, sheet, rows)) if sheet else []
+    table = _with_people(table, left_out)
     for _ in range(MOST_SUBJECT_COLUMNS):
         columns = (each for each in [*left_out, *_features(table, rows)] if each.name not in tried)
         if not (found := find_subjects(table, rows, columns)):
@@ -107,6 +108,17 @@ def _as_subject(table: Table, kin: Kin) -> Table:
     role = {"in_doubt" if kin.in_doubt else "groups": True}
     readings = [each | role if each["name"] == kin.column else each for each in table.readings]
     return replace(table, readings=readings)
+
+
+def _with_people(table: Table, left_out: list[Candidate]) -> Table:
+    """So that a value which one person has in many rows still counts as that person's own."""
+    for column in left_out:
+        known = column.values[~np.isnan(column.values)]
+        if table.kinds[column.name] == "id" and len(np.unique(known)) < len(known):
+            people = groups_by(column.of_all_rows())
+            if can_be_held_out(table.people, people):
+                table = replace(table, people=joined(table.people, people))
+    return table
 
 
 def _all_come_again(times: Floats, groups: Ints) -> bool:

@@ -79,7 +79,7 @@ def _is_suspect(evidence: Evidence) -> bool:
 
 def _tried(table: Table, evidence: Evidence) -> Kin | None:
     column, _, are_many, is_measured, rows, classes = evidence
-    groups = _groups(column.of_all_rows())
+    groups = groups_by(column.of_all_rows())
     if not len(newly_joined(table.groups, groups)) or not can_be_held_out(table.groups, groups):
         return None
     is_feature, are_alike = column.place is not None, rows.size >= ALIKE
@@ -101,7 +101,7 @@ def _tried(table: Table, evidence: Evidence) -> Kin | None:
     return Kin("subjects", groups, seen, column.name, in_doubt, names_them, matters=falls)
 
 
-def _groups(values: Floats) -> Ints:
+def groups_by(values: Floats) -> Ints:
     """A gap names no one, and nor does a value far commoner than the rest, such as "unknown"."""
     codes = pd.factorize(values)[0]
     sizes = np.bincount(codes[codes >= 0])

@@ -79,6 +79,9 @@ def overview_grid(results: Results) -> Grid:
         numbers("With labels", (choice.size for choice in last), count),
         _scores(results, last),
     ]
+    for place, name in enumerate(names):
+        if results.is_withheld(name):
+            fields[-1].cells[place] = Cell(ABSENT)
     if any(voided := [bool(results.voids(name)) for name in names]):
         fields.append(words("Warning", ("unreliable" if each else ABSENT for each in voided)))
     return Grid("The choice on each data set", fields)
