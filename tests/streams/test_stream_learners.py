@@ -12,6 +12,7 @@ from fewfit.classifiers.incremental import hoeffding
 from fewfit.classifiers.incremental.windowed import Windowed
 from fewfit.classifiers.start import starter, starter_of
 from fewfit.errors import InputError, Refusal
+from fewfit.metrics.compute import auc
 from fewfit.schema import Column, Schema
 from fewfit.study.registry import classifier_spec, groups, resolve_classifiers
 from support import ROOT, needs_shared, paper_table, random_table
@@ -210,3 +211,44 @@ def test_equal_rows_that_are_never_labelled_do_not_pass_for_late_ones():
         for model in busy, plain:
             prequential(model, x[place : place + 1], y[place : place + 1])
     np.testing.assert_array_equal(busy.predict(x)[0], plain.predict(x)[0])
+
+
+def river_models():
+    from river import ensemble, forest, linear_model, naive_bayes, preprocessing, tree
+
+    hoeffding = tree.HoeffdingTreeClassifier
+    return {
+        "GaussianNB": naive_bayes.GaussianNB(),
+        "AMF": forest.AMFClassifier(),
+        "SRP": ensemble.SRPClassifier(n_models=3),
+        "bagged trees": ensemble.BaggingClassifier(hoeffding(), 3),
+        "scaled tree": preprocessing.StandardScaler() | hoeffding(),
+        "two forests": ensemble.VotingClassifier([forest.ARFClassifier(2) for _ in "12"]),
+        "tree and line": ensemble.VotingClassifier([hoeffding(), linear_model.PAClassifier()]),
+    }
+
+
+@pytest.mark.parametrize("name", ["GaussianNB", "AMF", "SRP", "bagged trees", "scaled tree"])
+def test_a_river_model_learns_from_nominal_columns(name):
+    pytest.importorskip("river")
+    table = random_table(300, numeric=0, nominal=4)
+    said = prequential(starter_of(river_models()[name])(table.schema, 0), table.x, table.y)
+    assert auc(table.y[100:], said[100:]) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("SRP", {"colour0": "green"}),
+        ("two forests", {"colour0": "green"}),
+        ("tree and line", {"colour0=red": 0, "colour0=green": 1, "colour0=blue": 0}),
+    ],
+)
+def test_values_go_as_strings_only_if_every_part_takes_them(name, given):
+    pytest.importorskip("river")
+    model = starter_of(river_models()[name])(random_table(numeric=0).schema, 5)
+    model.learn(np.array([[1.0, 0.0]]), np.array([0]))
+    assert model._named([1.0, np.nan]) == given
+    if name == "two forests":
+        told = [(each.seed, each.nominal_attributes) for each in model._model]
+        assert told == [(seed, ["colour0", "colour1"]) for seed in (5, 6)]

@@ -18,22 +18,25 @@ from fewfit.schema import Schema
 class LearnOne(Incremental):
     """Numbers go to it as they are, a gap as no key, and a class as its position."""
 
+    _sends_zeros = False  # a pickled model that has learnt without them is asked without them
+
     def __init__(self, template: Any, preprocess: bool, schema: Schema, seed: int) -> None:
         self._template, self._preprocess = template, preprocess
         self._schema, self._seed = schema, seed
         self._model: Any = None  # made at the first label, when a program's columns are known
-        self._declared: list[str] | None = None  # None for a model that takes no such list
-        self._failure = ""
+        self._declared: list[str] | None = None  # the columns whose values it takes as strings
+        self._failure, self._sends_zeros = "", True
 
     def _start(self) -> Any:
-        if not hasattr(self._template, "_get_params"):
+        if not _is_rivers(self._template):
             return deepcopy(self._template)
-        params = _seeded(self._template._get_params(), self._seed)  # nested ones too
-        if "nominal_attributes" in params:
-            nominal = [column.name for column in self._schema.columns if column.values]
-            self._declared = [*(params["nominal_attributes"] or []), *nominal]
-            params["nominal_attributes"] = self._declared or None
-        return self._template.clone(params)
+        if not _takes_nominal(self._template):
+            return _fresh(self._template, self._seed, [])
+        nominal = [column.name for column in self._schema.columns if column.values]
+        if self._preprocess:
+            own = self._template._get_params().get("nominal_attributes")
+            self._declared = [*(own or []), *nominal]
+        return _fresh(self._template, self._seed, nominal)
 
     def learn(self, x: Floats, y: Ints) -> None:
         for row, label in zip(x.tolist(), y.tolist(), strict=True):
@@ -91,14 +94,41 @@ class LearnOne(Incremental):
             elif not self._preprocess if self._declared is None else column.name in self._declared:
                 named[column.name] = column.values[int(cell)]
             else:
+                if self._sends_zeros:  # to river, an absent key is a gap
+                    named |= {f"{column.name}={value}": 0.0 for value in column.values}
                 named[f"{column.name}={column.values[int(cell)]}"] = 1.0
         return named
 
 
-def _seeded(params: Any, seed: int) -> Any:
-    if isinstance(params, dict):
-        return {
-            name: seed if name == "seed" and value is None else _seeded(value, seed)
-            for name, value in params.items()
-        }
-    return tuple(_seeded(part, seed) for part in params) if type(params) is tuple else params
+def _takes_nominal(model: Any) -> bool:
+    """A wrapper does where all of its learners do. A pipeline's first step may need numbers."""
+    params = model._get_params() if _is_rivers(model) else {}
+    if "nominal_attributes" in params:
+        return True
+    held = [getattr(model, name, None) for name in params]
+    parts = [each for value in held for each in (value if type(value) is list else [value])]
+    learners = [each for each in parts if hasattr(each, "learn_one")]
+    return bool(learners) and all(map(_takes_nominal, learners))
+
+
+def _fresh(model: Any, seed: int, nominal: list[str]) -> Any:
+    """A clone, in which every part has a seed and is told of these nominal columns."""
+
+    def completed(name: str, value: Any) -> Any:
+        if name == "seed" and value is None:
+            return seed
+        if name == "nominal_attributes" and nominal:
+            return [*(value or []), *nominal]
+        if isinstance(value, dict):
+            return {key: completed(key, each) for key, each in value.items()}
+        if type(value) is tuple:  # a part's class, and its params
+            return tuple(completed("", each) for each in value)
+        if type(value) is list and all(map(_is_rivers, value)):  # an ensemble's members
+            return [_fresh(each, seed + place, nominal) for place, each in enumerate(value)]
+        return value
+
+    return model.clone(completed("", model._get_params()))
+
+
+def _is_rivers(model: Any) -> bool:
+    return hasattr(model, "_get_params") and not isinstance(model, type)

@@ -13,10 +13,12 @@ from fewfit.classifiers.adapters.parsimony import size_of
 from fewfit.classifiers.adapters.predictions import predict_aligned
 from fewfit.classifiers.adapters.preprocessing import MOST_INDICATORS
 from fewfit.classifiers.adapters.raw_frame import RawFrame
-from fewfit.classifiers.incremental.shapes import LARGEST, NUMERIC, guess, kinds_of
+from fewfit.classifiers.incremental.moments import HIGHEST, LOWEST, add_number, as_groups, pooled
+from fewfit.classifiers.incremental.shapes import NUMERIC, grown, guess, kinds_of
 from fewfit.classifiers.incremental.windowed import WINDOW, Example, as_arrays
 from fewfit.classifiers.learner import Incremental, Prediction
 from fewfit.errors import Refusal
+from fewfit.jit.decorators import compiled
 from fewfit.schema import Schema
 
 FARTHEST = 10.0  # standard deviations, which the first few rows can put far too low
@@ -29,25 +31,57 @@ class RunningPreprocessing:
         kinds = kinds_of(schema)
         self._numeric, self._nominal = np.flatnonzero(kinds == NUMERIC), np.flatnonzero(kinds > 0)
         self._ends = len(self._numeric) + np.append(0, _widths(schema)[self._nominal].cumsum())
-        self._known, self._mean, self._squares = np.zeros((3, len(self._numeric)))
+        self._moments = np.zeros((len(self._numeric), 0, 5))  # [column, class, KNOWN and so on]
+        self._groups = as_groups(self._moments)
 
-    def learn(self, x: Floats) -> None:
-        for numbers in x[:, self._numeric].clip(-LARGEST, LARGEST):
-            self._known += ~np.isnan(numbers)
-            shift = np.nan_to_num(numbers - self._mean)
-            step = shift / np.maximum(self._known, 1)
-            self._mean += step
-            self._squares += shift * (shift - step)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle may hold three totals alone. Its numbers are taken to span six deviations."""
+        if "_groups" not in state:
+            known, mean, squares = (state.pop(name) for name in ("_known", "_mean", "_squares"))
+            half = 3 * np.sqrt(squares / np.maximum(known, 1))
+            totals = [known, mean, squares, mean - half, mean + half]
+            self._moments = np.column_stack(totals)[:, None]  # as if of one class
+            self._groups = as_groups(self._moments)
+        vars(self).update(state)
+
+    def learn(self, x: Floats, y: Ints) -> Floats:
+        """Gives the rows with each wild number at the edge of its class's usual ones."""
+        if (classes := y.max() + 1) > self._moments.shape[1]:
+            self._moments = grown(self._moments, (len(self._numeric), classes, 5))
+            self._groups = grown(self._groups, self._moments.shape[:2] + self._groups.shape[2:])
+        tamed = x.copy()
+        _learn_and_tame(tamed, y, self._numeric, self._groups, self._moments)
+        return tamed
 
     def apply(self, x: Floats) -> Floats:
         result = np.zeros((len(x), self._ends[-1]))
-        spread = np.sqrt(self._squares / np.maximum(self._known, 1))
-        scaled = (x[:, self._numeric] - self._mean) / np.where(spread > 0, spread, np.inf)
+        mean, spread = _scales(self._moments)
+        scaled = (x[:, self._numeric] - mean) / np.where(spread > 0, spread, np.inf)
         result[:, : len(self._numeric)] = np.nan_to_num(scaled).clip(-FARTHEST, FARTHEST)
         codes = x[:, self._nominal]
         rows, columns = np.nonzero(~np.isnan(codes))
         result[rows, self._ends[columns] + codes[rows, columns].astype(int) % MOST_INDICATORS] = 1
         return result
+
+
+@compiled
+def _learn_and_tame(x: Floats, y: Ints, numeric: Ints, groups: Floats, moments: Floats) -> None:
+    for row in range(len(x)):
+        for place, column in enumerate(numeric):
+            if not np.isnan(x[row, column]):
+                own = moments[place, y[row]]
+                add_number(x[row, column], y[row], groups[place], own)
+                x[row, column] = min(max(x[row, column], own[LOWEST]), own[HIGHEST])
+
+
+@compiled
+def _scales(moments: Floats) -> Floats:
+    """The mean and the standard deviation of each column."""
+    scales = np.zeros((2, len(moments)))
+    for place in range(len(moments)):
+        known, mean, squares = pooled(moments[place])
+        scales[0, place], scales[1, place] = mean, np.sqrt(squares / max(known, 1.0))
+    return scales
 
 
 class PartialFit(Incremental):
@@ -94,7 +128,7 @@ class PartialFit(Incremental):
 
     def _teach(self, x: Floats, y: Ints) -> None:
         if self._preprocess:
-            self._inputs.learn(x)
+            x = self._inputs.learn(x, y)
         rows = self._inputs.apply(x)
         try:
             self._estimator.partial_fit(rows, y, classes=np.arange(self._schema.n_classes))

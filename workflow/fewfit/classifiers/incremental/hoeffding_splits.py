@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.arrays import Floats
+from fewfit.classifiers.incremental.moments import KNOWN
 from fewfit.classifiers.incremental.shapes import NUMERIC
-from fewfit.classifiers.incremental.tally import KNOWN, Tally
+from fewfit.classifiers.incremental.tally import Tally
 
 CUTS = 10  # tried on a numeric column, evenly between its extremes
 LEAST_SHARE = 0.01  # of the rows, which two branches at least must get

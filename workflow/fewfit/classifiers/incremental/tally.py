@@ -1,15 +1,23 @@
 """Running totals of rows by class, for naive Bayes and for the leaves of a Hoeffding tree."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.incremental.moments import (
+    KNOWN,
+    MEAN,
+    SQUARES,
+    add_number,
+    as_groups,
+    pooled,
+)
 from fewfit.classifiers.incremental.shapes import LARGEST, NUMERIC, grown, kinds_of
 from fewfit.jit.decorators import compiled, hot
 from fewfit.schema import Schema
 
-KNOWN, MEAN, SQUARES, LOWEST, HIGHEST = range(5)
 _FARTHEST = 1e12  # squared standard deviations
 
 
@@ -18,14 +26,22 @@ class Tally:
         self.kinds, self._starts = np.zeros(0, np.int64), np.zeros(1, np.int64)
         self.rows = np.zeros(0)  # [class]
         self.moments = np.zeros((0, 0, 5))  # [column, class, KNOWN and so on]
+        self._groups = as_groups(self.moments)  # from which the moments of numbers are made
         self._values = np.zeros((0, 0))  # [value of any nominal column, class]
         self.widen(schema)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle may hold the moments alone."""
+        vars(self).update(state)
+        if "_groups" not in state:
+            self._groups = as_groups(self.moments)
 
     def widen(self, schema: Schema) -> None:
         earlier = [self.values(column) for column in range(len(self.kinds))]
         self.kinds, self._starts = kinds_of(schema), np.append(0, schema.n_values.cumsum())
         self.rows = grown(self.rows, (schema.n_classes,))
         self.moments = grown(self.moments, (len(self.kinds), schema.n_classes, 5))
+        self._groups = grown(self._groups, self.moments.shape[:2] + self._groups.shape[2:])
         self._values = np.zeros((self._starts[-1], schema.n_classes))
         for column, counts in enumerate(earlier):
             self.values(column)[: len(counts), : counts.shape[1]] = counts
@@ -36,7 +52,7 @@ class Tally:
 
     def add(self, row: Floats, label: int) -> None:
         self.rows[label] += 1
-        _add(row, label, self.kinds, self._starts, self.moments, self._values)
+        _add(row, label, self.kinds, self._starts, self.moments, self._groups, self._values)
 
     def posterior(self, row: Floats, prior: Floats) -> Floats:
         """By naive Bayes, from a count for each class, of which one at least is above 0."""
@@ -49,33 +65,29 @@ class Tally:
 
 @compiled
 def _add(
-    row: Floats, label: int, kinds: Ints, starts: Ints, moments: Floats, values: Floats
+    row: Floats,
+    label: int,
+    kinds: Ints,
+    starts: Ints,
+    moments: Floats,
+    groups: Floats,
+    values: Floats,
 ) -> None:
     for column in range(len(kinds)):
         if math.isnan(row[column]) or kinds[column] < NUMERIC:
             continue
-        own, cell = moments[column, label], min(max(row[column], -LARGEST), LARGEST)
-        own[KNOWN] += 1
-        if kinds[column] > NUMERIC:
+        own, cell = moments[column, label], row[column]
+        if kinds[column] == NUMERIC:
+            add_number(cell, label, groups[column], own)
+        else:
+            own[KNOWN] += 1
             values[starts[column] + int(cell), label] += 1
-            continue
-        shift = cell - own[MEAN]
-        own[MEAN] += shift / own[KNOWN]
-        own[SQUARES] += shift * (cell - own[MEAN])
-        own[LOWEST] = cell if own[KNOWN] == 1 else min(own[LOWEST], cell)
-        own[HIGHEST] = cell if own[KNOWN] == 1 else max(own[HIGHEST], cell)
 
 
 @hot
 def _add_normals(cell: float, moments: Floats, scores: Floats) -> None:
     """Each class's variance counts the whole column's as one more row, so one row is enough."""
-    known = mean = squares = 0.0
-    for own in moments:
-        if own[KNOWN]:
-            known += own[KNOWN]
-            shift = own[MEAN] - mean
-            mean += shift * (own[KNOWN] / known)
-            squares += own[SQUARES] + own[KNOWN] * shift * (own[MEAN] - mean)
+    known, mean, squares = pooled(moments)
     if squares <= 1e-290:
         return
     for label in range(len(scores)):
