@@ -234,6 +234,60 @@ def test_the_strategies_of_scikit_activeml():
     assert set(build_strategy(theirs, 0)(asked, 9)) == set(ours)
 
 
+@pytest.mark.parametrize(
+    "name", ["ProbabilisticAL", "EpistemicUncertaintySampling", "FourDs", "DropQuery"]
+)
+def test_a_strategy_of_theirs_gets_the_classifier_that_it_needs(name, recwarn):
+    pytest.importorskip("skactiveml")
+    table, spec = random_table(rows=120), spec_of(f"skactiveml.pool.{name}", base="W-NB-NS")
+    splits = splits_of(spec, build(spec), table, make_splits(table, PROTOCOL), PROTOCOL)
+    assert len(set(splits.draw(Split(0, 24, 0)))) == 24
+    assert not [each for each in recwarn if "random rows" in str(each.message)]
+
+
+def test_their_strategies_choose_as_they_do_alone():
+    pool = pytest.importorskip("skactiveml.pool")
+    from skactiveml.classifier import ParzenWindowClassifier
+
+    x = np.random.default_rng(0).normal(size=(80, 2))
+    table = replace(random_table(80, 2, 0), x=(x - x.mean(axis=0)) / x.std(axis=0))
+    y = np.where(np.arange(80) < 10, table.y, np.nan)
+    alone = pool.EpistemicUncertaintySampling().query(
+        table.x, y, ParzenWindowClassifier(classes=[0, 1]), batch_size=5
+    )
+    ours = build_strategy(spec_of("skactiveml.pool.EpistemicUncertaintySampling"), 0)
+    assert set(ours(question(table, 10), 5)) == set(alone)
+    ours = build_strategy(spec_of("skactiveml.pool.EpistemicUncertaintySampling"), 0)
+    with pytest.raises(InputError, match=r"failed with 0 labels.*only implemented for two-class"):
+        ours(question(TABLE, 0), 2)
+
+
+CHOOSY = """
+import numpy as np
+
+class Mine:
+    def query(self, y, candidates, batch_size):
+        labels = np.isfinite(y).sum()
+        assert {}
+        return candidates[-batch_size:]
+"""
+
+
+def test_a_strategy_gets_random_rows_until_it_can_answer(own):
+    strategy = build_strategy(own(CHOOSY.format("labels >= 10")), 0)
+    with pytest.warns(UserWarning, match="mine.py:Mine gets random rows until"):
+        assert [list(strategy(question(TABLE, n), 2)) for n in (0, 8)] == [[0, 1], [8, 9]]
+    assert list(strategy(question(TABLE, 12), 2)) == [118, 119]
+
+
+@pytest.mark.parametrize(("needs", "labels"), [("labels > 100", 0), ("labels != 12", 12)])
+def test_one_that_never_can_or_that_fails_later_is_not_hidden(own, needs, labels):
+    strategy = build_strategy(own(CHOOSY.format(needs)), 0)
+    with pytest.raises(InputError, match=f"failed with {labels} labels: AssertionError"):
+        for labelled in 0, 8, 12:
+            strategy(question(TABLE, labelled), 2)
+
+
 def test_only_a_strategys_own_code_is_in_its_fingerprint(own):
     def files(spec):
         return {path.rpartition("/")[2] for path in of_classifier(spec, ROOT).files}

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -15,21 +16,30 @@ from fewfit.classifiers.adapters.preprocessing import learn_preprocessing
 from fewfit.errors import InputError, Refusal
 from fewfit.schema import Column, Schema
 from fewfit.specs import ClassifierSpec
-from fewfit.strategies.question import UNLABELLED, Question
+from fewfit.strategies.question import UNLABELLED, Question, at_random
 
 OFFERED = ("X", "y", "clf", "candidates", "batch_size")
+ENOUGH = 16  # labels of each class, with which any strategy should be able to answer
+
+
+class _Failure(InputError):
+    """Its `query` raised an error."""
 
 
 class External:
     def __init__(self, spec: ClassifierSpec, seed: int) -> None:
         self._reference = str(spec.query)
         self._who = f'classifier "{spec.name}": the strategy {self._reference.rpartition("/")[2]}'
+        self._spec, self._seed = spec, seed
         self._rows: _Rows | None = None
-        kind = import_reference(self._reference)
+        self._has_started = False  # it has answered from labels of two classes
+        self._kind = kind = import_reference(self._reference)
         try:
             seeded = {"random_state": seed} if "random_state" in _parameters(kind) else {}
+            # Without a kernel it needs frequencies, which the base classifier does not give.
+            kernel = {"metric": "rbf"} if _is_skactivemls(kind, "ProbabilisticAL") else {}
             with repeatably(seed):
-                self._query = kind(**seeded | spec.query_params).query
+                self._query = kind(**seeded | kernel | spec.query_params).query
             wanted = _parameters(self._query)
         except (Exception, SystemExit) as error:
             raise InputError(f"{self._who} cannot be built: {self._cause(error)}") from None
@@ -43,6 +53,33 @@ class External:
                 )
 
     def __call__(self, question: Question, count: int) -> Ints:
+        try:
+            batch = self._batch(question, count)
+        except _Failure:
+            if self._has_started or not self._lacks_only_labels(question, count):
+                raise
+            warnings.warn(f"{self._who} gets random rows until it has enough labels.", stacklevel=2)
+            return at_random(question, count)
+        self._has_started |= len(np.unique(question.y[question.labelled])) > 1
+        return batch
+
+    def _lacks_only_labels(self, question: Question, count: int) -> bool:
+        """Whether it answers once made-up labels fill each class. That answer is thrown away."""
+        known = np.bincount(question.y[question.labelled], minlength=question.schema.n_classes)
+        made_up = np.nonzero(np.arange(ENOUGH)[:, None] >= known)[1][
+            : len(question.candidates) - count
+        ]
+        y, (rows, rest) = question.y.copy(), np.split(question.candidates, [len(made_up)])
+        y[rows] = made_up
+        twin = External(self._spec, self._seed)  # this one may remember its calls
+        twin._rows = self._rows
+        try:
+            twin._batch(replace(question, y=y, candidates=rest), count)
+        except _Failure:
+            return False
+        return len(made_up) > 0
+
+    def _batch(self, question: Question, count: int) -> Ints:
         """TypiClust names a row twice where a cluster runs out, so it is asked for the rest."""
         batch: list[int] = []
         while len(batch) < count:
@@ -51,7 +88,8 @@ class External:
         return np.array(batch)
 
     def _answer(self, question: Question, count: int) -> Ints:
-        self._rows = self._rows or _Rows(question)
+        # DropQuery asks about rows in which it has set some numbers to 0.
+        self._rows = self._rows or _Rows(question, _is_skactivemls(self._kind, "DropQuery"))
         self._rows.question = question
         dense = self._rows.dense.copy()
         y = np.where(question.y == UNLABELLED, np.nan, question.y)
@@ -59,14 +97,14 @@ class External:
         try:
             with repeatably(question.seed):
                 if "clf" in self._wanted:
-                    given["clf"] = _classifier(self._rows, question).fit(dense, y)
+                    given["clf"] = _classifier(self._kind, self._rows, question).fit(dense, y)
                 answer = self._query(**{name: given[name] for name in self._wanted})
                 batch = np.ravel(answer)
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:
             at = f"with {len(question.labelled):,} labels"
-            raise InputError(f"{self._who} failed {at}: {self._cause(error)}") from None
+            raise _Failure(f"{self._who} failed {at}: {self._cause(error)}") from None
         if fault := _fault(batch, question.candidates, count):
             raise InputError(
                 f"{self._who} {fault}. `query` should return `batch_size` different members of "
@@ -82,6 +120,14 @@ def _parameters(function: Any) -> dict[str, inspect.Parameter]:
     return dict(inspect.signature(function).parameters)
 
 
+def _is_skactivemls(kind: Any, name: str) -> bool:
+    """Whether it is that strategy of scikit-activeml's, or is derived from it."""
+    bases = getattr(kind, "__mro__", ())
+    return any(
+        each.__name__ == name and each.__module__.startswith("skactiveml.") for each in bases
+    )
+
+
 def _fault(batch: np.ndarray, candidates: Ints, count: int) -> str:
     if batch.dtype.kind not in "iu":
         return "returned something other than whole numbers"
@@ -92,19 +138,26 @@ def _fault(batch: np.ndarray, candidates: Ints, count: int) -> str:
 
 
 class _Rows:
-    """The pool as a matrix of numbers, and the way back to the cells that a learner takes."""
+    """The pool as a matrix of numbers, and the way back to the cells that a learner takes.
 
-    def __init__(self, question: Question) -> None:
-        self.question, self._x = question, question.x
+    A changed row has no way back. If rows `may_change`, the learner takes the numbers themselves.
+    """
+
+    def __init__(self, question: Question, may_change: bool) -> None:
+        self.question, self._x, self._may_change = question, question.x, may_change
         x, schema = _with_texts_as_numbers(question.x, question.schema)
         self.dense = learn_preprocessing(x, schema).apply(x)
         self._places = {row.tobytes(): place for place, row in enumerate(self.dense)}
+        numbers = tuple(Column(f"x{place}") for place in range(self.dense.shape[1]))
+        self.schema = Schema(numbers, schema.classes) if may_change else question.schema
 
     def __deepcopy__(self, memo: Any) -> "_Rows":
         return self  # strategies copy their classifier freely, and the pool is large
 
     def cells(self, dense: Floats) -> Floats:
-        dense = np.asarray(dense, dtype=np.float64)
+        dense = np.ascontiguousarray(dense, dtype=np.float64)
+        if self._may_change:
+            return dense
         if np.array_equal(dense, self.dense):
             return self._x
         try:
@@ -140,7 +193,7 @@ class Base(ClassifierMixin, BaseEstimator):
         try:
             if len(np.unique(labels)) > 1:
                 x = self.rows.cells(X)[known]
-                self.fitted_ = question.learner.fit(x, labels, question.schema, question.seed)
+                self.fitted_ = question.learner.fit(x, labels, self.rows.schema, question.seed)
         except Refusal:
             pass  # as in the study, a refusal gives every class the same probability
         return self
@@ -156,11 +209,15 @@ class Base(ClassifierMixin, BaseEstimator):
         return self.predict_proba(X).argmax(axis=1)
 
 
-def _classifier(rows: _Rows, question: Question) -> Any:
-    base = Base(rows)
+def _classifier(kind: Any, rows: _Rows, question: Question) -> Any:
     if "skactiveml" not in sys.modules:
-        return base
-    from skactiveml.classifier import SklearnClassifier  # its strategies accept no other
+        return Base(rows)
+    from skactiveml import classifier  # its strategies accept no other
 
-    classes = np.arange(question.schema.n_classes)
-    return SklearnClassifier(base, classes=classes, random_state=question.seed)
+    settings = {"classes": np.arange(question.schema.n_classes), "random_state": question.seed}
+    # These two are defined by the insides of one kind of classifier.
+    if _is_skactivemls(kind, "EpistemicUncertaintySampling"):
+        return classifier.ParzenWindowClassifier(**settings)
+    if _is_skactivemls(kind, "FourDs"):
+        return classifier.MixtureModelClassifier(**settings)
+    return classifier.SklearnClassifier(Base(rows), **settings)
