@@ -92,3 +92,8 @@ def test_a_wild_number_counts_at_the_edge_until_such_numbers_are_common():
 def test_numbers_that_lie_together_have_their_plain_moments(numbers):
     numbers = [*[0, 50, 100] * 10, *numbers]
     assert moments_of(numbers) == pytest.approx(plain_moments(numbers))
+
+
+def test_the_long_tail_of_a_column_of_zeros_is_kept():
+    gains = [*[0] * 90, 114, 2174, 0, 3103, 7298, 0, 15024, 99999]
+    assert moments_of(gains) == pytest.approx(plain_moments(gains))

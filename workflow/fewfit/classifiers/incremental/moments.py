@@ -15,6 +15,9 @@ from fewfit.jit.decorators import hot
 KNOWN, MEAN, SQUARES, LOWEST, HIGHEST = range(5)
 GROUPS = 4  # places: for the usual numbers, for wild ones on either side, and for a new number
 REACH = 3.0  # a wild group reaches beyond the rest by more than this many times their range
+# Counts and amounts crowd at one end, such as 0, and a long tail is their nature. Their mean lies
+# within this share of their range from an end, and their reach is longer.
+LOPSIDED, LOPSIDED_REACH = 0.2, 50.0
 MOST_WILD = 0.125  # the share of the numbers that can be wild on one side
 
 
@@ -77,12 +80,14 @@ def _usual(groups: Floats, count: int, least_range: float) -> tuple[int, int]:
     """The first and the last of the groups that are not wild."""
     first = last = _largest(groups)
     most = MOST_WILD * _known(groups)
+    mean, low, high = groups[first, MEAN], groups[first, LOWEST], groups[first, HIGHEST]
+    times = LOPSIDED_REACH if min(mean - low, high - mean) <= LOPSIDED * (high - low) else REACH
     while True:
         low, high = groups[first, LOWEST], groups[last, HIGHEST]
         below = low - groups[first - 1, LOWEST] if first > 0 else np.inf
         above = groups[last + 1, HIGHEST] - high if last + 1 < count else np.inf
         # Beside numbers that are all the same, there is no telling what is far.
-        reach = REACH * max(high - low, least_range) or min(below, above)
+        reach = times * max(high - low, least_range) or min(below, above)
         if first > 0 and (below <= reach or _known(groups[:first]) > most):
             first -= 1
         elif last + 1 < count and (above <= reach or _known(groups[last + 1 :]) > most):
