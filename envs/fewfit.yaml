@@ -15,6 +15,7 @@ dependencies:
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
+      - onnx==1.24.0
       - onnxruntime==1.32.0
       - pandas==3.1.2
       - platformdirs==4.16.0

@@ -1,15 +1,18 @@
 """Running a sentence model with onnxruntime. No text leaves the machine."""
 
+import json
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from fewfit.arrays import Floats
 from fewfit.errors import InputError
-from fewfit.text.sentence_model import SentenceModel
+from fewfit.text.sentence_model import POOLED, SentenceModel
 
 TOKENS_AT_ONCE = 2_048
 TEXTS_AT_ONCE = 2_048
@@ -18,6 +21,7 @@ _POOL = {
     "max": lambda tokens: tokens.max(axis=1),
     "cls": lambda tokens: tokens[:, 0],
     "last": lambda tokens: tokens[:, -1],
+    POOLED: lambda vectors: vectors,
 }
 
 
@@ -26,13 +30,12 @@ class Encoder:
         network, tokenizer, *_ = model.files()
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it reads this as it is imported
         import onnxruntime
-        from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = threads, 4
-        self._model = model
+        self._model, self._tokenizer = model, cache(partial(_tokenizer, tokenizer))
         try:
-            self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+            self._tokenizer(model.length)
             self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
         except Exception as error:  # neither library's errors share a narrower class
             raise self._failure(error) from None
@@ -54,13 +57,11 @@ class Encoder:
                     yield [start + place for place in some], vectors, cut
 
     def _tokens(self, texts: Sequence[str], most: int) -> list[list[int]]:
-        from tokenizers import Truncation
-
         # Half a pair of surrogates is no character, and the tokenizer refuses it.
         texts = [text.strip().encode(errors="replace").decode() for text in texts]
         texts = [text.lower() for text in texts] if self._model.lower_case else texts
-        encoded = self._tokenizer.encode_batch(texts, padding=None, truncation=Truncation(most))
-        return [list(each.ids) for each in encoded]
+        # One by one, since a batch starts threads, of which tokenizers 0 warns at every fork.
+        return [self._tokenizer(most).encode(text).ids for text in texts]
 
     def _are_cut(self, texts: list[str], length: int) -> list[bool]:
         if length < self._model.length:
@@ -76,17 +77,32 @@ class Encoder:
         }
         wanted = {each.name for each in self._session.get_inputs()} & offered.keys()
         try:
-            tokens = self._session.run(None, {name: offered[name] for name in wanted})[0]
+            output = self._session.get_outputs()[self._model.output].name
+            (said,) = self._session.run([output], {name: offered[name] for name in wanted})
         except Exception as error:
             raise self._failure(error) from None
-        if tokens.shape[:-1] != ids.shape:
-            raise self._failure("it gives no vector for each token, so it is no sentence model")
-        vectors = _POOL[self._model.pooling](tokens.astype(np.float32))
+        unit, shape = (
+            ("text", ids.shape[:1]) if self._model.pooling == POOLED else ("token", ids.shape)
+        )
+        if said.shape[:-1] != shape:
+            raise self._failure(f"its output {output} holds no vector for each {unit}")
+        vectors = _POOL[self._model.pooling](said.astype(np.float32))
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
 
     def _failure(self, cause: object) -> InputError:
         line = " ".join(str(cause).split()).rstrip(".")[:300]
         return InputError(f"the sentence model {self._model.name} cannot be run: {line}.")
+
+
+def _tokenizer(path: Path, most: int) -> Any:
+    """It cuts a text to `most` tokens, and pads none. The file's settings mean the same to every
+    release of tokenizers, where the calls differ."""
+    from tokenizers import Tokenizer
+
+    cut = {"direction": "Right", "max_length": most, "strategy": "LongestFirst", "stride": 0}
+    settings = json.loads(path.read_bytes()) | {"truncation": cut, "padding": None}
+    tokenizer = Tokenizer.from_str(json.dumps(settings))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # from 1.0 on
 
 
 @lru_cache(maxsize=1)

@@ -14,7 +14,7 @@ from fewfit.locations import ROOT
 
 SUGGESTED = "Xenova/all-MiniLM-L6-v2"
 NAME = re.compile(r"(?P<name>\w[\w.-]*(/\w[\w.-]*)?)(@(?P<revision>[\w./-]+))?")
-_EXTRA = ("onnxruntime", "tokenizers", "huggingface_hub")
+_EXTRA = ("onnx", "onnxruntime", "tokenizers", "huggingface_hub")
 
 
 class NoSuchModel(InputError):
@@ -85,8 +85,15 @@ class Place:
                 raise
             # A mirror's refusal comes as the cause of a failure to find the file here.
             answer = getattr(error, "response", getattr(error.__cause__, "response", None))
-            if answer is not None and answer.status_code in (401, 403, 404):
+            if answer is not None and answer.status_code == 404:
                 return None
+            if answer is not None and answer.status_code in (401, 403):
+                # Without a token it answers alike for a model that does not exist.
+                raise NoSuchModel(
+                    f"Hugging Face refuses {name} of {self.name}. If that model is gated or "
+                    "private, get access on its page, and set HF_TOKEN to a token of that account. "
+                    f"Otherwise check the name, which should be like {SUGGESTED}."
+                ) from None
         except httpx.TransportError:
             pass
         raise InputError(
