@@ -84,10 +84,10 @@ def hub(folder, refused=(), status=401):
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             name = self.path.split("/", 5)[-1]
-            if name in refused and self.headers["Authorization"] != "Bearer open":
-                return self.send_error(status)
-            if not (folder / name).is_file():
-                return self.send_error(404)
+            is_refused = name in refused and self.headers["Authorization"] != "Bearer open"
+            if is_refused or not (folder / name).is_file():
+                self.send_error(status if is_refused else 404)
+                return
             self.send_response(200)
             self.send_header("X-Repo-Commit", "a" * 40)
             self.send_header("ETag", sha256(folder / name))
