@@ -3,7 +3,7 @@
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from lowest_versions import PROJECT
+from lowest_versions import LOWERED, PROJECT
 from support import ROOT
 
 LINES = (ROOT / "envs" / "requirements.txt").read_text().splitlines()
@@ -15,12 +15,19 @@ def lower_bounds(requirement):
 
 
 def test_every_dependency_has_one_lower_bound_and_admits_its_pinned_version():
-    for requirement in map(Requirement, PROJECT["dependencies"]):
+    for requirement in map(Requirement, LOWERED):
         assert len(lower_bounds(requirement)) == 1, requirement
         assert PINS[requirement.name] in requirement.specifier
 
 
-def test_the_lower_bounds_of_an_extra_are_the_versions_that_the_slow_tests_run():
-    for extra in PROJECT["optional-dependencies"].values():
-        for requirement in map(Requirement, extra):
-            assert lower_bounds(requirement) == [Version(PINS[requirement.name])], requirement
+def test_the_lower_bounds_for_a_cluster_are_the_versions_that_the_slow_tests_run():
+    for requirement in map(Requirement, PROJECT["optional-dependencies"]["cluster"]):
+        assert lower_bounds(requirement) == [Version(PINS[requirement.name])], requirement
+
+
+def test_the_bounds_admit_a_notebooks_libraries():
+    """The tokenizers is the newest that sentence-transformers 6.3 can be installed with."""
+    usual = {"numba": "0.61.0", "pandas": "2.2.2", "plotly": "5.24.1", "pyarrow": "18.1.0"}
+    usual |= {"scikit-learn": "1.6.1", "tokenizers": "0.23.3"}
+    allowed = {each.name: each.specifier for each in map(Requirement, LOWERED)}
+    assert [name for name, version in usual.items() if version not in allowed[name]] == []

@@ -31,6 +31,9 @@ NAME_COLUMNS = (
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Apostrophes
 # that were there already are passed over, so that exactly one can be taken off again.
 _FORMULA = r"'*[=+\-@\t\r]"
+# Before 3.1, pandas loses a number's last digit unless it is told this. Since then it warns of it.
+_IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+_EXACT = {} if _IS_EXACT else {"float_precision": "round_trip"}
 
 
 def table_path(results: str | Path, name: str) -> Path:
@@ -69,6 +72,7 @@ def read_table(results: str | Path, name: str) -> pd.DataFrame:
             dtype=dict.fromkeys(NAME_COLUMNS, "str"),
             keep_default_na=False,
             na_values=[""],
+            **_EXACT,
         )
     except ValueError as error:
         raise InputError(f"{path}: not a table of results. Run the study again.") from error
