@@ -140,6 +140,8 @@ def test_wrapping_learns_many_classes_and_changes_nothing_for_two(name, scheme):
     "spec", [classifier_spec("W-ADT"), replace(LOGISTIC, params={"solver": "liblinear"})]
 )
 def test_a_two_class_classifier_goes_one_against_the_rest(spec):
+    if spec.estimator:
+        pytest.importorskip("sklearn", "1.8")  # before that, liblinear takes many classes itself
     expected = fit(replace(spec, multiclass="one-vs-rest"), FOUR).predict(FOUR.x)
     np.testing.assert_equal(fit(spec, FOUR).predict(FOUR.x), expected)
 

@@ -13,9 +13,16 @@ import json, sys, numpy as np
 folder = sys.argv[1]
 stored = json.load(open(f"{folder}/predictions.json"))
 """
+# Those in NEEDS hold pickles of another library's objects, which its earlier releases cannot read.
 COMPARE = """
+from importlib.metadata import version
+from packaging.version import Version
+NEEDS = {"raw": ("pandas", "3"), "preprocessed": ("scikit-learn", "1.8")}
 for name, expected in stored["probabilities"].items():
     print(name, flush=True)
+    library, least = NEEDS.get(name.partition(".")[0], ("numpy", "0"))
+    if Version(version(library)) < Version(least):
+        continue
     slack = stored.get("slack", 1e-9)
     np.testing.assert_allclose(predict(f"{folder}/{name}"), expected, atol=slack)
 """

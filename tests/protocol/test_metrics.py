@@ -42,7 +42,7 @@ def reference(y, p, positive, weights):
             [sk.average_precision_score(y == c, p[:, c], **given) for c in about]
         ),
         "log_loss": sk.log_loss(y, p, **given),
-        "brier": sk.brier_score_loss(y, p, **given),
+        "brier": sum(sk.brier_score_loss(y == c, p[:, c], **given) for c in about),
         **dict(zip(names, cells, strict=True)),
     }
 

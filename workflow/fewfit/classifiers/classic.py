@@ -6,8 +6,10 @@ They expect the default preprocessing: scaled numbers and indicators.
 from typing import Any, Self
 
 import numpy as np
+from scipy.linalg import eigh
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
 from fewfit.arrays import Floats, Ints
@@ -52,6 +54,41 @@ class _TowardsIdentity(BaseEstimator):
         return self
 
 
+class _Quadratic:
+    """A normal distribution for each class. scikit-learn's takes our covariance only from 1.8."""
+
+    def __init__(self, shrunk: _TowardsIdentity) -> None:
+        self.shrunk = shrunk
+
+    def fit(self, x: Floats, y: Ints) -> Self:
+        self.classes_, counts = np.unique(y, return_counts=True)
+        self.log_priors_ = np.log(counts / len(y))
+        self.normals_ = []
+        for label in self.classes_:
+            own = x[y == label]
+            variances, axes = eigh(self.shrunk.fit(own).covariance_)
+            order = np.argsort(variances)[::-1]
+            self.normals_.append((own.mean(axis=0), variances[order], axes[:, order]))
+        return self
+
+    def decision_function(self, x: Floats) -> Floats:
+        scores = self._scores(x)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict_proba(self, x: Floats) -> Floats:
+        return softmax(self._scores(x), axis=1)
+
+    def predict(self, x: Floats) -> Ints:
+        return self.classes_[self._scores(x).argmax(axis=1)]
+
+    def _scores(self, x: Floats) -> Floats:
+        misfits = [
+            (((x - mean) @ (axes * variances**-0.5)) ** 2).sum(axis=1) + np.log(variances).sum()
+            for mean, variances, axes in self.normals_
+        ]
+        return self.log_priors_ - np.column_stack(misfits) / 2
+
+
 class Discriminant(ClassifierMixin, BaseEstimator):
     """LDA or QDA, with each covariance shrunk towards the identity.
 
@@ -77,7 +114,7 @@ class Discriminant(ClassifierMixin, BaseEstimator):
             # scikit-learn refuses a lone row. Doubling all changes no mean, covariance or prior.
             x, y = np.repeat(x, 2, axis=0), np.repeat(y, 2)
         if self.quadratic:
-            self.model_ = QuadraticDiscriminantAnalysis(solver="eigen", covariance_estimator=shrunk)
+            self.model_ = _Quadratic(shrunk)
         else:
             self.model_ = LinearDiscriminantAnalysis(solver="lsqr", covariance_estimator=shrunk)
         self.model_.fit(self._spanned(x), y)

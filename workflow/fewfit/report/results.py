@@ -183,7 +183,7 @@ class Results:
     def refusals(self) -> pd.DataFrame:
         """How many `splits` were refused, by data set, classifier, status and message."""
         scores = read_scores(self.folder, ["dataset", "classifier", "status", "message"])
-        refused = scores[scores["status"] != "ok"].astype("str").fillna("")
+        refused = scores[scores["status"] != "ok"].astype("string").fillna("")
         return refused.value_counts().reset_index(name="splits")
 
 

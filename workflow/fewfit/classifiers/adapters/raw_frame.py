@@ -15,6 +15,9 @@ class RawFrame:
             for column in columns
         ]
 
+    def __reduce__(self) -> tuple[type, tuple[tuple[Column, ...]]]:
+        return RawFrame, (self.columns,)  # pandas 2 cannot open a pickle of pandas 3's types
+
     def apply(self, x: Floats) -> pd.DataFrame:
         cells = {
             column.name: values if kind is None else _categories(values, kind)

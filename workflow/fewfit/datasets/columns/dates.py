@@ -1,7 +1,9 @@
 """Dates and times as people write them, as days since 1970."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
@@ -35,6 +37,7 @@ MOMENT = (
 )
 LAP = r"^([0-5]?\d:[0-5]\d\.\d+)$"  # only seconds have decimals, so this starts with minutes
 OFFSET = re.compile(r"([-+])(\d\d?):?(\d\d)?$")
+FAR_YEAR = r"\b(?!1[7-9]|2[01])\d{4}\b"  # pandas 2 reads only the years from 1677 to 2262
 CERTAIN_FORMS = ("%Y %m %d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%Y %m", "%m %Y", "%b %Y")
 ORDERED_FORMS = {DAY_FIRST: ("%d %m %Y", "%d %m %y"), MONTH_FIRST: ("%m %d %Y", "%m %d %y")}
 
@@ -158,11 +161,16 @@ def _words(dates: pa.Array) -> pd.Series:
 
 
 def _parse(words: pd.Series, forms: tuple[str, ...], known: Floats) -> Floats:
-    days = known.copy()
+    days, far = known.copy(), words.str.contains(FAR_YEAR).to_numpy(dtype=bool)
     for form in forms:
         waiting = np.isnan(days)
         if waiting.any():
             days[waiting] = quantities(pd.to_datetime(words[waiting], format=form, errors="coerce"))
+        for place in np.flatnonzero(far & np.isnan(days)):
+            with suppress(ValueError):
+                days[place] = (
+                    datetime.strptime(words.iloc[place], form) - datetime(1970, 1, 1)
+                ).days
     return days
 
 

@@ -41,5 +41,7 @@ def quantities(cells: pd.Series) -> Floats:
     if kind.startswith("timedelta"):
         spans = pd.to_timedelta(cells)
     else:
+        # Left to itself, pandas 2 counts nanoseconds, which reach only from 1677 to 2262.
+        cells = cells.astype("datetime64[us, UTC]") if cells.dtype == object else cells
         spans = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
     return (spans / DAY).to_numpy(dtype=np.float64, na_value=np.nan)

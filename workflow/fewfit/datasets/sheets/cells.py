@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -93,7 +94,7 @@ def tidy(texts: pa.Array) -> pa.Array:
         texts = pc.replace_substring_regex(texts, _INVISIBLE, "")
         texts = pc.replace_substring_regex(texts, r"[\s\v\p{Z}]+", " ")
         texts = pc.replace_substring_regex(texts, r'^="([^"]*)"$', r"\1")  # Excel's guard for 007
-        texts = pc.utf8_normalize(texts, "NFC")
+        texts = _normalised(texts, "NFC")
     return pc.utf8_trim_whitespace(texts)
 
 
@@ -102,7 +103,12 @@ def fold(texts: pa.Array) -> pa.Array:
     if mask(pc.string_is_ascii(texts)).all():
         return pc.ascii_lower(texts)
     texts = pc.replace_substring_regex(texts, "[⁰¹²³⁴-⁹]+", r"^\0")  # or else 10³ becomes 103
-    return pc.utf8_lower(pc.utf8_normalize(texts, "NFKC"))
+    return pc.utf8_lower(_normalised(texts, "NFKC"))
+
+
+def _normalised(texts: pa.Array, form: Literal["NFC", "NFKC"]) -> pa.Array:
+    """pyarrow before 26 takes accents apart where it should join them."""
+    return pa.array([text and normalize(form, text) for text in texts.to_pylist()], texts.type)
 
 
 def matches(texts: pa.Array, pattern: str) -> Bools:
