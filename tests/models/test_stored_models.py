@@ -47,14 +47,16 @@ def predict(path):
 """
 SETS = {".": (OF_EACH_ALGORITHM, 13), "from-a-file": (FROM_A_FILE, 3), "pickles": (PICKLED, 18)}
 SETS["with-guesses"] = SETS["with-rounds"] = SETS["with-summary"] = (FROM_A_FILE, 1)
-SETS["with-every-member"] = (FROM_A_FILE, 1)
+SETS["with-every-member"] = SETS["with-doubts"] = (FROM_A_FILE, 1)
 SETS["with-text"] = (FROM_A_FILE, 3)
 STORED = [(number, name) for number in range(1, FORMAT + 1) for name in (".", "from-a-file")]
+STORED += [(2, name) for name in SETS if name.startswith("with-") and name != "with-doubts"]
+STORED += [(3, name) for name in SETS if name.startswith("with-")]
 
 
 @pytest.mark.parametrize(
     ("number", "name"),
-    [*STORED, (1, "pickles"), *((2, name) for name in SETS if name.startswith("with-"))],
+    [*STORED, (1, "pickles")],
 )
 def test_what_was_stored_predicts_the_same(name, number):
     opening, least = SETS[name]

@@ -207,6 +207,26 @@ def a_model_with_every_member(folder):
     return {"probabilities": {"FewFit": found}}
 
 
+def a_model_with_doubts(folder):
+    """It has three classes, a city in doubt, rare values, tags and weekdays."""
+    for name, rows, seed in ("train", 600, 0), ("new", 6, 1):
+        random, frame = np.random.default_rng(seed), orders(rows, seed)[["sent"]]
+        city = random.integers(24, size=rows)
+        kind = np.where(random.random(rows) < 0.7, city % 3, random.integers(3, size=rows))
+        frame.assign(
+            city=[f"town {'abcdefghijklmnopqrstuvwx'[each]}" for each in city],
+            depot=["Rare Gate", "rare gate ", *random.choice(["north", "south"], rows - 2)],
+            extras=[
+                "|".join(random.permutation(["lift", "pool", "sea view", "gym"])[:2]) for _ in city
+            ],
+            kind=np.array(["a", "b", "c"])[kind],
+        ).to_csv(folder / f"{name}.csv", index=False)
+    table = prepare(DatasetSpec("kinds", path=str(folder / "train.csv"), target="kind"), [])
+    save(model := train_model(classifier_spec("W-NB-NS"), table, 0), folder / "bayes.fewfit")
+    found = model.probabilities(model.read(folder / "new.csv").x).tolist()
+    return {"probabilities": {"bayes": found}, "slack": 1e-4}
+
+
 def frame_of(table):
     frame = pd.DataFrame(table.x, columns=[column.name for column in table.schema.columns])
     for column in table.schema.columns:
@@ -219,7 +239,7 @@ def main():
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
     sets |= {"with-guesses": a_model_with_guesses, "with-rounds": rounds_of_labels}
     sets |= {"with-text": models_with_text, "with-summary": a_model_with_a_summary}
-    sets |= {"with-every-member": a_model_with_every_member}
+    sets |= {"with-every-member": a_model_with_every_member, "with-doubts": a_model_with_doubts}
     folders = {HERE / f"format-{FORMAT}" / name: write for name, write in sets.items()}
     # A pickled estimator is no model file, so a new format of those needs no new set of these.
     folders[HERE / "format-1" / "pickles"] = pickled_estimators

@@ -110,7 +110,9 @@ class Presented(ClassifierMixin, BaseEstimator):
                 fitted, x = with_values(self.model_, x, new)
                 return fitted.predict(x)
             except Refusal as refusal:
-                self._warn(refusal, depth=4)
+                raise InputError(
+                    f"{type(self).__name__} cannot score these rows: {refusal}"
+                ) from None
         equal = np.full((len(x), len(self.classes_)), 1 / len(self.classes_))
         return Prediction(equal, equal)
 
@@ -153,9 +155,9 @@ class Presented(ClassifierMixin, BaseEstimator):
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31))
 
-    def _warn(self, refusal: Refusal, depth: int = 3) -> None:
+    def _warn(self, refusal: Refusal) -> None:
         message = f"{type(self).__name__} gives every class the same probability: {refusal}"
-        warnings.warn(message, RefusalWarning, stacklevel=depth)
+        warnings.warn(message, RefusalWarning, stacklevel=3)
 
 
 class Wrapping(Presented):

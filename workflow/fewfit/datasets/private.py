@@ -10,10 +10,10 @@ from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.checks.kin import joined
 from fewfit.datasets.columns.matching import hidden
 from fewfit.datasets.columns.ranges import shown_day, shown_number
+from fewfit.datasets.sheets.limits import FEWEST_SHARING
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 
-FEWEST = 5  # rows or subjects that must share a value
 MOST_OF_A_PERSON = 20  # rows; a column in doubt whose values have no more may well name people
 WITHHELD = '"..."'
 STEPS_IN_A_SPREAD = 8
@@ -30,7 +30,7 @@ def rare_values(table: Table) -> dict[int, Bools]:
         if column.values is not None:
             codes, holders = _holders(table.x[:, place], subjects)
             found[place] = np.ones(len(column.values), bool)
-            found[place][codes.astype(np.int64)] = holders < FEWEST
+            found[place][codes.astype(np.int64)] = holders < FEWEST_SHARING
     return found
 
 
@@ -93,7 +93,7 @@ def blurred(x: Floats, table: Table, are_its_rows: bool = True) -> Floats:
         if column.values is None and not column.texts:
             cells, known = x[:, place], ~np.isnan(x[:, place])
             values, holders = _holders(cells, subjects)
-            if len(values) > 1 and (rare := holders < FEWEST).any():
+            if len(values) > 1 and (rare := holders < FEWEST_SHARING).any():
                 moved = np.where(rare, _rounded(values, cells[known]), values)
                 cells[known] = moved[np.searchsorted(values, cells[known])]
     return x
@@ -104,7 +104,7 @@ def _rounded(values: Floats, cells: Floats) -> Floats:
     scale = max(abs(values[0]), abs(values[-1]))  # so that nothing overflows
     quartiles = np.quantile(cells / scale, [0.25, 0.75])
     widest = (np.ptp(quartiles) / 1.35 or np.std(cells / scale)) * scale / STEPS_IN_A_SPREAD
-    reach, places = max(FEWEST // 2, len(values) // 200), np.arange(len(values))
+    reach, places = max(FEWEST_SHARING // 2, len(values) // 200), np.arange(len(values))
     above, below = (values[(places + way).clip(0, len(values) - 1)] for way in (reach, -reach))
     steps = np.minimum(above - below, widest)
     if len(values) > FEW_NUMBERS:  # or rounding to the column's own digits would undo it
@@ -124,7 +124,7 @@ def _with_wider_range(
     width = values[-1] / 2 - values[0] / 2 or abs(values[0]) or 1.0
     step, ends = 10 ** np.floor(np.log10(width / 2)), values[[0, -1]]
     wider = np.array([np.ceil(ends[0] / step) - 1, np.floor(ends[1] / step) + 1]) * step
-    is_own = (holders[[0, -1]] < FEWEST) & (ends != 0) & (ends != 1)
+    is_own = (holders[[0, -1]] < FEWEST_SHARING) & (ends != 0) & (ends != 1)
     low, high = np.where(is_own & np.isfinite(wider), wider, ends).tolist()
     show = shown_day if reading["kind"] == "date" else shown_number
     extent = f"from {'about ' * bool(is_own.any())}{show(low)} to {show(high)}"

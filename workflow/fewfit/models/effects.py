@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.arrays import Floats
-from fewfit.datasets.private import FEWEST
+from fewfit.datasets.sheets.limits import FEWEST_SHARING
 from fewfit.datasets.sheets.quoting import is_hidden
 from fewfit.models.model import Model
 
@@ -36,9 +36,11 @@ def _may_be_shown(model: Model, place: int, code: int) -> bool:
     """A model that holds its rare values readable must not put them on a page either."""
     value = (model.schema.columns[place].values or ())[code]
     if not model.summary:
-        return model.rows >= 2 * FEWEST * model.schema.n_values[place]
+        return model.rows >= 2 * FEWEST_SHARING * model.schema.n_values[place]
     marks, counts = model.summary.spread.marks[place], model.summary.spread.counts[place]
-    return not is_hidden(value) and bool(counts[: len(marks)][marks == code].sum() >= FEWEST)
+    return not is_hidden(value) and bool(
+        counts[: len(marks)][marks == code].sum() >= FEWEST_SHARING
+    )
 
 
 def _effect(model: Model, place: int) -> Effect | None:

@@ -87,7 +87,7 @@ class LearnOne(Incremental):
             if math.isnan(cell):
                 continue
             if column.texts:
-                if not self._preprocess:
+                if not (self._preprocess or column.found):
                     named[column.name] = column.texts.strings[int(cell)]
             elif not column.values:
                 named[column.name] = cell

@@ -7,7 +7,7 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.checks.finding import Finding
-from fewfit.datasets.private import FEWEST
+from fewfit.datasets.sheets.limits import FEWEST_SHARING
 from fewfit.datasets.sheets.quoting import counted, listed, quoted, rows_named
 from fewfit.datasets.table import Table
 from fewfit.remedies import option
@@ -118,7 +118,9 @@ def _last_codes(values: Floats, counts: Ints) -> list[str]:
         if all(map(_CODE.fullmatch, texts)):
             stands_alone = gap >= spread * (1 if is_repeated else 3)
         else:
-            is_spike = taken == 1 and counts[-1] >= FEWEST and len(values) > 20 and values[-1] != 0
+            is_spike = (
+                taken == 1 and counts[-1] >= FEWEST_SHARING and len(values) > 20 and values[-1] != 0
+            )
             stands_alone = is_spike and gap >= 5 * spread
         if stands_alone and spread:
             return texts

@@ -11,6 +11,7 @@ MAX_WORKBOOK_CELLS = 30_000_000  # a sheet is held whole, at 32 bytes a cell
 MAX_CLASSES = 1_000
 MAX_VALUES = 50_000  # of one nominal column
 MAX_TEXT = 50_000_000  # characters in a labelled table's different texts; each takes 20 bytes
+FEWEST_SHARING = 5  # rows or subjects, for a value to be shown to others
 
 
 def check(count: int, limit: int, what: str, advice: str = "Use a part of it.") -> None:
