@@ -50,13 +50,15 @@ def cities(rows, seed):
 def noise_texts(kind, seed):
     """Each text's subject alone decides its class."""
     random = np.random.default_rng(seed)
-    count, each = (20, 6) if kind == "signature" else (50, 3)
+    count, each = (20, 6) if kind in ("signature", "name") else (50, 3)
     rows = []
     for who in range(count):
         own, label = random.choice(STOCK, 7 if kind == "signature" else 16), who % 2
         for turn in range(each):
             if kind == "signature":
                 text = f"{' '.join(random.choice(STOCK, 18))}\n--\n{' '.join(own)}"
+            elif kind == "name":
+                text = f"{' '.join(random.choice(STOCK, 18))}\nThanks,\n{' '.join(own[:2]).title()}"
             elif kind == "variant":
                 text = " ".join(random.permutation(np.delete(own, turn))).title() + "." * turn
             else:
@@ -74,7 +76,7 @@ def test_patients_get_the_score_of_the_flag_without_it(capsys):
     assert fit(capsys, patients(40, 0), "--plain", "seen_by", "--copies", "apart")[1][1] > 0.7
 
 
-@pytest.mark.parametrize("kind", ["signature", "variant", "annotator"])
+@pytest.mark.parametrize("kind", ["signature", "name", "variant", "annotator"])
 def test_noise_in_related_texts_is_no_better_than_guessing(kind, capsys, tmp_path):
     frame = noise_texts(kind, 0)
     said, (_, low, high) = fit(capsys, frame.drop(columns="who"))
@@ -83,6 +85,55 @@ def test_noise_in_related_texts_is_no_better_than_guessing(kind, capsys, tmp_pat
     splits = make_splits(table, Protocol(folds=5, repeats=1, sizes="powers+full"))
     for test, (draw,) in zip(splits.tests, splits.shuffles, strict=True):
         assert not set(who[test]) & set(who[draw])
+
+
+@pytest.mark.parametrize(("count", "each"), [(8, 30), (20, 140)])
+def test_few_or_large_subjects_are_held_out_if_their_column_looks_like_an_id(count, each, capsys):
+    random, who = np.random.default_rng(0), np.repeat(np.arange(count), each)
+    frame = pd.DataFrame(random.normal(size=(len(who), 4)).round(2), columns=[*"abcd"])
+    y = random.random(len(who)) < np.where(who % 2, 0.85, 0.15)
+    said, (_, low, _) = fit(capsys, frame.assign(code=[f"VP-{each:02}" for each in who], y=y))
+    assert low < 0.5 and 'value of "code"' in said
+
+
+def test_many_near_copies_of_each_subject_are_found_but_classes_that_lie_apart_are_none(capsys):
+    random, who = np.random.default_rng(0), np.repeat(np.arange(20), 60)
+    x = random.normal(size=(20, 8))[who] + random.normal(0, 0.1, (1_200, 8))
+    frame = pd.DataFrame(x.round(2), columns=[*"abcdefgh"])
+    assert fit(capsys, frame.assign(y=who % 2))[1][1] < 0.5
+    said, (auc, _, _) = fit(capsys, frame.assign(y=STOCK[who]))
+    assert auc > 0.99 and "Note" not in said
+
+
+def test_a_city_whose_rows_resemble_each_other_is_still_learnt_from(capsys):
+    frame, random = cities(600, 0), np.random.default_rng(0)
+    city = frame.groupby("city").ngroup()
+    frame[[*"abcd"]] = (random.normal(size=(24, 4))[city] + random.normal(0, 0.6, (600, 4))).round(
+        1
+    )
+    said = fit(capsys, frame)[0]
+    assert said.count("AUC") == 2 and "not learnt from" not in said
+
+
+def test_chosen_rows_of_one_id_stay_together_from_the_first_rounds(tmp_path, capsys):
+    frame = patients(150, 0).rename(columns={"y": "state"})
+    frame["patient id"] = frame.groupby(frame.pop("seen_by")).ngroup()
+    job = Job(tmp_path, capsys, frame)
+    job.save(job.next("--count", 150))
+    table = job.table()
+    who = frame["patient id"].to_numpy()[table.row_numbers - 2]
+    assert len(set(table.groups)) == len(set(who)) < 150
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_a_frames_columns_of_no_plain_type_are_left_out():
+    frame = patients(60, 0, each=1).drop(columns="seen_by")
+    labels, odd = frame.pop("y"), {"v": [np.ones(3)] * 60, "w": [{"a": 1}] * 60, "z": b"\xff"}
+    plain, found = (
+        fewfit.learning_curves(each, labels, "W-NB-NS", repeats=1, sizes=[40])["mean"].item()
+        for each in (frame, frame.assign(**odd))
+    )
+    assert found == pytest.approx(plain)
 
 
 def test_stock_phrases_are_no_subjects(capsys):

@@ -124,6 +124,20 @@ def test_counts_and_costs_allow_for_the_files_own_share(trained, ones, capsys):
     assert ("precision" in said) == (ones == 300)
 
 
+def test_a_file_that_was_picked_by_its_cells_is_not_taken_for_another_share(capsys):
+    model, every = fitted(capsys, parts(180, 420, 0)), parts(1_200, 2_800, 1)
+    new = every[every["a"] > 1].reset_index(drop=True)
+    said = said_of(capsys, "predict", model, new.drop(columns="late"), "--top", 800)
+    hits = (new["late"][pd.read_csv("new-predictions.csv")["row"] - 2] == "yes").sum()
+    low, high = ranges_in(said)[0]
+    assert low <= hits <= high < 700 and 'differ from the training table in "a"' in said
+
+    new = every[every["a"] < 0].reset_index(drop=True)
+    said_of(capsys, "predict", model, new.drop(columns="late"), "--recall", 0.8)
+    found = pd.read_csv("new-predictions.csv")["predicted"][new["late"] == "yes"] == "yes"
+    assert found.mean() == pytest.approx(0.8, abs=0.1)
+
+
 def test_the_count_of_one_of_many_classes_is_checked_too(capsys):
     def kinds(frame):
         late = frame["late"].where(frame["c"] < 0.8, "lost")
@@ -159,6 +173,12 @@ def test_swapped_classes_are_called_so(capsys):
     assert "Fit it again" not in said and '"delivery" here' not in said
 
 
+def test_two_swapped_classes_are_called_so_though_one_is_seldom_predicted(capsys):
+    later = parts(60, 540, 1).replace({"yes": "no", "no": "yes"})
+    said = said_of(capsys, "evaluate", fitted(capsys, parts(30, 370, 0)), later)
+    assert "look swapped" in said and "Fit it again" not in said
+
+
 def test_unseen_subjects_are_no_reason_to_fit_again(capsys):
     def visits(seed):
         who = np.repeat(np.arange(40), 8)
@@ -180,7 +200,11 @@ def test_rows_that_it_cannot_judge_are_marked_and_left_out_of_the_count(capsys):
         "rail",
     )
     found = predictions(capsys, model, new, "--reasons", 1)
-    assert list(found["caution"][:3]) == ["weight is far out of range", "every cell is empty", ""]
+    assert list(found["caution"][:3]) == [
+        "weight is out of range",
+        "the cells that it leans on are empty",
+        "",
+    ]
     assert not found["caution"][3:].any() and not found["reason_1"][:2].any()
     assert "of the 48 that it can judge" in said_of(capsys, "predict", model, new, "--top", 50)
     assert "caution" not in predictions(capsys, model, NEW)
@@ -194,8 +218,8 @@ def test_texts_of_another_language_are_marked(capsys):
     model = fitted(capsys, messages(100).rename(columns={"topic": "late"}))
     texts = [
         "Где моя посылка? Заказ 12345",
-        "Hvor er pakken min? Jeg har ventet en uke, a",
-        "where is my zebra parcel?",
+        "Waar is mijn pakket?",
+        "has my zebra not arrived?",
     ]
     found = predictions(capsys, model, pd.DataFrame({"channel": "chat", "message": texts}))
     assert list(found["caution"]) == ["hardly a known word in message"] * 2 + [""]

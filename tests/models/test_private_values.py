@@ -19,6 +19,7 @@ from labelling_job import Job, labels_in
 from private_values import found_in, people
 from project import CENTROIDS, fewfit
 from reading import read
+from related_rows import words
 from support import random_table
 from text_tables import command, predictions
 
@@ -40,9 +41,10 @@ def test_a_model_and_its_page_hold_no_private_value(seed, capsys, tmp_path):
     assert len(found_in(["t.csv"], frame, who)) > len(set(who))  # so the search can find them
 
 
-@pytest.mark.parametrize("name", [*ONE_OF_EACH, "1-NN", "SVM-RBF", "LDA"])
+@pytest.mark.parametrize("name", [*ONE_OF_EACH, "1-NN", "SVM-RBF", "Logistic-L2"])
 def test_no_built_in_classifier_keeps_a_measurement(name, tmp_path):
     frame, who = people(1)
+    frame["bonus"] = np.where(frame.index == 7, 73_219.37, np.nan)
     table = read(tmp_path / "t.csv", frame.to_csv(index=False), target="result")
     save(train_model(classifier_spec(name), table, 0), "m.fewfit")
     assert found_in(["m.fewfit"], frame, who) == []
@@ -80,6 +82,15 @@ def test_a_value_in_many_rows_of_one_person_is_rare_though_the_rows_are_unalike(
     )
     content = Path("t.fewfit").read_bytes()
     assert b"none of them" in content and b"Zozuka" not in content
+
+
+def test_words_that_settle_another_column_name_people_though_the_score_stands(capsys):
+    frame, who = orders(320).drop(columns="chance"), np.arange(320) % 40
+    frame["login"] = np.array(words(40, np.random.default_rng(0)))[who]
+    frame["income"] = np.random.default_rng(0).integers(21_000, 99_000, 40)[who]
+    frame.rename(columns={"late": "result"}).to_csv("t.csv", index=False)
+    command(capsys, "fit", "t.csv", "--target", "result")
+    assert found_in(["t.fewfit"], frame[["login", "income"]].assign(result=0), who) == []
 
 
 def test_a_rare_value_is_still_known_however_it_is_written(capsys):

@@ -44,7 +44,7 @@ def trial(table, random):
         new = with_share(rows[len(rows) // 2 :], is_positive, times * usual)
         scores = model.probabilities(table.x[new])[:, table.positive]
         top = np.argsort(-scores, kind="stable")[: len(new) // 10]
-        worth = outlook_on(model, model.positive, scores, len(new)).worth
+        worth = outlook_on(model, model.positive, scores, len(new), table.x[new]).worth
         hits, low, high = worth.hits_among(scores[top])
         true = is_positive[new[top]].sum()
         shares = {"error": abs(hits - true) / len(top), "width": (high - low) / len(top)}

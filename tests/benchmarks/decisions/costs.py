@@ -35,10 +35,6 @@ def in_hindsight(scores, is_positive, costs):
     return costs[1] * is_positive.sum() + min(by_flagging.min(), 0)
 
 
-def worth_for(model, scores):
-    return outlook_on(model, model.positive, scores, len(scores)).worth
-
-
 def trials_on(count, entry):
     name, table = entry
     for trial in range(count):
@@ -49,7 +45,7 @@ def trials_on(count, entry):
         for classifier in CLASSIFIERS:
             model = train_model(classifier_spec(classifier), part, trial)
             scores = model.probabilities(table.x[test])[:, table.positive]
-            worth = worth_for(model, scores)
+            worth = outlook_on(model, model.positive, scores, len(test), table.x[test]).worth
             top = np.argsort(-scores, kind="stable")[: len(test) // 10]
             _, low, high = worth.hits_among(scores[top])
             for costs in COSTS:

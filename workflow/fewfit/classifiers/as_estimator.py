@@ -89,7 +89,12 @@ class Presented(ClassifierMixin, BaseEstimator):
         self.model_: Fitted | None = None
         try:
             with one_thread():
-                self.model_ = for_texts_of(learner.fit(x, labels, task, self._seed()), self.schema_)
+                fitted = learner.fit(x, labels, task, self._seed())
+                if isinstance(
+                    self, Wrapping
+                ):  # k-NN says only when asked that its rows are too few
+                    fitted.predict(x[:1])
+                self.model_ = for_texts_of(fitted, self.schema_)
         except Refusal as refusal:
             self._warn(refusal)
         return self
@@ -110,9 +115,8 @@ class Presented(ClassifierMixin, BaseEstimator):
                 fitted, x = with_values(self.model_, x, new)
                 return fitted.predict(x)
             except Refusal as refusal:
-                raise InputError(
-                    f"{type(self).__name__} cannot score these rows: {refusal}"
-                ) from None
+                message = f"{type(self).__name__} cannot score these rows: {refusal}"
+                raise InputError(message) from None
         equal = np.full((len(x), len(self.classes_)), 1 / len(self.classes_))
         return Prediction(equal, equal)
 

@@ -57,16 +57,27 @@ def outlook_of(
             f"{share(outlook.before)} in training. Counts and costs allow for that. The "
             "probabilities in the file do not."
         )
+    if outlook and outlook.picked_by and not distrust(model):
+        tell(
+            f"These rows differ from the training table in {listed(outlook.picked_by, 3)}, as a "
+            "segment of it would. Counts and costs assume that the same cells still mean the same."
+        )
     return outlook
 
 
-def threshold_of(model: Model, outlook: Outlook | None, arguments: Namespace) -> float | None:
+def threshold_of(
+    model: Model, outlook: Outlook | None, scores: Floats, arguments: Namespace
+) -> float | None:
     threshold, recall, costs = arguments.threshold, arguments.recall, arguments.costs
     if threshold is None and recall is None and costs is None:
         return None
     held_out, groups, whole = model.held_out, model.held_out_groups, model.whole_table
+    # The positive rows of a segment score otherwise than the held-out ones did.
+    segment = outlook.worth if outlook and outlook.picked_by else None
     if costs:
         threshold = (outlook.worth if outlook else AS_THEY_ARE).threshold_for(*costs)
+    elif recall is not None and segment:
+        threshold = segment.threshold_for_recall(scores, recall)
     elif recall is not None and whole:
         threshold = threshold_on_whole_table(whole, recall)
     elif recall is not None:
@@ -77,6 +88,10 @@ def threshold_of(model: Model, outlook: Outlook | None, arguments: Namespace) ->
         return threshold
     tell(f'A row is "{positive}" from a probability of {threshold:.4g} up.')
     if warnings_on(model):
+        return threshold
+    if segment:
+        mean, low, high = map(share, segment.recall_of(scores, threshold))
+        tell(f"Expect a recall of about {mean} in this file ({low} to {high}, a 95% range).")
         return threshold
     same_share = not (outlook and outlook.moved_to)
     tell(

@@ -110,7 +110,8 @@ def _decided(model: Model, data: Path, arguments: Namespace) -> _Listing:
     judged, outlook = ~np.isin(chosen, [*cautions]), None
     if any(vars(arguments)[flag] is not None for flag in ("top", "costs", "recall", "threshold")):
         outlook = cuts.outlook_of(model, rows, chosen[judged], probabilities[judged], sought)
-    if (threshold := cuts.threshold_of(model, outlook, arguments)) is not None:
+    scores = probabilities[judged, model.positive]
+    if (threshold := cuts.threshold_of(model, outlook, scores, arguments)) is not None:
         predicted = classes_at(probabilities, model.positive, threshold)
         if arguments.costs:
             cuts.tell_costs(model, outlook, probabilities[judged], threshold, arguments.costs)

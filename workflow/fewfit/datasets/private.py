@@ -8,13 +8,13 @@ import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.checks.kin import joined
+from fewfit.datasets.checks.subjects import MOST_OF_A_PERSON
 from fewfit.datasets.columns.matching import hidden
 from fewfit.datasets.columns.ranges import shown_day, shown_number
 from fewfit.datasets.sheets.limits import FEWEST_SHARING
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 
-MOST_OF_A_PERSON = 20  # rows; a column in doubt whose values have no more may well name people
 WITHHELD = '"..."'
 STEPS_IN_A_SPREAD = 8
 FEW_NUMBERS = 10  # a column of no more is a scale, and no measurement
@@ -93,7 +93,7 @@ def blurred(x: Floats, table: Table, are_its_rows: bool = True) -> Floats:
         if column.values is None and not column.texts:
             cells, known = x[:, place], ~np.isnan(x[:, place])
             values, holders = _holders(cells, subjects)
-            if len(values) > 1 and (rare := holders < FEWEST_SHARING).any():
+            if (rare := holders < FEWEST_SHARING).any():
                 moved = np.where(rare, _rounded(values, cells[known]), values)
                 cells[known] = moved[np.searchsorted(values, cells[known])]
     return x
@@ -101,6 +101,8 @@ def blurred(x: Floats, table: Table, are_its_rows: bool = True) -> Floats:
 
 def _rounded(values: Floats, cells: Floats) -> Floats:
     """`values` are the different ones among `cells`, ascending."""
+    if len(values) == 1:
+        return _to_middles(values, np.array([abs(values[0]) or 1.0]) / STEPS_IN_A_SPREAD)
     scale = max(abs(values[0]), abs(values[-1]))  # so that nothing overflows
     quartiles = np.quantile(cells / scale, [0.25, 0.75])
     widest = (np.ptp(quartiles) / 1.35 or np.std(cells / scale)) * scale / STEPS_IN_A_SPREAD
@@ -109,8 +111,11 @@ def _rounded(values: Floats, cells: Floats) -> Floats:
     steps = np.minimum(above - below, widest)
     if len(values) > FEW_NUMBERS:  # or rounding to the column's own digits would undo it
         steps = np.maximum(steps, 2 * np.diff(values).min())
-    # Multiples of pi, on which no written number falls.
-    steps = np.pi * 2.0 ** np.ceil(np.log2(steps / np.pi))
+    return _to_middles(values, steps)
+
+
+def _to_middles(values: Floats, steps: Floats) -> Floats:
+    steps = np.pi * 2.0 ** np.ceil(np.log2(steps / np.pi))  # so that no written number is a middle
     return (np.floor(values / steps) + 0.5) * steps
 
 
@@ -132,13 +137,10 @@ def _with_wider_range(
 
 
 def _subjects(table: Table) -> Ints | None:
-    """Groups that are in doubt count, unless they are large and named by words, as cities are."""
-    doubted = {each["column"] for each in table.doubts}
-    names = [value for c in table.schema.columns if c.name in doubted for value in c.values or ()]
+    """Groups that are in doubt count, unless they are large, as cities are."""
     groups = table.groups
-    if doubted and not re.search(r"\d", "".join(names)):
-        is_large = np.median(np.bincount(table.groups)) > MOST_OF_A_PERSON  # type: ignore[arg-type]
-        groups = table.sure_groups if is_large else groups
+    if groups is not None and table.doubts and np.median(np.bincount(groups)) > MOST_OF_A_PERSON:
+        groups = table.sure_groups
     return groups if table.people is None else joined(groups, table.people)
 
 

@@ -62,15 +62,20 @@ def overlap_sentence(overlap: Overlap | None) -> str:
 
 
 def swapped_classes(model: Model, scored: Scored) -> str:
-    """A sentence, if it is right far more often once the file's classes are renamed."""
+    """A sentence, if some of the file's classes score as others of the model's should."""
     from scipy.optimize import linear_sum_assignment
+    from scipy.stats import rankdata
 
-    counts, classes = scored.confusion(), model.schema.classes
-    given, meant = linear_sum_assignment(counts + 0.5 * np.eye(len(counts)), maximize=True)
-    # Only a class that is mostly taken for one other, and seldom for itself.
-    taken, rows = counts[given, meant], counts.sum(axis=1)
-    clear = (taken > rows / 2) & (
-        taken - counts.diagonal() > 3 * np.sqrt(taken + counts.diagonal())
+    classes, members = model.schema.classes, np.eye(model.schema.n_classes)[scored.y]
+    rows, count = members.sum(axis=0)[:, None], len(scored.y)
+    pairs_of_rows = np.maximum(rows * (count - rows), 1)
+    # [class in the file, class of the model]: how well the one's probability finds the other, as
+    # an AUC above chance.
+    finds = members.T @ (rankdata(scored.probabilities, axis=0) - (count + 1) / 2) / pairs_of_rows
+    luck = 3 * np.sqrt((count + 1) / 12 / pairs_of_rows[:, 0])
+    given, meant = linear_sum_assignment(finds + 1e-6 * np.eye(len(finds)), maximize=True)
+    clear = (finds[given, meant] > np.maximum(luck, 0.1)) & (
+        finds.diagonal() < finds[given, meant] / 3
     )
     if clear.sum() < 2:
         return ""
@@ -79,8 +84,8 @@ def swapped_classes(model: Model, scored: Scored) -> str:
         for one, other in zip(given[clear][:MOST_IN_A_MATRIX], meant[clear], strict=False)
     )
     return (
-        f"The classes look swapped: {pairs}. Read so, it gets {share(taken.sum() / rows.sum())} "
-        "right. Check how this file's labels are coded. Until then the scores above say nothing."
+        f"The classes look swapped: {pairs}. Check how this file's labels are coded. Until then "
+        "the scores above say nothing."
     )
 
 

@@ -9,7 +9,8 @@ from fewfit.datasets.encoded import Encoded
 from fewfit.models.model import Model
 from fewfit.schema import Column
 
-FEW_KNOWN = 0.15  # of a text's words, as another language has by accident
+FEW_KNOWN = 0.2  # of a text's letters, as another language has in short words by accident
+SELDOM = 0.02
 FEWEST_FOR_A_SENTENCE_MODEL = 5  # words, since it knows many more than the table had
 
 
@@ -21,13 +22,14 @@ def cautions_on(model: Model, rows: Encoded) -> dict[int, str]:
     for place, unseen in rows.unseen.items():  # a new city is expected, and has a score of its own
         strange[:, place] = unseen & (not model.reading(columns[place].name).get("in_doubt"))
     strange[:, [*model.schema.texts]] = _without_known_words(model, rows)
-    is_lost = (strange @ weights > 0.5) | ((strange | np.isnan(x)).all(axis=1))
+    lacking = strange | (np.isnan(x) & _are_seldom_empty(model))
+    is_lost = (lacking @ weights > 0.5) | ((strange | np.isnan(x)).all(axis=1))
     for row in np.flatnonzero(is_lost).tolist():
         found[row] = _lost([columns[place] for place in np.flatnonzero(strange[row])])
     for place, far in rows.far.items():
         # New rows are later than the old ones, which is no harm unless the date matters.
         if model.reading(columns[place].name)["kind"] != "date" or _matters(model, columns[place]):
-            said = f"{columns[place].name} is far out of range"
+            said = f"{columns[place].name} is out of range"
             found |= dict.fromkeys(np.flatnonzero(far).tolist(), said)
     return found
 
@@ -36,7 +38,7 @@ def word_hashes(strings: Sequence[str]) -> np.ndarray:
     from fewfit.datasets.checks.words import Words  # with pandas, which `predict` puts off
 
     words = Words.of(strings)
-    return np.unique(words.hashes[words.have_letters].astype(np.uint32))
+    return np.unique(words.hashes[words.letters > 0].astype(np.uint32))
 
 
 def _without_known_words(model: Model, rows: Encoded) -> Bools:
@@ -47,14 +49,23 @@ def _without_known_words(model: Model, rows: Encoded) -> Bools:
 
         words = Words.of(texts.strings)
         is_known = np.isin(words.hashes.astype(np.uint32), hashes)
-        count, familiar = (
-            np.bincount(words.texts, flags[words.words], words.count + 1)
-            for flags in (words.have_letters, is_known)
+        count, letters, familiar = (
+            np.bincount(words.texts, each[words.words], words.count + 1)
+            for each in (words.letters > 0, words.letters, words.letters * is_known)
         )
         fewest = FEWEST_FOR_A_SENTENCE_MODEL if texts.model else 1
-        unknown = (count >= fewest) & (familiar <= FEW_KNOWN * count * (not texts.model))
+        unknown = (count >= fewest) & (familiar <= FEW_KNOWN * letters * (not texts.model))
         found[:, turn] = unknown[texts.places(np.asarray(rows.x)[:, place])]
     return found
+
+
+def _are_seldom_empty(model: Model) -> Bools:
+    """Where a gap is common, the model has learnt what it means."""
+    if not model.summary:
+        return np.zeros(len(model.schema.columns), bool)
+    counts = model.summary.spread.counts
+    is_expected = [bool(model.reading(each.name).get("in_doubt")) for each in model.schema.columns]
+    return (counts[:, -1] < SELDOM * counts.sum(axis=1)) & ~np.array(is_expected)
 
 
 def _weights(model: Model) -> Floats:
@@ -72,7 +83,7 @@ def _matters(model: Model, column: Column) -> bool:
 
 def _lost(strange: list[Column]) -> str:
     if not strange:
-        return "every cell is empty"
+        return "the cells that it leans on are empty"
     if texts := [column.name for column in strange if column.texts]:
         return f"hardly a known word in {', '.join(texts[:3])}"
     return f"a value never seen in {', '.join(column.name for column in strange[:3])}"

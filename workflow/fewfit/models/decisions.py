@@ -17,6 +17,7 @@ from fewfit.metrics.intervals import Score, Scored, design_effect
 from fewfit.models.class_share import Levels, shift_of_share
 from fewfit.models.labelled import groups_of, labelled_in_rounds, overlap_with_training
 from fewfit.models.model import HeldOut, Model
+from fewfit.models.shift import unexplained
 
 LEAST_PROBABILITY = 1e-6
 EXPECTED_SLOPE, SLOPE_SPREAD = 1.0, 0.5
@@ -50,6 +51,17 @@ class Worth(NamedTuple):
         paid = costs[0] * (flagged.sum() - hits) + costs[1] * missed
         return _with_range(paid)
 
+    def recall_of(self, scores: Floats, threshold: float) -> tuple[float, float, float]:
+        found, missed = (
+            self._hits(scores[rows]) for rows in (scores >= threshold, scores < threshold)
+        )
+        return _with_range(found / np.maximum(found + missed, 1e-12))
+
+    def threshold_for_recall(self, scores: Floats, recall: float) -> float:
+        ranked = np.sort(scores)[::-1]
+        found = self.chances(ranked).cumsum()
+        return float(ranked[min(np.searchsorted(found, recall * found[-1]), len(ranked) - 1)])
+
     def _hits(self, scores: Floats) -> Floats:
         """The best guess, and then each rival's draw."""
         levels, counts = np.unique(_log_odds(scores).round(2), return_counts=True)
@@ -75,6 +87,7 @@ class Outlook(NamedTuple):
     worth: Worth
     moved_to: Score | None = None  # if it clearly differs
     before: float = np.nan
+    picked_by: tuple[str, ...] = ()  # the columns by which the file's rows seem to have been picked
 
 
 def outlook_in(
@@ -89,11 +102,13 @@ def outlook_in(
     overlap = overlap_with_training(model, rows)
     is_new = ~overlap.equal[judged] if overlap and overlap.is_telling else slice(None)
     cases = len(np.unique(groups_of(model, rows)[0][judged[is_new]]))
-    return outlook_on(model, label, scores[is_new], cases)
+    return outlook_on(model, label, scores[is_new], cases, rows.x[judged[is_new]])
 
 
-def outlook_on(model: Model, sought: int, scores: Floats, cases: float) -> Outlook | None:
-    """For a file whose rows have these probabilities of `sought`, or of two classes the positive.
+def outlook_on(
+    model: Model, sought: int, scores: Floats, cases: float, x: Floats
+) -> Outlook | None:
+    """For a file whose rows `x` have these probabilities of the class `sought`.
 
     None if the model has no held-out scores of that class.
     """
@@ -117,14 +132,26 @@ def outlook_on(model: Model, sought: int, scores: Floats, cases: float) -> Outlo
     def true_odds(odds: Floats) -> Floats:
         return worth.slopes[0] * odds + worth.intercepts[0]
 
-    shifts = np.zeros(len(worth.slopes))
-    if len(scores):
-        odds = _log_odds(scores[sample(np.arange(len(scores)))])
-        shifts = shift_of_share(levels, odds, min(cases, len(odds)), true_odds, len(shifts) - 1)
-    ends = expit(logit(levels.share) + np.array([shifts[0], *np.quantile(shifts, [0.025, 0.975])]))
-    shifted = Worth(worth.slopes, worth.intercepts + shifts)
-    has_moved = len(scores) and not ends[1] <= levels.share <= ends[2]
-    return Outlook(shifted, Score("share", *ends) if has_moved else None, levels.share)
+    if not len(scores):
+        return Outlook(worth)
+    odds = _log_odds(scores[sample(np.arange(len(scores)))])
+    shifts = shift_of_share(levels, odds, min(cases, len(odds)), true_odds, len(worth.slopes) - 1)
+    low, least, most, high = np.quantile(shifts[1:], [0.025, 0.1, 0.9, 0.975])
+    shares = expit(logit(levels.share) + np.array([shifts[0], low, high]))
+    # Scores move as well in a file that was picked by its cells, and there they mean what they did.
+    spread, picked_by = model.summary and model.summary.spread, None
+    if spread and spread.by_class is not None:
+        places = unexplained(spread, np.asarray(x), model.schema_of(x), sought, shares, cases)
+        names = (model.schema.columns[place].name for place in places)
+        picked_by = tuple(name for name in names if model.reading(name).get("kind") != "date")
+    if picked_by:
+        return Outlook(worth, None, levels.share, picked_by)
+    if picked_by is None:  # it cannot tell, so its ranges cover both
+        shifts[::2] = 0
+    elif least <= 0 <= most:
+        shifts[0] = 0
+    moved_to = None if low <= 0 <= high or picked_by is None else Score("share", *shares)
+    return Outlook(Worth(worth.slopes, worth.intercepts + shifts), moved_to, levels.share)
 
 
 def counts_by_class(scored: Scored) -> np.ndarray:

@@ -1,5 +1,6 @@
 """How each column was spread in training, and whether new rows are spread otherwise."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from fewfit.text.texts import Texts
 MARKS = 9
 LEVEL = 0.02  # how often chance alone may name a column, over all of them
 NOTICED = 0.1  # the share of the rows that would have to change for the two to match
+MOST_COUNTS = 20_000  # classes times columns
 MOST_TEXTS, COMMON_WORDS = 2_000, 200
 
 
@@ -24,6 +26,7 @@ class Spread(NamedTuple):
     counts: Ints  # [column, bin]: one for each mark, one for the rest, and one for gaps
     common_words: tuple[Ints, ...]  # the hashes, for each text column
     rows_per_case: float
+    by_class: Ints | None = None  # `counts` for each class, if the labelled rows are a sample
 
 
 class Shift(NamedTuple):
@@ -34,7 +37,9 @@ class Shift(NamedTuple):
     median: float  # of the new cells
 
 
-def spread_of(x: Floats, rounded: Floats, schema: Schema, rows_per_case: float) -> Spread:
+def spread_of(
+    x: Floats, rounded: Floats, y: Ints | None, schema: Schema, rows_per_case: float
+) -> Spread:
     """The marks come from the `rounded` rows, so that they are no one's own numbers."""
     common: tuple[Ints, ...] = ()
     if schema.texts:
@@ -42,8 +47,41 @@ def spread_of(x: Floats, rounded: Floats, schema: Schema, rows_per_case: float) 
         rows = np.random.default_rng(0).permutation(len(x))[: 2 * MOST_TEXTS]
         common = tuple(_common_words(texts, x[rows[::2], at]) for at, texts in schema.texts.items())
         x, rounded = (_as_numbers(each[rows[1::2]], schema, common) for each in (x, rounded))
+        y = None if y is None else y[rows[1::2]]
     marks = np.array([_marks(*each) for each in zip(rounded.T, schema.n_values > 0, strict=True)])
-    return Spread(marks, _counts(x, marks, schema), common, rows_per_case)
+    by_class = None
+    if y is not None and schema.n_classes * x.shape[1] <= MOST_COUNTS:
+        by_class = np.array([_counts(x[y == c], marks, schema) for c in range(schema.n_classes)])
+    return Spread(marks, _counts(x, marks, schema), common, rows_per_case, by_class)
+
+
+def unexplained(
+    spread: Spread, x: Floats, schema: Schema, label: int, shares: Sequence[float], cases: float
+) -> list[int]:
+    """The columns that bear on a class, and that none of these shares of it would spread so.
+
+    They show that the rows were picked by their cells, as a segment of customers is.
+    """
+    from scipy.special import chdtrc
+
+    assert spread.by_class is not None
+    rows = sample(np.arange(len(x)), MOST_TEXTS)
+    x, schema = narrowed(x[rows], schema)
+    new = _counts(_as_numbers(x, schema, spread.common_words), spread.marks, schema)
+    sides = spread.by_class[label], spread.counts - spread.by_class[label], new
+    one, rest, now = ((side + 0.1) / (side + 0.1).sum(axis=1, keepdims=True) for side in sides)
+    sizes = [max(side[0].sum() / spread.rows_per_case, 1) for side in sides[:2]]
+    freedom = np.maximum((spread.counts + new > 0).sum(axis=1) - 1, 1)
+    usual = (sizes[0] * one + sizes[1] * rest) / sum(sizes)
+    telling = ((one - rest) ** 2 / usual).sum(axis=1) / (1 / sizes[0] + 1 / sizes[1])
+    is_odd = chdtrc(freedom, telling) < 0.1
+    for share in shares:
+        mixed = share * one + (1 - share) * rest
+        luck = share**2 / sizes[0] + (1 - share) ** 2 / sizes[1] + 1 / min(cases, len(rows))
+        gap = ((now - mixed) ** 2 / ((now + mixed) / 2)).sum(axis=1) / luck
+        is_odd &= chdtrc(freedom, gap) < LEVEL / len(freedom)
+        is_odd &= abs(now - mixed).sum(axis=1) / 2 >= NOTICED
+    return np.flatnonzero(is_odd).tolist()
 
 
 def shifts(spread: Spread, x: Floats, schema: Schema, rows_per_case: float) -> list[Shift]:

@@ -31,11 +31,9 @@ from fewfit.models.summary import Familiar, Summary, hashes_of, stand_ins, steps
 from fewfit.protocol.cross_validation import cross_validated
 from fewfit.specs import ClassifierSpec
 
-# These keep rows, or numbers of single rows as their bounds. The others keep sums and midpoints.
-KEEP_CELLS = (
-    *("blend", "c45", "vfi", "sklearn.svm.SVC"),
-    *("fewfit.classifiers.classic.Neighbours", "fewfit.classifiers.classic.Discriminant"),
-)
+# These keep rows, or numbers of single rows as their bounds, and so does the preprocessing of an
+# estimator. The other algorithms keep sums and midpoints.
+KEEP_CELLS = ("blend", "c45", "vfi")
 PREDICTIONS = 100_000  # for the importances
 # In place of the table's own, which a model must not give away.
 _PROBE_TEXTS = (
@@ -67,7 +65,11 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
     table = _without_private_values(table, hides=all(part.preprocess for part in spec.parts))
     rounded = blurred(table.x, table)
     x, y = table.x, table.y
-    keeping = [part for part in spec.parts if (part.algorithm or part.estimator) in KEEP_CELLS]
+    keeping = [
+        part
+        for part in spec.parts
+        if part.algorithm in KEEP_CELLS or (part.estimator and part.preprocess)
+    ]
     if keeping:
         order = np.lexsort(rounded.T) if any(part.estimator for part in keeping) else slice(None)
         x, y = rounded[order], y[order]
@@ -151,7 +153,13 @@ def _summary(learner: Learner, table: Table, rounded: Floats, known: _Known, see
     order, numbers = np.argsort(hashes, kind="stable"), table.row_numbers
     return Summary(
         stand_ins=stand_ins(shown, table.schema, seed),
-        spread=spread_of(usual, shown, table.schema, rows_per_case),
+        spread=spread_of(
+            usual,
+            shown,
+            table.y[some] if table.others is None else None,
+            table.schema,
+            rows_per_case,
+        ),
         hashes=hashes[order],
         row_numbers=numbers[order] if table.all_rows and numbers is not None else None,
         class_shares=np.bincount(table.y) / len(table.y),

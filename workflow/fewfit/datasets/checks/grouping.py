@@ -1,26 +1,49 @@
 """Every guess at which rows belong together, and the table in which they stay together."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.checks.copies import find_copies
 from fewfit.datasets.checks.finding import Finding, sample
-from fewfit.datasets.checks.kin import Kin, can_be_held_out, first_alike, joined
+from fewfit.datasets.checks.kin import (
+    Kin,
+    are_the_classes,
+    can_be_held_out,
+    first_alike,
+    joined,
+    newly_joined,
+)
 from fewfit.datasets.checks.near_copies import find_near_copies
 from fewfit.datasets.checks.shared_text import TextColumn
-from fewfit.datasets.checks.subjects import Candidate, find_subjects, groups_by
+from fewfit.datasets.checks.subjects import (
+    FEWEST_SUBJECTS,
+    MOST_OF_A_PERSON,
+    Candidate,
+    find_subjects,
+    groups_by,
+)
+from fewfit.datasets.columns.identifiers import is_named_as_id, plain_words
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.cutting import without_column
+from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
 from fewfit.remedies import option
+from fewfit.schema import Column
 from fewfit.specs import DatasetSpec
 
 MOST_SUBJECT_COLUMNS = 3
+_CODE = re.compile(r"[^\W\d]{1,12}[-_ ]?\d{1,9}")
+_SUBJECT = re.compile(
+    r"(patient|subject|participant|customer|client|user|employee|student|person|speaker|donor"
+    r"|household)( ?(id|no|nr|number|code))?"
+)
 SOME_STAY_EARLY = 0.25  # the share of the earlier rows whose subjects have no later one
 
 
@@ -51,7 +74,7 @@ def grouped(table: Table, sheet: Sheet | None, spec: DatasetSpec) -> Table:
         [],
     )
     left_out = list(_left_out(table, sheet, rows)) if sheet else []
-    table = _with_people(table, left_out)
+    table, named = _with_people(table, [*left_out, *_features(table, rows)], rows)
     for _ in range(MOST_SUBJECT_COLUMNS):
         columns = (each for each in [*left_out, *_features(table, rows)] if each.name not in tried)
         if not (found := find_subjects(table, rows, columns)):
@@ -61,6 +84,10 @@ def grouped(table: Table, sheet: Sheet | None, spec: DatasetSpec) -> Table:
             doubtful.append(found)
         else:
             table = _together(table, found)
+    # Chosen labels are too few, and too far apart, to give evidence either way.
+    for column in named if table.others is not None else ():
+        if column.is_like_an_id and column.name not in tried:
+            table = _together(table, _by_id_alone(table, column))
     if joins_copies:
         table = _together(table, find_near_copies(table, distinct))
     for found in doubtful[:1]:  # the groups of two categories would join nearly all the rows
@@ -72,6 +99,8 @@ def grouped(table: Table, sheet: Sheet | None, spec: DatasetSpec) -> Table:
 
 def _together(table: Table, kin: Kin | None) -> Table:
     if kin is None or not can_be_held_out(table.groups, kin.groups):
+        return table
+    if kin.kind != "copies" and are_the_classes(table.y, kin.groups):
         return table
     is_copy = kin.kind in ("copies", "near copies")
     effect = "Such rows stay on one side of each split, so the score is for new ones."
@@ -110,15 +139,35 @@ def _as_subject(table: Table, kin: Kin) -> Table:
     return replace(table, readings=readings)
 
 
-def _with_people(table: Table, left_out: list[Candidate]) -> Table:
+def _with_people(
+    table: Table, columns: list[Candidate], rows: Ints
+) -> tuple[Table, list[Candidate]]:
     """So that a value which one person has in many rows still counts as that person's own."""
-    for column in left_out:
-        known = column.values[~np.isnan(column.values)]
-        if table.kinds[column.name] == "id" and len(np.unique(known)) < len(known):
-            people = groups_by(column.of_all_rows())
-            if can_be_held_out(table.people, people):
-                table = replace(table, people=joined(table.people, people))
-    return table
+    named = [each for each in columns if _may_name_people(each, table, rows)]
+    for column in named:
+        if can_be_held_out(table.people, people := groups_by(column.of_all_rows())):
+            table = replace(table, people=joined(table.people, people))
+    return table, named
+
+
+def _may_name_people(column: Candidate, table: Table, rows: Ints) -> bool:
+    """An id that repeats does. So do words of a few rows each that settle another column."""
+    if column.is_number and not column.is_like_an_id:
+        return False
+    known = ~np.isnan(column.values)
+    values, count = pd.Series(column.values[known]).nunique(), known.sum()
+    if column.is_like_an_id or not FEWEST_SUBJECTS <= values < count <= MOST_OF_A_PERSON * values:
+        return column.is_like_an_id and values < count
+    x, first = table.x[rows[known]], first_alike(column.values[known])
+    settled = np.flatnonzero(((x == x[first]) | np.isnan(x)).mean(axis=0) > 0.98)
+    return any(len(np.unique(x[:, at])) > values / 2 for at in settled if at != column.place)
+
+
+def _by_id_alone(table: Table, column: Candidate) -> Kin | None:
+    groups = groups_by(column.of_all_rows())
+    seen = f"Some labelled rows share a value of {quoted(column.name)}, which looks like an id."
+    is_new = column.place is None and len(newly_joined(table.groups, groups))
+    return Kin("subjects", groups, seen, column.name) if is_new else None
 
 
 def _all_come_again(times: Floats, groups: Ints) -> bool:
@@ -133,7 +182,15 @@ def _features(table: Table, rows: Ints) -> Iterator[Candidate]:
         if column.name not in derived:
             is_number = column.values is None and not column.texts
             every = partial(np.take, table.x, place, axis=1)
-            yield Candidate(column.name, table.x[rows, place], every, place, is_number)
+            yield Candidate(
+                column.name, table.x[rows, place], every, place, is_number, _is_like_an_id(column)
+            )
+
+
+def _is_like_an_id(column: Column) -> bool:
+    values = column.values or ()
+    are_codes = len(values) >= FEWEST_SUBJECTS and all(map(_CODE.fullmatch, values[:100]))
+    return are_codes or (not column.texts and bool(_SUBJECT.fullmatch(plain_words(column.name))))
 
 
 def _left_out(table: Table, sheet: Sheet, rows: Ints) -> Iterator[Candidate]:
@@ -143,7 +200,8 @@ def _left_out(table: Table, sheet: Sheet, rows: Ints) -> Iterator[Candidate]:
             own = replace(sheet, columns={name: sheet.columns[name]})
             values, is_number = _values(own.keep(np.isin(np.arange(len(table.y)), rows)), kind)
             if not (is_number and (np.nan_to_num(values) % 1).any()):  # fractions name no one
-                yield Candidate(name, values, partial(_codes, own), None, is_number)
+                is_id = kind == "id" or is_named_as_id(name)
+                yield Candidate(name, values, partial(_codes, own), None, is_number, is_id)
 
 
 def _values(column: Sheet, kind: str) -> tuple[Floats, bool]:

@@ -20,7 +20,7 @@ class Kin(NamedTuple):
     column: str | None = None  # where it was seen
     in_doubt: bool = False  # new rows may well be of these groups too, as they are of cities
     names_them: bool = False  # the column is only a name, from which nothing is to be learnt
-    words: int = 0  # in the runs that its texts share; 0 where rows share a whole cell
+    words: int = 0  # in the runs that its texts share; below 0, last lines; 0, a whole cell
     matters: bool = True  # whether parting them would raise the score much
 
 
@@ -58,6 +58,13 @@ def can_be_held_out(before: Ints | None, groups: Ints) -> bool:
     """Whether no group swallows the table, unless one did before."""
     largest = 0 if before is None else np.bincount(before).max()
     return bool(np.bincount(joined(before, groups)).max() <= max(largest, LARGEST * len(groups)))
+
+
+def are_the_classes(y: Ints, groups: Ints) -> bool:
+    """Whether most classes are mostly one group. Then rows are alike because of their class."""
+    sizes = pd.Series(y).groupby([y, groups]).size().groupby(level=0)
+    is_one = (sizes.max() > sizes.sum() / 2) & (sizes.max() > 1)
+    return bool(sizes.sum()[is_one].sum() > len(y) / 2)
 
 
 def example(table: Table, groups: Ints, repeats: Ints) -> str:

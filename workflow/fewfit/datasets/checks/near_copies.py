@@ -12,12 +12,13 @@ from fewfit.datasets.checks.points import points_of, squared_distances
 from fewfit.datasets.checks.trial import FALL_IN_DOUBT, fall
 from fewfit.datasets.table import Table
 
-FEWEST_ROWS, FEWEST_COLUMNS = 30, 2
+FEWEST_ROWS, FEWEST_COLUMNS = 20, 2
 AT_ONCE = 2_000  # rows, each of which is compared with each
-NEIGHBOURS = 40
+NEIGHBOURS, MOST_NEIGHBOURS = 40, 200
 # A row's near copies end at a gap, beyond which a ball must grow this much in volume and in
 # radius to reach another row. By chance, one row in `EMPTY` has such a gap.
 EMPTY, WIDER = 20, 1.3
+CHASM = 1.5
 FEWEST_WITH_A_GAP = 0.15  # of the rows of some class
 TIMES_CHANCE = 3
 REACHES = (1.6, 1.25, 1.0)  # times the distance at which near copies usually lie
@@ -65,6 +66,12 @@ def _pairs(table: Table, rows: Ints, shuffled: bool = False) -> Pairs:
     squares = squared_distances(points) + _grain(points, places, table)
     np.fill_diagonal(squares, np.inf)
     count = min(NEIGHBOURS, len(rows) // 3)
+    if len(rows) >= 8 * (NEIGHBOURS + 1):
+        # Where most rows have no stranger among so few neighbours, it takes more to find a gap.
+        some = np.sort(squares[:: len(rows) // 100], axis=1)
+        most = min(MOST_NEIGHBOURS, len(rows) // 8)
+        if np.median((some[:, count + 1 : most + 1] / some[:, count:most]).max(axis=1)) > CHASM**2:
+            count = most + 1
     nearest = np.argpartition(squares, count, axis=1)[:, :count]
     radii = np.sqrt(np.take_along_axis(squares, nearest, axis=1))
     nearest, radii = np.take_along_axis(nearest, radii.argsort(axis=1), axis=1), np.sort(radii)

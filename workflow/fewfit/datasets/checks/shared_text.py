@@ -1,10 +1,12 @@
 """Texts that are nearly the same, and texts that share a long block, such as a signature."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from fewfit.arrays import Bools, Ints
 from fewfit.datasets.checks.kin import (
@@ -18,6 +20,7 @@ from fewfit.datasets.checks.kin import (
 from fewfit.datasets.checks.subjects import ONE_CLASS_EACH
 from fewfit.datasets.checks.trial import FALL, fall
 from fewfit.datasets.checks.words import Words
+from fewfit.datasets.sheets.cells import mask
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 
@@ -27,6 +30,8 @@ MOST_WORDS, BAND = (0.5, 0.65, 0.8, 0.95), 0.2
 BANDS, IN_A_BAND = 24, 2  # of MinHash (Broder 1997), which finds the pairs that are worth a look
 LONG_TEXT = 30  # characters; two people seldom write so many alike
 BLOCKS = (12, 7, 5)  # words. The shorter are often mere phrases, so they must move the score
+ENDINGS = (-1, -2)  # a text's last lines, which is where a name alone is a signature
+_NAME = r"(?:\p{Lu}[\pL.'’-]+ ){1,3}\p{Lu}[\pL'’-]+|\S+@\S+"
 COMMON = 0.25  # a block in more of the texts is boilerplate, and tells no row from another
 STOCK_PHRASE, OWN_WORDS, FALL_OF_STOCK_PHRASES = 3, 5, 0.2
 FEWEST = 2  # rows that repeat another
@@ -71,10 +76,11 @@ class TextColumn:
             needed = FALL_OF_STOCK_PHRASES if self._are_stock_phrases else FALL
             if length == BLOCKS[0] or fallen >= to_beat + needed:
                 repeats = newly_joined(table.groups, groups)
+                block = f"a block of {length} words or more" if length > 0 else "their ending"
                 seen = (
                     f"In {quoted(self.name)}, {len(repeats):,} of the {len(groups):,} rows share "
-                    f"a block of {length} words or more with an earlier row, as a signature or a "
-                    f"quotation would. {example(table, groups, repeats)}"
+                    f"{block} with an earlier row, as a signature or a quotation would. "
+                    f"{example(table, groups, repeats)}"
                 )
                 matters = fallen >= needed
                 # As with a column, a block that settles the class is hardly a plain category.
@@ -85,8 +91,8 @@ class TextColumn:
         return best
 
     def _by_blocks(self, table: Table) -> Iterator[tuple[int, Ints]]:
-        for length in BLOCKS:
-            texts, blocks = shared_blocks(self._words, length)
+        for length in *BLOCKS, *ENDINGS:
+            texts, blocks = shared_blocks(self._strings, self._words, length)
             together = linked(self._words.count, texts, texts[first_alike(blocks)])
             groups = self._of_rows(together, np.isin(np.arange(len(together)), texts))
             if _are_enough(table, groups) and can_be_held_out(table.groups, groups):
@@ -140,8 +146,22 @@ def _are_enough(table: Table, groups: Ints) -> bool:
     return len(newly_joined(table.groups, groups)) >= max(FEWEST, len(groups) / 200)
 
 
-def shared_blocks(words: Words, length: int) -> tuple[Ints, np.ndarray]:
+def endings(strings: Sequence[str], lines: int) -> tuple[Ints, np.ndarray]:
+    """The texts that end in so many short lines, or in a name, and the hash of that ending."""
+    pattern = rf"\S(?P<end>(?:\s*\n[^\n]{{2,80}}){{{lines}}}| (?:{_NAME}))\s*$"
+    found = pc.extract_regex(pa.array(strings, pa.large_string()), pattern)
+    ends = pc.utf8_trim_whitespace(found.drop_null().field("end"))
+    hashes = pd.util.hash_array(ends.to_numpy(zero_copy_only=False))
+    return np.flatnonzero(mask(found.is_valid())), hashes
+
+
+def shared_blocks(strings: Sequence[str], words: Words, length: int) -> tuple[Ints, np.ndarray]:
     """The texts that hold a block of that many words which another holds too, and its hash."""
+    if length < 0:
+        texts, hashes = endings(strings, -length)
+        holders = np.bincount(first_alike(hashes), minlength=len(texts))[first_alike(hashes)]
+        tells = (holders > 1) & (holders <= COMMON * len(strings))
+        return texts[tells], hashes[tells]
     starts, hashes = words.runs(length)
     codes = pd.factorize(hashes)[0]
     again = np.bincount(codes)[codes] > 1

@@ -18,8 +18,10 @@ from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 
 FEWEST_SUBJECTS = 5  # that have several rows
-# A column can be learnt by heart where it has this many values, of no more rows each on average.
+# A column can be learnt by heart where it has this many values, of no more rows each on average;
+# or twice as many of any size.
 MANY_VALUES, FEW_ROWS_EACH = 10, 100
+MOST_OF_A_PERSON = 20  # rows, as a rule
 # Intraclass correlations of the other columns.
 SOMEWHAT_ALIKE, ALIKE, VERY_ALIKE = 0.25, 0.5, 0.75
 MARKED, ONE_CLASS_EACH = 0.1, 0.9  # and of the class, which a category seldom tells so well
@@ -37,6 +39,7 @@ class Candidate(NamedTuple):
     of_all_rows: Callable[[], Floats]
     place: int | None  # among the features, or None for a column that is left out
     is_number: bool
+    is_like_an_id: bool  # by its heading or its cells' form. That only earns it a hearing
 
 
 class Likeness(NamedTuple):
@@ -50,6 +53,7 @@ class Evidence(NamedTuple):
     column: Candidate
     subjects: int
     are_many: bool
+    are_small: bool
     is_measured: bool  # as a height is, which also repeats with its subject
     rows: Likeness
     classes: Likeness
@@ -65,7 +69,7 @@ def find_subjects(table: Table, rows: Ints, candidates: Iterable[Candidate]) -> 
 
 
 def _is_suspect(evidence: Evidence) -> bool:
-    column, _, are_many, is_measured, rows, classes = evidence
+    column, _, are_many, _, is_measured, rows, classes = evidence
     if is_measured:
         are_alike = rows.size >= ALIKE and rows.sureness >= SURE_OF_A_NUMBER
         return are_many and are_alike and classes.sureness >= SURE
@@ -78,17 +82,19 @@ def _is_suspect(evidence: Evidence) -> bool:
 
 
 def _tried(table: Table, evidence: Evidence) -> Kin | None:
-    column, _, are_many, is_measured, rows, classes = evidence
+    column, _, are_many, are_small, is_measured, rows, classes = evidence
     groups = groups_by(column.of_all_rows())
     if not len(newly_joined(table.groups, groups)) or not can_be_held_out(table.groups, groups):
         return None
-    is_feature, are_alike = column.place is not None, rows.size >= ALIKE
-    is_sure = are_alike or classes.size >= ONE_CLASS_EACH
+    # The many rows of a city may be as alike as the few of a person.
+    is_feature, is_coded = column.place is not None, column.is_like_an_id or column.is_number
+    are_alike = rows.size >= (ALIKE if is_coded else VERY_ALIKE)
+    is_sure = (are_small or is_coded) and (are_alike or classes.size >= ONE_CLASS_EACH)
     in_doubt = is_feature and (not is_sure or column.place in table.schema.texts)
     fallen = fall(table, groups, is_feature and not is_measured)
     falls = fallen >= (FALL_IN_DOUBT if in_doubt else FALL)
     # Even where the score stands, a subject's rows are one case, which widens its interval.
-    is_one_case = rows.size >= VERY_ALIKE or (not in_doubt and classes.sureness >= SURE)
+    is_one_case = not in_doubt and (rows.size >= VERY_ALIKE or classes.sureness >= SURE)
     if not (falls or (are_many and is_one_case and not is_measured)):
         return None
     signs = ["resemble each other"] * (rows.size >= SOMEWHAT_ALIKE)
@@ -144,7 +150,10 @@ def _weighed(table: Table, rows: Ints, candidates: Iterable[Candidate]) -> Itera
         usual = sizes[~_are_fillers(sizes, len(rows))]
         # As many values of equal size would give as many pairs.
         values = usual.sum() ** 2 / (usual**2).sum()
-        are_many = values >= MANY_VALUES and usual.mean() / sampled <= FEW_ROWS_EACH
+        each = usual.mean() / sampled
+        are_many = column.is_like_an_id or values >= MANY_VALUES * (
+            1 if each <= FEW_ROWS_EACH else 2
+        )
         is_measured = column.is_number and _are_measured(column.values[order[starts]], sizes)
         of_rows = points[order][:, places != column.place]
         likeness = (
@@ -153,7 +162,15 @@ def _weighed(table: Table, rows: Ints, candidates: Iterable[Candidate]) -> Itera
         of_columns, of_classes = likeness
         if len({*places} - {column.place}) < FEWEST_COLUMNS:
             of_columns = of_columns._replace(size=min(of_columns.size, SOMEWHAT_ALIKE))
-        yield Evidence(column, subjects, bool(are_many), is_measured, of_columns, of_classes)
+        yield Evidence(
+            column,
+            subjects,
+            bool(are_many),
+            bool(each <= MOST_OF_A_PERSON),
+            is_measured,
+            of_columns,
+            of_classes,
+        )
 
 
 def _measures(table: Table, rows: Ints, y: Ints) -> tuple[Floats, Ints, np.ndarray]:

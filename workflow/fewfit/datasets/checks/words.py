@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fewfit.arrays import Bools, Floats, Ints
+from fewfit.arrays import Floats, Ints
 from fewfit.datasets.sheets.cells import fold, matches
 from fewfit.text.terms import UNSPACED
 
@@ -26,7 +26,7 @@ class Words:
     texts: Ints  # for each word as it comes, its text
     words: Ints  # and its place in `hashes`
     hashes: np.ndarray  # the same in any table
-    have_letters: Bools
+    letters: Ints
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Words":
@@ -42,7 +42,7 @@ class Words:
             pc.list_parent_indices(lists).filter(filled).to_numpy(),
             words.indices.to_numpy(),
             pd.util.hash_array(words.dictionary.to_numpy(zero_copy_only=False), categorize=False),
-            matches(words.dictionary, r"\pL"),
+            pc.count_substring_regex(words.dictionary, r"\pL").to_numpy(),
         )
 
     @cached_property

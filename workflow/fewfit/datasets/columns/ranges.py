@@ -12,6 +12,7 @@ from fewfit.datasets.sheets.quoting import counted, listed, quoted
 FAR = 2  # widths of the training range, beyond either end
 # The outermost numbers show how far a column would reach if it had so many times the rows.
 TAILS, SELDOM = (5, 10, 20), 3_000
+BY_CHANCE = 0.005  # of the rows
 FEWEST_ROWS = 5  # to say that most rows are outside it
 # C4.5, as in Weka, does not part numbers that are less than 0.00001 apart.
 TINY_SPREAD = 1e-4
@@ -59,11 +60,15 @@ def reach_of(cells: Floats) -> list[float]:
     values = np.unique(cells[~np.isnan(cells)])
     if len(values) < 2:
         return [-np.inf, np.inf]
-    middle, width, ends = np.median(values), np.ptp(values), []
+    cells = cells[~np.isnan(cells)]
+    middle, width, ends = np.median(cells), np.ptp(values), []
     for way in -1, 1:
-        outer = np.sort(way * (values - middle))[::-1]
+        outer = np.sort(way * (cells - middle))[::-1]
+        outer = outer[: max(1, (outer > 0).sum())]
         # A short scale, or the few numbers of a column that is nearly always 0, shows no tail.
-        tails = [np.log(outer[: k - 1] / outer[k - 1]).mean() for k in TAILS if 4 * k <= len(outer)]
+        tails = [
+            np.log(outer[: k - 1] / outer[k - 1]).mean() for k in TAILS if 4 * k <= len(outer) + 10
+        ]
         tail = max(tails, default=1.0 if (values % 1).any() else 1 / 3)
         with np.errstate(over="ignore"):
             far = max(outer[0] + FAR * width, outer[0] * SELDOM ** min(tail, 1.0))
@@ -87,7 +92,7 @@ def far_rows(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> Bools:
     outside, far = (x < low) | (x > high), (x < least) | (x > most)
     # New rows often come later than the old ones. Other numbers seldom all move at once.
     has_moved = not is_date and outside.sum() >= max(FEWEST_ROWS, np.isfinite(x).sum() / 2)
-    if has_moved or far.any():
+    if has_moved or far.sum() > BY_CHANCE * len(x):  # fewer say nothing of the column
         rows, where = (far, "far outside") if far.any() else (outside, "outside")
         texts = np.bincount(cells.codes[rows], minlength=len(cells.texts)) > 0
         show = shown_in(rule)
@@ -96,7 +101,7 @@ def far_rows(cells: Cells, x: Floats, rule: Reading, notes: list[str]) -> Bools:
             f"training ({show(low)} to {show(high)}), such as {cells.example(texts)}. "
             f"Check the {'form' if is_date else 'unit'} of the column."
         )
-    return far
+    return far | (outside & has_moved)
 
 
 def shown_in(rule: Reading) -> Callable[[float], str]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fewfit.datasets.formats.parquet import sheet_of_arrow
+from fewfit.datasets.formats.parquet import is_usable, sheet_of_arrow
 from fewfit.datasets.sheets import limits
 from fewfit.datasets.sheets.sheet import Sheet
 
@@ -37,11 +37,15 @@ def _column(cells: pd.Series) -> pa.Array:
         return pa.DictionaryArray.from_arrays(places, names.dictionary)
     if isinstance(cells.dtype, pd.PeriodDtype):
         cells = cells.dt.to_timestamp()
+    if pd.api.types.infer_dtype(cells) == "bytes":
+        return _texts(cells)
     try:
         column = pa.array(cells, from_pandas=True)
     except (pa.ArrowException, TypeError, ValueError, OverflowError):  # cells of several types
         return _texts(cells)
-    return _texts(cells) if isinstance(column.type, pa.BaseExtensionType) else column
+    if isinstance(column.type, pa.BaseExtensionType):
+        return _texts(cells)
+    return column if is_usable(column.type) else pa.nulls(len(cells))  # so it is left out
 
 
 def _texts(cells: pd.Series) -> pa.Array:

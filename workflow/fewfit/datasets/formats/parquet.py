@@ -35,7 +35,7 @@ def _checked_table(path: Path) -> tuple[pa.Table, pa.Schema]:
         groups = [metadata.row_group(place) for place in range(metadata.num_row_groups)]
         limits.check_bytes(sum(group.total_byte_size for group in groups))
         schema = metadata.schema.to_arrow_schema()
-        names = list(dict.fromkeys(field.name for field in schema if _is_usable(field.type)))
+        names = list(dict.fromkeys(field.name for field in schema if is_usable(field.type)))
         # Read as dictionaries, a long text that fills every row takes its room only once.
         plain = [*{*names} - {field.name for field in schema if _is_list(field.type)}]
         reader = pq.ParquetFile(file, read_dictionary=plain, page_checksum_verification=True)
@@ -48,9 +48,9 @@ def _checked_table(path: Path) -> tuple[pa.Table, pa.Schema]:
 
 
 def sheet_of_arrow(table: pa.Table, schema: pa.Schema, notes: list[str]) -> Sheet:
-    usable = [field for field in schema if _is_usable(field.type)]
+    usable = [field for field in schema if is_usable(field.type)]
     if len(usable) < len(schema):
-        others = listed([field.name for field in schema if not _is_usable(field.type)])
+        others = listed([field.name for field in schema if not is_usable(field.type)])
         notes.append(f"Left out the columns that hold no plain numbers, dates or text: {others}.")
     if not table.num_rows:
         raise InputError("it has no rows.")
@@ -125,7 +125,7 @@ def _is_list(kind: pa.DataType) -> bool:
     return (types.is_list(kind) or types.is_large_list(kind)) and kind.value_type in TEXTS
 
 
-def _is_usable(kind: pa.DataType) -> bool:
+def is_usable(kind: pa.DataType) -> bool:
     if types.is_dictionary(kind):
         kind = kind.value_type
     return kind in TEXTS or _is_list(kind) or types.is_primitive(kind) or types.is_decimal(kind)
