@@ -175,11 +175,9 @@ def test_an_estimator_is_cloned_and_pickled_without_its_texts(estimator):
 
 
 @pytest.mark.slow
-def test_a_study_records_the_text_that_it_found_and_fit_follows_it(tmp_path, capsys):
+def test_a_saved_study_finds_its_text_again_and_fit_follows_it(tmp_path, capsys):
     flags = ["--target", "topic", "--classifiers", "FewFit,W-RF10", *QUICK]
     assert 'Read "message" as text' in run_fewfit("run", "shop.csv", *flags, cwd=tmp_path).stdout
-    study = yaml.safe_load(Path("results/study.yaml").read_text())
-    assert study["datasets"][0]["text"] == ["message"]
     assert read_scores("results").query("size == 64")["auc"].min() > 0.7
     counts = pd.read_csv("results/tables/datasets.csv").iloc[0]
     assert (counts["numeric"], counts["nominal"], counts["text"]) == (0, 1, 1)

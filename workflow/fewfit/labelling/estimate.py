@@ -22,7 +22,7 @@ from fewfit.labelling.calibration import calibrate, chances
 from fewfit.labelling.held_out import Scored, scored
 from fewfit.metrics.compute import measure
 from fewfit.metrics.definitions import METRICS
-from fewfit.protocol.description import rows_per_case
+from fewfit.metrics.intervals import design_effect
 
 CHOOSER = from_algorithm("blend", {})  # FewFit, by whose doubts `fewfit next` chooses
 DRAWS, MOST_CELLS = 100, 40_000  # sets of labels; and rows times classes in each
@@ -97,7 +97,7 @@ class Estimator:
         features = [np.log(np.maximum(chooser, LEAST_PROBABILITY)), chooser]
         stacked = np.stack(features + [own.steady] * (own is not self._chooser), axis=2)
         used = stacked.shape[2]
-        priors, weight = (EXPECTED[:used], SPREAD[:used]), 1 / rows_per_case(table)
+        priors, weight = (EXPECTED[:used], SPREAD[:used]), 1 / design_effect(table.y, table.groups)
         fit = calibrate(stacked[:known], table.y, _sources(table), *priors, weight)
 
         unknown = min(len(stacked) - known, max(MOST_CELLS // n_classes, 1_000))

@@ -72,12 +72,14 @@ def scores_of(scored: Scored, positive: int, widening: float = 1.0) -> tuple[Sco
     return tuple(found)
 
 
-def design_effect(y: Ints, groups: Ints) -> float:
+def design_effect(y: Ints, groups: Ints | None) -> float:
     """How many rows are worth one independent case (Kish 1965).
 
     It is a group's size where each group has one class, as a patient has, and near 1 where groups
     are as mixed as the table, as hospitals may be.
     """
+    if groups is None:
+        return 1.0
     group = np.unique(groups, return_inverse=True)[1]
     by_class = np.unique(group * (y.max() + 1) + y, return_counts=True)[1]
     pairs, agreeing = ((counts * (counts - 1)).sum() for counts in (np.bincount(group), by_class))

@@ -40,7 +40,7 @@ def describe(table: Table, splits: Splits, protocol: Protocol | None = None) -> 
         "grouped": table.groups is not None,
         "groups": None if table.groups is None else len(np.unique(table.groups)),
         "doubts": table.doubts,
-        "rows_per_case": rows_per_case(table),
+        "rows_per_case": design_effect(table.y, table.groups),
         "timed": table.times is not None,
         "sizes": splits.sizes,
         "train_counts": splits.train_counts.tolist(),
@@ -60,10 +60,6 @@ def _digest(*arrays: Any) -> str:
     for array in arrays:
         digest.update(np.ascontiguousarray(array, "<f8").data)
     return digest.hexdigest()[:16]
-
-
-def rows_per_case(table: Table) -> float:
-    return 1.0 if table.groups is None else design_effect(table.y, table.groups)
 
 
 def _one_class_shares(table: Table, splits: Splits) -> list[float]:
