@@ -11,6 +11,8 @@ import pandas as pd
 from related_rows import words
 
 FEWEST = 5
+# Plotly and the names of fonts, in which a made-up name may stand by chance.
+NOT_FROM_THE_TABLE = re.compile(r'<script>.{1000000,}?</script>|"Liberation Sans"', re.DOTALL)
 
 
 def people(seed):
@@ -85,7 +87,7 @@ def found_in(paths, frame, who, places=()):
             if Path(name).suffix in (".png", ".pdf"):
                 found += [(name, each) for each in places if str(each) in text]
                 continue
-            text = re.sub(r"<script>.{1000000,}?</script>", "", text, flags=re.DOTALL).lower()
+            text = NOT_FROM_THE_TABLE.sub("", text).lower()
             # In a table of scores any few digits may come by chance, so those are the outermost.
             said = re.findall(
                 r"(?:from|to|about|[=>\[,]) ?(\d{4,}(?:\.\d+)?|\d\d\.\d{4,})\b(?![.\d])", text

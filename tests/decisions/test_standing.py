@@ -112,6 +112,7 @@ def test_counts_and_costs_allow_for_the_files_own_share(trained, ones, capsys):
     hits = (new["late"][pd.read_csv("new-predictions.csv")["row"] - 2] == "yes").sum()
     assert low <= hits <= high < low + 120 and at_random[0] <= ones / 5 <= at_random[1]
     assert ("in training" in said) == (ones != 300)
+    assert ones == 300 or "share is the same" not in said
 
     said = said_of(capsys, "predict", model, new.drop(columns="late"), "--costs", "1,5")
     wrong = pd.read_csv("new-predictions.csv")["predicted"] != new["late"]
@@ -122,6 +123,16 @@ def test_counts_and_costs_allow_for_the_files_own_share(trained, ones, capsys):
     )
     assert low <= paid <= high and paid < 1.1 * min(5 * ones, 1_000 - ones)
     assert ("precision" in said) == (ones == 300)
+
+
+def test_a_weak_model_gives_a_narrower_range_for_a_share_that_has_stayed(capsys):
+    every = parts(900, 2_100, 2)
+    every[["b", "c"]] = np.random.default_rng(0).normal(size=(len(every), 2))
+    model, new = fitted(capsys, every[:200], "--positive", "yes"), every[200:]
+    said = said_of(capsys, "predict", model, new.drop(columns="late"), "--top", 200)
+    hits = (new["late"].iloc[pd.read_csv("new-predictions.csv")["row"] - 2] == "yes").sum()
+    low, high = map(int, re.search(r"is the same, expect (\d+) to (\d+)", said).groups())
+    assert ranges_in(said)[0][0] < low <= hits <= high < ranges_in(said)[0][1]
 
 
 def test_a_file_that_was_picked_by_its_cells_is_not_taken_for_another_share(capsys):

@@ -24,6 +24,8 @@ from fewfit.models.thresholds import (
 )
 from fewfit.report.wording import brief, count, share
 
+MUCH_WIDER = 1.3  # a range that is, is worth a second one
+
 
 def check_threshold(model: Model, arguments: Namespace) -> None:
     recall, costs = arguments.recall, arguments.costs
@@ -168,12 +170,13 @@ def tell_hits(
     listed_rows, top = len(top), top[judged[top]]
     if not _may_quote(model, outlook, "count", len(top)) or not outlook:
         return
-    is_two = model.schema.n_classes == 2
-    scores, part = every[:, model.positive if is_two else sought], len(top) / judged.sum()
+    label = model.positive if model.schema.n_classes == 2 else sought
+    scores, part = every[:, label], len(top) / judged.sum()
     own = np.array(outlook.worth.hits_among(scores[top]))
     usual = part * np.array(outlook.worth.hits_among(scores[judged]))
-    if is_two and sought != model.positive:
-        own, usual = (len(top) - each[[0, 2, 1]] for each in (own, usual))
+    same = np.array((outlook.unmoved or outlook.worth).hits_among(scores[top]))
+    if sought != label:
+        own, usual, same = (len(top) - each[[0, 2, 1]] for each in (own, usual, same))
     among = f"the {len(top):,}" + " that it can judge" * (len(top) < listed_rows)
     at_random = (
         f", against {brief(usual[0])} ({brief(usual[1])} to {brief(usual[2])}) among as many "
@@ -183,6 +186,11 @@ def tell_hits(
         f"Expect about {brief(own[0])} of {among} to be {quoted(model.schema.classes[sought])} "
         f"({count(own[1])} to {count(own[2])}, a 95% range){at_random * bool(part < 1)}."
     )
+    if own[2] - own[1] > MUCH_WIDER * (same[2] - same[1]):
+        tell(
+            "That allows for this file having another share of such rows than the training table. "
+            f"If you know that its share is the same, expect {count(same[1])} to {count(same[2])}."
+        )
 
 
 def _may_quote(model: Model, outlook: Outlook | None, what: str, rows: int) -> bool:

@@ -88,6 +88,7 @@ class Outlook(NamedTuple):
     moved_to: Score | None = None  # if it clearly differs
     before: float = np.nan
     picked_by: tuple[str, ...] = ()  # the columns by which the file's rows seem to have been picked
+    unmoved: Worth | None = None  # if the share has stayed, where nothing says that it has not
 
 
 def outlook_in(
@@ -151,7 +152,8 @@ def outlook_on(
     elif least <= 0 <= most:
         shifts[0] = 0
     moved_to = None if low <= 0 <= high or picked_by is None else Score("share", *shares)
-    return Outlook(Worth(worth.slopes, worth.intercepts + shifts), moved_to, levels.share)
+    moved = Worth(worth.slopes, worth.intercepts + shifts)
+    return Outlook(moved, moved_to, levels.share, unmoved=worth if least <= 0 <= most else None)
 
 
 def counts_by_class(scored: Scored) -> np.ndarray:
