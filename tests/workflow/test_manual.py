@@ -33,7 +33,8 @@ def test_the_first_tutorial_and_then_the_python_guide(tmp_path):
     blocks = BLOCK.findall((DOCS / "guides" / "python.md").read_text())
     script = "".join(text for _, language, text in blocks if language == "python")
     done = finish([sys.executable, "-c", script + "print(probabilities[0])"], folder, environment())
-    assert done.stdout.startswith("[0.493") and (folder / "curves.pdf").exists()
+    assert 'Left out column "customer"' in done.stdout
+    assert done.stdout.splitlines()[-1].startswith("[0.479") and (folder / "curves.pdf").exists()
 
 
 @pytest.mark.slow
