@@ -12,7 +12,7 @@ from fewfit.analysis.store import write_table
 from fewfit.analysis.switching import write_switches
 from fewfit.analysis.tables import write_tables
 from fewfit.report.page.write import write_report
-from fewfit.report.results import Results
+from fewfit.report.study.results import Results
 from fewfit.specs import DatasetSpec
 from fewfit.study.config import parse_study
 

@@ -21,7 +21,7 @@ from fewfit.analysis.chosen_forecast import FAST_STEP, SLOW_STEP
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.merge import Rounds
 from fewfit.labelling.choose import next_batch
-from fewfit.labelling.estimate import CHOOSER, Estimator, can_estimate
+from fewfit.labelling.estimate import CHOOSER, WholeTableScorer, can_estimate
 from fewfit.metrics.compute import measure
 from fewfit.models.thresholds import threshold_for_recall, threshold_on_whole_table
 from fewfit.models.training import train_model
@@ -45,7 +45,7 @@ def job(table, seed):
 
 
 def judge(table, known, part, seed):
-    rest, estimator = np.flatnonzero(~known), Estimator(part, seed)
+    rest, scorer = np.flatnonzero(~known), WholeTableScorer(part, seed)
     said = CHOOSER.fit(part.x, part.y, part.task, seed).predict(table.x[rest]).probabilities
     every = np.zeros((1, len(rest), table.schema.n_classes))  # a class not yet seen is never said
     seen = [table.schema.classes.index(name) for name in part.schema.classes]
@@ -53,21 +53,21 @@ def judge(table, known, part, seed):
     truth = measure(table.y[rest], every, every, 1)
     # The estimate is for the whole table, where the labelled rows count with held-out scores.
     own = np.zeros((1, len(part.y), table.schema.n_classes))
-    own[0, :, seen] = estimator._chooser.labelled.probabilities.T
+    own[0, :, seen] = scorer._chooser.labelled.probabilities.T
     both = np.concatenate([every, own], axis=1)
     whole = measure(np.concatenate([table.y[rest], table.y[known]]), both, both, 1)
     extra = {}
     if table.schema.n_classes == 2:
         plain = train_model(classifier_spec("FewFit"), replace(part, others=None), seed).held_out
         scores = said[table.y[rest] == part.positive, part.positive]
-        threshold = threshold_on_whole_table(estimator.whole_table(CHOOSER), RECALL)
+        threshold = threshold_on_whole_table(scorer.whole_table(CHOOSER), RECALL)
         extra["recall"] = 100 * (scores >= threshold).mean()
         if len(plain.scores):
             extra["plain recall"] = 100 * (scores >= threshold_for_recall(plain, RECALL)).mean()
             both = np.column_stack([1 - plain.scores, plain.scores])[None]
             extra["plain"] = measure(plain.is_positive * 1, both, both, 1)
     plain = extra.pop("plain", None)
-    for now in estimator.scores(CHOOSER, METRICS):
+    for now in scorer.scores(CHOOSER, METRICS):
         true = truth[now.metric][0]
         yield extra | {
             "labels": now.labels,

@@ -11,7 +11,7 @@ from fewfit.cli import main
 from fewfit.explaining.shapley import log_odds, shapley_values
 from fewfit.explaining.words import telling_words
 from fewfit.models.archive import load, save
-from fewfit.models.decisions import Worth
+from fewfit.models.decisions import TrueOdds
 from fewfit.models.training import train_model
 from fewfit.specs import ClassifierSpec
 from labelling_job import Job, labels_in
@@ -59,8 +59,8 @@ def test_the_costs_are_near_the_least_and_as_they_were_foretold(classifier, caps
 
 
 def test_the_threshold_of_true_probabilities_is_the_share_of_the_costs():
-    assert Worth(np.ones(1), np.zeros(1)).threshold_for(1, 4) == pytest.approx(0.2)
-    useless = Worth(np.zeros(1), np.log([0.3 / 0.7]))
+    assert TrueOdds(np.ones(1), np.zeros(1)).threshold_for(1, 4) == pytest.approx(0.2)
+    useless = TrueOdds(np.zeros(1), np.log([0.3 / 0.7]))
     assert (useless.threshold_for(1, 4), useless.threshold_for(1, 1)) == (0, np.inf)
 
 

@@ -15,7 +15,7 @@ from fewfit.classifiers.build import build
 from fewfit.cli import main
 from fewfit.labelling import progress
 from fewfit.labelling.calibration import calibrate, chances
-from fewfit.labelling.estimate import CHOOSER, Estimator
+from fewfit.labelling.estimate import CHOOSER, WholeTableScorer
 from fewfit.labelling.held_out import scored
 from fewfit.report.progress import gain_sentences, target_sentence
 from fewfit.strategies.question import Question
@@ -44,7 +44,7 @@ def test_the_estimate_is_near_the_truth_where_cross_validation_is_not(name, clas
         table, truth = hard_rows(seed, classes)
         said = scored(learner, table, 0)
         true = accuracy_score(truth, said.others.probabilities.argmax(axis=1))
-        estimate = Estimator(table, 0).scores(learner, ["accuracy"])[0]
+        estimate = WholeTableScorer(table, 0).scores(learner, ["accuracy"])[0]
         errors.append(estimate.mean - true)
         plain.append(accuracy_score(table.y, said.labelled.votes.argmax(axis=1)) - true)
         covered += estimate.low <= true <= estimate.high
@@ -56,7 +56,7 @@ def test_noise_is_not_taken_for_skill():
     for seed in range(8):
         table, _ = hard_rows(seed)
         noise = replace(table, y=np.random.default_rng(seed).permutation(table.y))
-        lows.append(Estimator(noise, 0).scores(CHOOSER, ["auc"])[0].low)
+        lows.append(WholeTableScorer(noise, 0).scores(CHOOSER, ["auc"])[0].low)
     assert sum(low > 0.5 for low in lows) <= 1
 
 
@@ -118,7 +118,9 @@ def test_a_whole_job(tmp_path, capsys, monkeypatch):
     # Earlier rounds are remembered, until one of their labels is corrected.
     estimated = []
     monkeypatch.setattr(
-        progress, "Estimator", lambda t, s: estimated.append(len(t.y)) or Estimator(t, s)
+        progress,
+        "WholeTableScorer",
+        lambda t, s: estimated.append(len(t.y)) or WholeTableScorer(t, s),
     )
     third = pd.read_csv(job.rounds()[2])
     third.assign(state=["", *third["state"][1:]]).to_csv(job.rounds()[2], index=False)

@@ -12,13 +12,13 @@ from fewfit.metrics.definitions import METRICS
 from fewfit.protocol.description import describe
 from fewfit.protocol.splits import make_splits
 from fewfit.remedies import option
-from fewfit.report.answer import RANDOM_SAMPLE, answer
-from fewfit.report.outlook import switch_sentence
 from fewfit.report.page.data import page_data
 from fewfit.report.page.tables import budget_grid
-from fewfit.report.results import Results
-from fewfit.report.rivals import choices
-from fewfit.report.terminal import closing_text
+from fewfit.report.study.answer import RANDOM_SAMPLE, answer
+from fewfit.report.study.closing import closing_text
+from fewfit.report.study.outlook import switch_sentence
+from fewfit.report.study.results import Results
+from fewfit.report.study.rivals import choices
 from fewfit.report.wording import MEANINGS, method_of
 from fewfit.specs import ClassifierSpec, Protocol
 from fewfit.study.config import parse_study

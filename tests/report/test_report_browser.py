@@ -10,8 +10,8 @@ from matplotlib.image import imread
 
 from fewfit.analysis.store import read_table
 from fewfit.report.page.write import write_report
-from fewfit.report.results import Results
-from fewfit.report.rivals import choices
+from fewfit.report.study.results import Results
+from fewfit.report.study.rivals import choices
 from simulated_results import AWKWARD, finding, simulate
 from support import needs_chromium
 

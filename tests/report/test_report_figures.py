@@ -9,15 +9,15 @@ import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
+from fewfit.analysis.outputs import figure_names, figure_paths
 from fewfit.errors import InputError
 from fewfit.report.figures.canvas import add_axes, new_figure
 from fewfit.report.figures.plot_curves import plot_curves
 from fewfit.report.figures.point_figures import cliques
 from fewfit.report.figures.point_labels import label_points
 from fewfit.report.figures.write import draw_figure, write_figures
-from fewfit.report.looks import COLOURS, look_of
-from fewfit.report.outputs import figure_names, figure_paths
-from fewfit.report.results import Results
+from fewfit.report.study.looks import COLOURS, look_of
+from fewfit.report.study.results import Results
 from fewfit.study.config import parse_study
 from fewfit.study.registry import classifier_names
 from simulated_results import AWKWARD, simulate
@@ -140,7 +140,7 @@ def test_which_figures_a_study_has(tmp_path):
 def test_two_jobs_write_the_listed_files_with_no_display(tmp_path):
     simulate(tmp_path, {"classifiers": PAIR}, own=["a"], title="$x^$")
     script = (
-        "import sys, fewfit.report.outputs\n"
+        "import sys, fewfit.analysis.outputs\n"
         "assert not {'numpy', 'pandas', 'matplotlib'} & set(sys.modules)\n"
         "import matplotlib\n"
         "before = dict.copy(matplotlib.rcParams)\n"

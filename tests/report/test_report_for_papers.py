@@ -6,11 +6,11 @@ import pytest
 from scipy.stats import ttest_rel
 
 from fewfit.analysis.store import read_table
-from fewfit.report.answer import answer
-from fewfit.report.methods import keys_of, references
-from fewfit.report.readable import write_readable
-from fewfit.report.results import Results
-from fewfit.report.winners import winners_grid
+from fewfit.report.study.answer import answer
+from fewfit.report.study.methods import keys_of, references
+from fewfit.report.study.readable import write_readable
+from fewfit.report.study.results import Results
+from fewfit.report.study.winners import winners_grid
 from fewfit.study.registry import classifier_names, classifier_spec
 from simulated_results import finding, simulate
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fewfit.report.methods import sentences
-from fewfit.report.results import Results
+from fewfit.report.study.methods import sentences
+from fewfit.report.study.results import Results
 from simulated_results import simulate
 
 TWO = ["W-RF40", "W-J48"]

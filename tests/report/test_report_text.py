@@ -6,16 +6,17 @@ import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
+from fewfit.analysis.outputs import PUBLISHED, figure_paths, readable_paths
 from fewfit.analysis.store import read_table, write_table
+from fewfit.datasets.sheets.quoting import joined
 from fewfit.report.figures.write import write_figures
-from fewfit.report.outputs import PUBLISHED, figure_paths, readable_paths
-from fewfit.report.readable import caveats, ranking_notes, write_readable
-from fewfit.report.reproduction import agreement, reproduction
-from fewfit.report.results import Results
-from fewfit.report.rivals import paired_tests
-from fewfit.report.terminal import closing_text
+from fewfit.report.study.closing import closing_text
+from fewfit.report.study.readable import caveats, ranking_notes, write_readable
+from fewfit.report.study.reproduction import agreement, reproduction
+from fewfit.report.study.results import Results
+from fewfit.report.study.rivals import paired_tests
 from fewfit.report.text_table import Grid, latex, markdown, numbers, words
-from fewfit.report.wording import brief, fixed, listed, share
+from fewfit.report.wording import brief, fixed, share
 from simulated_results import AWKWARD, CURVES, Page, one_dataset, simulate
 
 
@@ -116,7 +117,7 @@ def test_numbers_and_lists_in_words():
         "100%",
     ]
     assert [brief(value) for value in (0, 0.01234, 1.26, 1234.5)] == ["0", "0.012", "1.3", "1,234"]
-    assert [listed(list("abcd"[:n]), 2) for n in range(5)] == [
+    assert [joined(list("abcd"[:n]), 2) for n in range(5)] == [
         *("", "a", "a and b", "a, b and c", "a, b and 2 others")
     ]
     ties = numbers("", [0.501, 0.499, 0.3], fixed, "high").cells

@@ -141,7 +141,7 @@ def test_the_snakefile_and_a_built_ins_job_stay_light():
 import sys
 from pathlib import Path
 from fewfit.pipeline.invocation import Plan, parse_study
-import fewfit.report.outputs
+import fewfit.analysis.outputs
 config = {"classifiers": ["default", "classic", {"name": "a", "base": "W-RF10", "params": {"trees": 3}}]}
 Plan(parse_study(config, Path.cwd()), Path.cwd()).fingerprints
 heavy = {"sklearn", "pandas", "matplotlib", "numba"}

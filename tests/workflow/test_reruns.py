@@ -73,7 +73,9 @@ def test_tables_and_figures_follow_without_training(project):
     project.config["metrics"] = ["accuracy", "auc"]
     for module in "report/figures/write.py", "analysis/tables.py", "metrics/definitions.py":
         project.append(f"workflow/fewfit/{module}")
-    project.append("workflow/fewfit/report/terminal.py", '\nclosing_text = lambda _: "Edited!"\n')
+    project.append(
+        "workflow/fewfit/report/study/closing.py", '\nclosing_text = lambda _: "Edited!"\n'
+    )
     assert project.trained(target=None) == []
     alc = pd.read_csv(project.folder / "results/tables/alc.csv")
     assert alc[["dataset", "classifier", "metric"]].to_numpy().tolist() == [

@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from fewfit.classifiers.as_estimator import Presented, RefusalWarning, Wrapping
+from fewfit.classifiers.as_estimator import LearnerAsEstimator, RefusalWarning, Wrapping
 from fewfit.classifiers.build import build, from_algorithm, from_estimator
 from fewfit.classifiers.learner import Learner, algorithm_module
 from fewfit.specs import ClassifierSpec
@@ -39,7 +39,7 @@ __all__ = [
 _SHARED = ("random_state", "text", "text_model")  # the parameters that are no algorithm's options
 
 
-class _BuiltIn(Presented):
+class _BuiltIn(LearnerAsEstimator):
     _algorithm: ClassVar[str]
     complexity_unit: ClassVar[str]
 
@@ -188,7 +188,7 @@ class Configured(Wrapping):
         return build(self.spec)
 
 
-def from_spec(spec: ClassifierSpec) -> Presented:
+def from_spec(spec: ClassifierSpec) -> LearnerAsEstimator:
     """The unfitted estimator of a classifier's definition."""
     if spec.early or spec.tune or spec.multiclass:
         return Configured(spec)

@@ -119,17 +119,6 @@ MOVED = {
     "fewfit.protocol": {
         "metrics": "fewfit.metrics.compute",
     },
-    "fewfit.report": {
-        "advice": ".answer",
-        "canvas": ".figures.canvas",
-        "curve_figures": ".figures.curve_figures",
-        "curves": ".figures.plot_curves",
-        "grid": ".text_table",
-        "labels": ".figures.point_labels",
-        "page_data": ".page.data",
-        "page_tables": ".page.tables",
-        "point_figures": ".figures.point_figures",
-    },
     "fewfit.study": {
         "values": "fewfit.specs",
     },

@@ -17,7 +17,7 @@ from fewfit.analysis.store import read_record, read_table
 from fewfit.classifiers.build import build
 from fewfit.datasets.table import Table
 from fewfit.explaining.importance import importances
-from fewfit.jobs.closer_look import PREDICTIONS
+from fewfit.jobs.diagnosis import PREDICTIONS
 from fewfit.protocol.diagnostics import diagnose
 from fewfit.protocol.splits import Splits
 from fewfit.specs import Study

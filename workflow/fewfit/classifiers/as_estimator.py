@@ -48,7 +48,7 @@ class RefusalWarning(UserWarning):
     """The classifier could not learn from these rows, and gives every class the same chance."""
 
 
-class Presented(ClassifierMixin, BaseEstimator):
+class LearnerAsEstimator(ClassifierMixin, BaseEstimator):
     """Takes a DataFrame as it is: category and string columns are nominal, and NaN is missing."""
 
     random_state: Any
@@ -164,7 +164,7 @@ class Presented(ClassifierMixin, BaseEstimator):
         warnings.warn(message, RefusalWarning, stacklevel=3)
 
 
-class Wrapping(Presented):
+class Wrapping(LearnerAsEstimator):
     """For a learner that may run a user's estimator."""
 
     def predict(self, X: Any) -> Any:
@@ -181,7 +181,7 @@ class _Seeded:
         return self._learner.fit(x, y, schema, self._seed)
 
 
-def _checked_rows(rows: Any, estimator: Presented) -> Any:
+def _checked_rows(rows: Any, estimator: LearnerAsEstimator) -> Any:
     """A DataFrame or a 2-d array, with scikit-learn's own complaints about anything else."""
     if isinstance(rows, pd.DataFrame) and rows.size:
         return rows

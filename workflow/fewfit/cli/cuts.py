@@ -12,7 +12,7 @@ from fewfit.datasets.sheets.quoting import counted, listed, quoted
 from fewfit.errors import InputError
 from fewfit.models.decisions import AS_THEY_ARE, Outlook, outlook_in
 from fewfit.models.labelled import NO_LABEL, labelled_in_rounds, labels_of
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 from fewfit.models.reasons import reasons_for
 from fewfit.models.standing import distrust, warnings_on
 from fewfit.models.thresholds import (
@@ -27,7 +27,7 @@ from fewfit.report.wording import brief, count, share
 MUCH_WIDER = 1.3  # a range that is, is worth a second one
 
 
-def check_threshold(model: Model, arguments: Namespace) -> None:
+def check_threshold(model: TrainedModel, arguments: Namespace) -> None:
     recall, costs = arguments.recall, arguments.costs
     if arguments.threshold is None and recall is None and costs is None:
         return
@@ -45,7 +45,7 @@ def check_threshold(model: Model, arguments: Namespace) -> None:
 
 
 def outlook_of(
-    model: Model, rows: NewRows, judged: Ints, probabilities: Floats, sought: int
+    model: TrainedModel, rows: NewRows, judged: Ints, probabilities: Floats, sought: int
 ) -> Outlook | None:
     """For these rows of the file."""
     is_two = model.schema.n_classes == 2
@@ -68,7 +68,7 @@ def outlook_of(
 
 
 def threshold_of(
-    model: Model, outlook: Outlook | None, scores: Floats, arguments: Namespace
+    model: TrainedModel, outlook: Outlook | None, scores: Floats, arguments: Namespace
 ) -> float | None:
     threshold, recall, costs = arguments.threshold, arguments.recall, arguments.costs
     if threshold is None and recall is None and costs is None:
@@ -111,7 +111,7 @@ def threshold_of(
 
 
 def tell_costs(
-    model: Model,
+    model: TrainedModel,
     outlook: Outlook | None,
     probabilities: Floats,
     threshold: float,
@@ -131,7 +131,7 @@ def tell_costs(
     )
 
 
-def unlabelled_rows(model: Model, rows: NewRows) -> Ints:
+def unlabelled_rows(model: TrainedModel, rows: NewRows) -> Ints:
     labels, in_rounds = labels_of(model, rows), labelled_in_rounds(model, rows)
     if in_rounds is None:
         tell(
@@ -147,7 +147,7 @@ def unlabelled_rows(model: Model, rows: NewRows) -> Ints:
     return np.flatnonzero(~has_label)
 
 
-def sought_class(model: Model, arguments: Namespace) -> int:
+def sought_class(model: TrainedModel, arguments: Namespace) -> int:
     """The class that --top ranks by."""
     classes = model.schema.classes
     if arguments.positive is None:
@@ -164,7 +164,12 @@ def sought_class(model: Model, arguments: Namespace) -> int:
 
 
 def tell_hits(
-    model: Model, outlook: Outlook | None, sought: int, every: Floats, judged: Bools, top: Ints
+    model: TrainedModel,
+    outlook: Outlook | None,
+    sought: int,
+    every: Floats,
+    judged: Bools,
+    top: Ints,
 ) -> None:
     """`every` has the probabilities of all the rows that were ranked."""
     listed_rows, top = len(top), top[judged[top]]
@@ -193,7 +198,7 @@ def tell_hits(
         )
 
 
-def _may_quote(model: Model, outlook: Outlook | None, what: str, rows: int) -> bool:
+def _may_quote(model: TrainedModel, outlook: Outlook | None, what: str, rows: int) -> bool:
     why = distrust(model) or (
         "it can judge none of these rows"
         if not rows
@@ -205,7 +210,12 @@ def _may_quote(model: Model, outlook: Outlook | None, what: str, rows: int) -> b
 
 
 def reasons(
-    model: Model, rows: NewRows, chosen: Ints, predicted: Ints, sought: int, arguments: Namespace
+    model: TrainedModel,
+    rows: NewRows,
+    chosen: Ints,
+    predicted: Ints,
+    sought: int,
+    arguments: Namespace,
 ) -> list[list[str]]:
     if not arguments.reasons:
         return []

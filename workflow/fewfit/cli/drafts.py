@@ -6,12 +6,12 @@ from typing import Any
 
 import yaml
 
+from fewfit.analysis.outputs import RECORD
 from fewfit.analysis.paths import PATHS, Paths
 from fewfit.files import cache_folder, write_text
 from fewfit.fingerprints.identity import digest
 from fewfit.pipeline.saved import read_study, with_config
 from fewfit.publishing.contents import CONFIG, DRAFTS, Contents
-from fewfit.report.outputs import RECORD
 from fewfit.specs import Study
 from fewfit.study.config_file import read_config
 

@@ -16,7 +16,6 @@ from fewfit.datasets.sheets.quoting import counted, listed, printable, quoted
 from fewfit.errors import InputError
 from fewfit.files import atomic
 from fewfit.metrics.intervals import Score, Scored, scores_of
-from fewfit.models import accounts
 from fewfit.models.evaluation import calibration, expected_scores
 from fewfit.models.familiar import as_known_for
 from fewfit.models.labelled import (
@@ -28,11 +27,13 @@ from fewfit.models.labelled import (
     labels_of,
     overlap_with_training,
 )
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 from fewfit.models.shift import shifts
-from fewfit.models.standing import standing_warnings, warnings_on
+from fewfit.models.standing import warnings_on
 from fewfit.ownership import is_as_written, mark_as_written
 from fewfit.remedies import worded
+from fewfit.report.model import evaluation as accounts
+from fewfit.report.model.standing import standing_warnings
 from fewfit.report.terminal import aligned, wrapped
 from fewfit.report.text_table import Grid
 
@@ -79,7 +80,7 @@ def evaluate(arguments: Namespace) -> None:
         _write(Path(arguments.out), scores, expected)
 
 
-def _refuse_the_same_leak(model: Model, x: Floats, y: Ints, data: Path) -> None:
+def _refuse_the_same_leak(model: TrainedModel, x: Floats, y: Ints, data: Path) -> None:
     """This file's score would be as void as the one from training."""
     y = np.unique(y, return_inverse=True)[1]
     for place in leaking_columns(x, y, model.schema.n_values) if warnings_on(model) else ():
@@ -92,7 +93,7 @@ def _refuse_the_same_leak(model: Model, x: Floats, y: Ints, data: Path) -> None:
                 )
 
 
-def _labels(model: Model, rows: NewRows, data: Path) -> Labels:
+def _labels(model: TrainedModel, rows: NewRows, data: Path) -> Labels:
     labels, target = labels_of(model, rows), quoted(model.target)
     if labels is None:
         raise InputError(f"{data.name}: no column named {target}, which should hold the labels.")
@@ -106,7 +107,9 @@ def _labels(model: Model, rows: NewRows, data: Path) -> Labels:
     return labels
 
 
-def _on_rows(model: Model, rows: NewRows, labels: Labels, scored: Scored, group: str) -> list[str]:
+def _on_rows(
+    model: TrainedModel, rows: NewRows, labels: Labels, scored: Scored, group: str
+) -> list[str]:
     classes, count = model.schema.classes, len(scored.y)
     said = [f"Scored on {counted(count, 'row')}."]
     if len(classes) == 2:
@@ -134,7 +137,7 @@ def _on_rows(model: Model, rows: NewRows, labels: Labels, scored: Scored, group:
 
 
 def _verdict(
-    model: Model,
+    model: TrainedModel,
     rows: NewRows,
     scored: Scored,
     scores: tuple[Score, ...],
@@ -162,14 +165,14 @@ def _verdict(
 
 
 def _shifted(
-    model: Model, rows: NewRows, scored: Scored, cases: int, overlap: Overlap | None
+    model: TrainedModel, rows: NewRows, scored: Scored, cases: int, overlap: Overlap | None
 ) -> list[str | Grid]:
     if not model.summary or not overlap:
         return [f"Skipped the check for shifted columns: {accounts.OLDER}"]
-    asking = model.asking(rows)
+    predictor = model.predictor(rows)
     # Training rows gave the common words, so they hold more of those than any new row would.
-    x = asking.x[~overlap.equal] if model.schema.texts and overlap.is_telling else asking.x
-    found = shifts(model.summary.spread, x, asking.schema, len(rows.x) / cases) if len(x) else []
+    x = predictor.x[~overlap.equal] if model.schema.texts and overlap.is_telling else predictor.x
+    found = shifts(model.summary.spread, x, predictor.schema, len(rows.x) / cases) if len(x) else []
     return [*accounts.shift_sentences(model, found), *accounts.class_shift(model, scored)]
 
 

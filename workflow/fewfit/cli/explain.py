@@ -6,8 +6,8 @@ from pathlib import Path
 
 from fewfit.cli.opening import opened_model
 from fewfit.cli.output import claim_output, tell
-from fewfit.models.page import write_model_page
 from fewfit.ownership import is_as_written, mark_as_written
+from fewfit.report.model.page import write_model_page
 
 KIND = "pages"  # of its output
 

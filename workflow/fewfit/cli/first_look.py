@@ -12,11 +12,11 @@ from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError
 from fewfit.files import sha256
 from fewfit.fingerprints.identity import checksum
-from fewfit.jobs.telling import table_lines
 from fewfit.pipeline.plan import Plan
 from fewfit.protocol.defaults import suited_protocol
 from fewfit.protocol.splits import make_splits
 from fewfit.publishing import lock
+from fewfit.report.reading import table_lines
 from fewfit.specs import Study
 
 

@@ -19,12 +19,12 @@ from fewfit.datasets.text_columns import embedded
 from fewfit.errors import InputError, did_you_mean
 from fewfit.files import atomic, sha256
 from fewfit.fingerprints.user_code import code_behind
-from fewfit.jobs.telling import found_text_notes, withheld_text_notes
 from fewfit.models.archive import estimators_of, is_model, save
-from fewfit.models.standing import how_good
 from fewfit.models.training import train_model
 from fewfit.ownership import mark_as_written
 from fewfit.remedies import Style
+from fewfit.report.model.standing import how_good
+from fewfit.report.reading import found_text_notes, withheld_text_notes
 from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 from fewfit.study.own_code import allow_imports_from
 from fewfit.study.registry import classifier_names, classifier_spec

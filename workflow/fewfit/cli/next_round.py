@@ -18,20 +18,20 @@ from fewfit.datasets.open import labelled_table, opened
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds import names
 from fewfit.datasets.rounds.write import write_round
-from fewfit.datasets.sheets.quoting import counted, quoted
+from fewfit.datasets.sheets.quoting import counted, joined, quoted
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError
 from fewfit.files import atomic
-from fewfit.jobs.telling import found_text_notes, reading_lines
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.progress import progress_of
 from fewfit.ownership import claim, is_among, is_as_written, mark_as_written
 from fewfit.remedies import option, worded
 from fewfit.report import progress as words
-from fewfit.report.page.progress import SIGN, write_progress_page
-from fewfit.report.wording import MEANINGS, VOID, listed
+from fewfit.report.labelling.page import SIGN, write_progress_page
+from fewfit.report.reading import found_text_notes, reading_lines
+from fewfit.report.wording import MEANINGS, VOID
 from fewfit.specs import DatasetSpec
 from fewfit.study.config import check_target
 from fewfit.threads import one_thread
@@ -158,7 +158,7 @@ def _tally(table: Table) -> str:
     counts = np.bincount(table.y[table.y >= 0])
     order = [place for place in np.argsort(-counts, kind="stable") if counts[place]]
     each = [f"{counts[place]:,} {quoted(table.schema.classes[place])}" for place in order]
-    return f"{counts.sum():,} of {len(table.y):,} rows: {listed(each, CLASSES_SHOWN)}."
+    return f"{counts.sum():,} of {len(table.y):,} rows: {joined(each, CLASSES_SHOWN)}."
 
 
 def _write_progress(path: Path, rounds: dict[int, Progress]) -> None:

@@ -11,18 +11,18 @@ from collections.abc import Callable
 from pathlib import Path
 
 from fewfit.models.archive import load_untried
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 from fewfit.ownership import is_as_written
 from fewfit.study.own_code import allow_imports_from
 
 
-def opened_model(arguments: Namespace) -> Model:
+def opened_model(arguments: Namespace) -> TrainedModel:
     model, try_out = untried_model(arguments)
     try_out()
     return model
 
 
-def untried_model(arguments: Namespace) -> tuple[Model, Callable[[], None]]:
+def untried_model(arguments: Namespace) -> tuple[TrainedModel, Callable[[], None]]:
     if "numba" not in sys.modules and not is_as_written("models", Path(arguments.model)):
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
     if arguments.trust:

@@ -19,10 +19,10 @@ from fewfit.errors import InputError
 from fewfit.files import atomic
 from fewfit.models.cautions import cautions_on
 from fewfit.models.familiar import as_known_for
-from fewfit.models.model import Answers, Model
+from fewfit.models.model import Answers, TrainedModel
 from fewfit.models.predictions import classes_at, write_predictions
-from fewfit.models.standing import standing_warnings
 from fewfit.ownership import is_as_written, mark_as_written
+from fewfit.report.model.standing import standing_warnings
 
 KIND = "predictions"  # of its output
 _DECISION_FLAGS = ("threshold", "recall", "costs", "top", "positive", "reasons")
@@ -82,19 +82,21 @@ def predict(arguments: Namespace) -> None:
     )
 
 
-def _answers(model: Model, rows: Encoded, chosen: Ints | slice, arguments: Namespace) -> Answers:
+def _answers(
+    model: TrainedModel, rows: Encoded, chosen: Ints | slice, arguments: Namespace
+) -> Answers:
     try:
         return model.predict(rows, chosen)
     except IndexError:
         raise InputError(f"{arguments.model}: this model is damaged. Fit it again.") from None
 
 
-def _plain(model: Model, rows: Encoded, arguments: Namespace) -> _Listing:
+def _plain(model: TrainedModel, rows: Encoded, arguments: Namespace) -> _Listing:
     tell(*rows.notes, *standing_warnings(as_known_for(model, rows)))
     return _Listing(rows, *_answers(model, rows, slice(None), arguments), cautions_on(model, rows))
 
 
-def _decided(model: Model, data: Path, arguments: Namespace) -> _Listing:
+def _decided(model: TrainedModel, data: Path, arguments: Namespace) -> _Listing:
     from fewfit.cli import cuts
 
     sought = cuts.sought_class(model, arguments)

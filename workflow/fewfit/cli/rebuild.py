@@ -19,12 +19,12 @@ def add_commands(subparsers: Any) -> None:
 
 def rebuild(options: argparse.Namespace) -> None:
     from fewfit.analysis.one_study import require_one_study
+    from fewfit.analysis.outputs import RECORD, SCORES, STREAM_TABLES, TABLES, result_paths
     from fewfit.analysis.store import read_record
     from fewfit.jobs import present
     from fewfit.publishing import lock
     from fewfit.publishing.contents import Contents
     from fewfit.publishing.publish import publish
-    from fewfit.report.outputs import RECORD, SCORES, STREAM_TABLES, TABLES, result_paths
     from fewfit.specs import Study
 
     results = Path(options.results)
@@ -50,9 +50,9 @@ def rebuild(options: argparse.Namespace) -> None:
 
 def _hide_paths(staged: Path) -> None:
     """The tables of an earlier release hold paths, and the page is drawn from all that they say."""
+    from fewfit.analysis.outputs import RECORD, SCORES
     from fewfit.analysis.paths import without_folders, without_paths
     from fewfit.analysis.store import read_record, read_scores
-    from fewfit.report.outputs import RECORD, SCORES
 
     (staged / RECORD).write_text(json.dumps(without_paths(read_record(staged))), encoding="utf-8")
     scores = read_scores(staged)

@@ -11,6 +11,7 @@ from typing import Any
 
 import platformdirs
 
+from fewfit.analysis.outputs import result_paths
 from fewfit.cli import drafts
 from fewfit.cli.aside import aside
 from fewfit.cli.flags import COLUMN_FLAGS, PROTOCOL_FLAGS, as_flag, comma_list, dataset_from_flags
@@ -23,7 +24,6 @@ from fewfit.pipeline.plan import Plan
 from fewfit.pipeline.saved import is_saved, read_study
 from fewfit.publishing import lock
 from fewfit.publishing.contents import CONFIG, Contents
-from fewfit.report.outputs import result_paths
 from fewfit.specs import Study
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study, usual_group
 

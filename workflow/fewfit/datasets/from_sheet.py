@@ -10,7 +10,6 @@ from fewfit.datasets.columns import roles
 from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.columns.codes import are_lists
 from fewfit.datasets.columns.cycles import CYCLES, cycle_features, cycle_name
-from fewfit.datasets.columns.habits import Habits
 from fewfit.datasets.columns.identifiers import names_rows
 from fewfit.datasets.columns.infer import (
     Feature,
@@ -22,6 +21,7 @@ from fewfit.datasets.columns.infer import (
 )
 from fewfit.datasets.columns.missing import without_missing
 from fewfit.datasets.columns.nominals import note_merged
+from fewfit.datasets.columns.notation import Notation
 from fewfit.datasets.columns.personal import personal_content
 from fewfit.datasets.columns.ranges import note_tiny
 from fewfit.datasets.columns.text import holds_prose, tag_separator, text_column
@@ -61,7 +61,7 @@ def typed_table(
     options = (usual or {}) | _options(spec) | dict.fromkeys(spec.text, "text")
     notes = list(sheet.notes)
     sheet = without_missing(sheet, spec.missing, notes)
-    habits = Habits(sheet)
+    notation = Notation(sheet)
 
     is_nominal = spec.target in spec.nominal
     target = sheet.cells(spec.target)
@@ -73,7 +73,7 @@ def typed_table(
         sheet = sheet.keep(labels.codes >= 0)
     time = None
     if spec.time:
-        sheet, time = _timed(sheet, spec.time, habits, notes)
+        sheet, time = _timed(sheet, spec.time, notation, notes)
     y = labels.codes[np.isin(target.row_numbers, sheet.row_numbers)]
     classes, positive = tuple(labels.values.to_pylist()), 0
     if not unlabelled_too:
@@ -86,7 +86,7 @@ def typed_table(
     features = [
         left_out(name, "target", f"{len(classes):,} classes: {listed(classes)}")
         if name == spec.target
-        else _feature(sheet, name, options.get(name), habits, column_notes)
+        else _feature(sheet, name, options.get(name), notation, column_notes)
         for name in sheet.columns
     ]
     if time and spec.time not in (spec.group, *spec.drop):
@@ -119,7 +119,7 @@ def typed_table(
 
 
 def _feature(
-    sheet: Sheet, name: str, given: str | None, habits: Habits, notes: list[str]
+    sheet: Sheet, name: str, given: str | None, notation: Notation, notes: list[str]
 ) -> Feature:
     if given in ROLE_DETAILS:
         feature = left_out(name, *ROLE_DETAILS[given])
@@ -130,7 +130,7 @@ def _feature(
     if given == "text":
         return text_column(sheet, name, "," if are_lists(cells) else tag_separator(cells))
     if given == "numeric":
-        return numeric_column(cells, habits, notes)
+        return numeric_column(cells, notation, notes)
     if given == "nominal":
         return nominal_column(cells, notes)
     if content := personal_content(cells, sheet.columns):
@@ -138,7 +138,7 @@ def _feature(
             cells, int(cells.filled.sum()), cells.rows_with(cells.filled), notes, content
         )
     said: list[str] = []
-    feature = infer_column(cells, habits, said)
+    feature = infer_column(cells, notation, said)
     if feature.reading["kind"] in ("nominal", "id", "text"):
         if separator := "," if feature.reading.get("lists") else tag_separator(cells):
             notes.append(_on_tags(cells, feature.reading))
@@ -157,9 +157,9 @@ def _on_tags(cells: Cells, reading: Reading) -> str:
     )
 
 
-def _timed(sheet: Sheet, name: str, habits: Habits, notes: list[str]) -> tuple[Sheet, Feature]:
+def _timed(sheet: Sheet, name: str, notation: Notation, notes: list[str]) -> tuple[Sheet, Feature]:
     """The rows that have a time, and their times."""
-    time = roles.read_times(sheet.cells(name), habits, notes)
+    time = roles.read_times(sheet.cells(name), notation, notes)
     assert time.x is not None
     kept = ~np.isnan(time.x)
     clock = None if time.clock is None else time.clock[kept]

@@ -10,12 +10,12 @@ from fewfit.arrays import Bools, Floats
 from fewfit.datasets.columns.bounds import with_bounds
 from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.columns.cycles import cycle_cells
+from fewfit.datasets.columns.date_column import as_dates, by_own_clock
 from fewfit.datasets.columns.dates import read_dates
-from fewfit.datasets.columns.habits import Habits
 from fewfit.datasets.columns.matching import match_values, note_respelt, truths
 from fewfit.datasets.columns.missing import without_missing
-from fewfit.datasets.columns.moments import as_dates, by_own_clock
 from fewfit.datasets.columns.nominals import among, read_nominal
+from fewfit.datasets.columns.notation import Notation
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.columns.quantities import as_numbers
 from fewfit.datasets.columns.ranges import far_rows
@@ -80,16 +80,16 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
     used = {found[name]: rules.get(name, {}) for name in needed + dated}
     sheet = _without_subheaders(sheet, used)
     features = _features(sheet, used)
-    habits = Habits(features, used)
+    notation = Notation(features, used)
     notes: list[str] = []
     new_values, texts, derived, strange, far = {}, {}, {}, {}, {}
-    moments = {
-        name: _moments(features.cells(found[name]), rules[name], habits, notes) for name in dated
+    times = {
+        name: _times(features.cells(found[name]), rules[name], notation, notes) for name in dated
     }
     x = np.empty((len(sheet.row_numbers), len(schema.columns)))
     for place, column in enumerate(schema.columns):
         if rule := cycles.get(column.name):
-            clock = _clock_for(rule, moments.get(rule["from"]), len(x), notes)
+            clock = _clock_for(rule, times.get(rule["from"]), len(x), notes)
             x[:, place], derived[column.name] = cycle_cells(clock, rule)
             continue
         cells, rule = features.cells(found[column.name]), rules.get(column.name, {})
@@ -97,8 +97,8 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
             strings, x[:, place] = read_texts(features, cells.name, rule)
             texts[place] = replace(column, texts=Texts(strings, column.texts.model, passing=True))
         elif column.values is None:
-            known = moments.get(column.name)
-            x[:, place] = known.days if known else _quantities(cells, rule, habits, notes)
+            known = times.get(column.name)
+            x[:, place] = known.days if known else _quantities(cells, rule, notation, notes)
             far[place] = far_rows(cells, x[:, place], rule, notes)
         else:
             x[:, place], unseen = match_values(cells, column.values, rule, notes)
@@ -176,34 +176,34 @@ def _features(sheet: Sheet, used: dict[str, Reading]) -> Sheet:
     return without_missing(features, [*spellings], [])
 
 
-class Moments(NamedTuple):
+class Times(NamedTuple):
     days: Floats  # in UTC
     clock: Floats  # as written
     has_times: bool
 
 
-def _moments(cells: Cells, rule: Reading, habits: Habits, notes: list[str]) -> Moments:
+def _times(cells: Cells, rule: Reading, notation: Notation, notes: list[str]) -> Times:
     dates = read_dates(cells)
     _check_kind(cells, dates.read, rule, "dates")
-    days = as_dates(cells, dates, habits, notes, rule)[0]
+    days = as_dates(cells, dates, notation, notes, rule)[0]
     has_times = matches(cells.texts, ":").any() or not cells.filled.any()
-    return Moments(days, by_own_clock(cells, dates, days), bool(has_times))
+    return Times(days, by_own_clock(cells, dates, days), bool(has_times))
 
 
-def _clock_for(rule: Reading, moments: Moments | None, rows: int, notes: list[str]) -> Floats:
+def _clock_for(rule: Reading, times: Times | None, rows: int, notes: list[str]) -> Floats:
     """A file may lack the column that only put the training rows in order."""
-    if moments and (moments.has_times or rule["cycle"] != "hour"):
-        return moments.clock
-    lack = "has dates without times" if moments else "is not in the file"
+    if times and (times.has_times or rule["cycle"] != "hour"):
+        return times.clock
+    lack = "has dates without times" if times else "is not in the file"
     notes.append(
         f"Column {quoted(rule['from'])} {lack}, so its {rule['cycle']} was taken as missing."
     )
     return np.full(rows, np.nan)
 
 
-def _quantities(cells: Cells, rule: Reading, habits: Habits, notes: list[str]) -> Floats:
+def _quantities(cells: Cells, rule: Reading, notation: Notation, notes: list[str]) -> Floats:
     if rule.get("kind") == "date":
-        return _moments(cells, rule, habits, notes).days
+        return _times(cells, rule, notation, notes).days
     numerals = read_numerals(cells, rule.get("unit", ""))
     if rule.get("bounds"):
         numerals = with_bounds(cells, numerals, rule["unit"])
@@ -213,7 +213,7 @@ def _quantities(cells: Cells, rule: Reading, habits: Habits, notes: list[str]) -
             note_respelt(cells, numerals.strays, str(truth[numerals.strays][0]), notes)
             return np.where(truth < 0, np.nan, truth)[cells.codes]
     _check_kind(cells, numerals.read | numerals.infinite, rule, "numbers")
-    x, reading = as_numbers(cells, numerals, habits, notes, rule)
+    x, reading = as_numbers(cells, numerals, notation, notes, rule)
     if rule and numerals.read.any() and reading["percent"] != rule["percent"]:
         notes.append(
             f"Column {quoted(cells.name)} has % in only one of this file and the model's. "

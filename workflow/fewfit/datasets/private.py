@@ -47,7 +47,7 @@ def handed_on(table: Table) -> Table:
         return found[0] if found[0] in allowed or found[0][0] == "`" else WITHHELD
 
     def said(text: str) -> str:
-        return re.sub(rf"({re.escape(WITHHELD)})(, \1)+", r"\1", _QUOTED.sub(shown, text))
+        return re.sub(rf"({re.escape(WITHHELD)})((,| and) \1)+", r"\1", _QUOTED.sub(shown, text))
 
     places = {column.name: place for place, column in enumerate(table.schema.columns)}
     readings, subjects = [], _subjects(table)

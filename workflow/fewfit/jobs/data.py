@@ -23,7 +23,7 @@ def download(file: dict[str, Any], mirror: str | None, output: str) -> None:
 
 def prepare(dataset: dict[str, Any], downloads: list[str], advice: Style, output: str) -> None:
     from fewfit.datasets.prepare import prepare
-    from fewfit.jobs.telling import table_lines
+    from fewfit.report.reading import table_lines
 
     spec = DatasetSpec(**dataset)
     table = prepare(spec, list(map(Path, downloads)))

@@ -18,9 +18,9 @@ from fewfit.datasets.catalogue import groups
 from fewfit.datasets.private import without_cells
 from fewfit.files import atomic, write_text
 from fewfit.jobs.periods import period_rows, write_periods
-from fewfit.jobs.telling import withheld_text_notes
 from fewfit.jobs.terminal import tell
 from fewfit.jobs.trained import Scores, Trained
+from fewfit.report.reading import withheld_text_notes
 from fewfit.specs import DatasetSpec, Study
 
 LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn", "pandas", "pyarrow", "matplotlib")

@@ -18,10 +18,10 @@ from fewfit.classifiers.names import module_of
 from fewfit.explaining.importance import Importance
 from fewfit.files import atomic, write_text
 from fewfit.fingerprints.identity import digest
-from fewfit.jobs import closer_look
-from fewfit.jobs.suspect import blame
+from fewfit.jobs import diagnosis
+from fewfit.jobs.blame import blame
 from fewfit.jobs.trained import Trained
-from fewfit.labelling.estimate import Estimator, can_estimate
+from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.metrics.intervals import Score
 from fewfit.protocol.diagnostics import FALSE_POSITIVE_RATES
 from fewfit.protocol.splits import Split
@@ -45,9 +45,9 @@ def write_leaders(study: Study, trained: Trained, folder: Path, built_in_only: b
     leaders = [] if study.protocol.is_prequential else _leaders(study, trained)
     allowed = [spec for spec in leaders if not (built_in_only and spec.references)]
     rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in COLUMNS}
-    estimator = Estimator(trained.table, study.protocol.seed)
+    scorer = WholeTableScorer(trained.table, study.protocol.seed)
     for spec in allowed:
-        for kind, values in _rows(_kept_look(spec, trained, study, estimator), study.metrics):
+        for kind, values in _rows(_kept_look(spec, trained, study, scorer), study.metrics):
             rows[kind] += [(trained.name, spec.name, *row) for row in values]
     if allowed == leaders:
         with atomic(folder) as temporary:
@@ -78,17 +78,17 @@ def _leaders(study: Study, trained: Trained) -> list[ClassifierSpec]:
 
 
 def _kept_look(
-    spec: ClassifierSpec, trained: Trained, study: Study, estimator: Estimator
+    spec: ClassifierSpec, trained: Trained, study: Study, scorer: WholeTableScorer
 ) -> dict[str, Any]:
     """It is kept beside the classifier's scores, so that no other change fits it again."""
     blame(f'classifier "{spec.name}" on {trained.name}')
     table = trained.table
-    code = module_digests([closer_look.__name__, *[module_of("blend")] * can_estimate(table)])
+    code = module_digests([diagnosis.__name__, *[module_of("blend")] * can_estimate(table)])
     kept = Path(trained.folders[spec.name], f"refit-{digest(code)}.json")
     try:
         return json.loads(kept.read_bytes())
     except (OSError, ValueError):
-        found = closer_look.closer_look(spec, table, trained.index, study.protocol, estimator)
+        found = diagnosis.diagnosis_of(spec, table, trained.index, study.protocol, scorer)
         write_text(kept, json.dumps(found))
         return found
 

@@ -22,11 +22,11 @@ def figures(results: str, part: int = 0, parts: int = 1) -> None:
 
 
 def report(results: str) -> None:
-    from fewfit.report.outputs import CLOSING
+    from fewfit.analysis.outputs import CLOSING
     from fewfit.report.page.write import write_report
-    from fewfit.report.readable import write_readable
-    from fewfit.report.results import Results
-    from fewfit.report.terminal import closing_text
+    from fewfit.report.study.closing import closing_text
+    from fewfit.report.study.readable import write_readable
+    from fewfit.report.study.results import Results
 
     stored = Results(results)
     write_readable(stored)

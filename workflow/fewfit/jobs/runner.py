@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 from fewfit.errors import InputError, describe
 from fewfit.files import sha256
 from fewfit.jit.short_loops import expect_short_loops
+from fewfit.jobs.blame import blame, blamed
 from fewfit.jobs.memory import keep_freed_memory
-from fewfit.jobs.suspect import blame, blamed
 from fewfit.jobs.terminal import TERMINAL
 from fewfit.remedies import worded
 from fewfit.study.own_code import allow_imports_from

@@ -50,7 +50,7 @@ def can_estimate(table: Table) -> bool:
     return table.others is not None and _second_largest(table) >= 2
 
 
-class Estimator:
+class WholeTableScorer:
     def __init__(self, table: Table, seed: int) -> None:
         self._table, self._seed = table, seed % 2**31
 

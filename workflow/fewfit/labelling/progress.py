@@ -14,7 +14,7 @@ from fewfit.datasets.pool import Pool
 from fewfit.datasets.table import Table
 from fewfit.files import write_text
 from fewfit.fingerprints.identity import of_package
-from fewfit.labelling.estimate import CHOOSER, Estimator, can_estimate
+from fewfit.labelling.estimate import CHOOSER, WholeTableScorer, can_estimate
 from fewfit.specs import DatasetSpec
 
 REMEMBERED = ".estimates.json"
@@ -35,7 +35,7 @@ def progress_of(
         if key in before:
             found[number] = now[key] = before[key]
         elif can_estimate(table := labelled_table(pool, known, spec)):
-            found[number] = now[key] = Estimator(table, seed).scores(CHOOSER, [metric])[0]
+            found[number] = now[key] = WholeTableScorer(table, seed).scores(CHOOSER, [metric])[0]
     if now != before:
         write_text(folder / REMEMBERED, json.dumps({key: vars(each) for key, each in now.items()}))
     return found

@@ -2,7 +2,7 @@
 
 from fewfit.classifiers.learner import Learner
 from fewfit.datasets.table import Table
-from fewfit.labelling.estimate import Estimator, can_estimate
+from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import Score, Scored, scores_of
 
@@ -11,11 +11,11 @@ WIDENING = 1.2
 
 
 def training_scores(
-    learner: Learner, table: Table, scored: Scored, estimator: Estimator
+    learner: Learner, table: Table, scored: Scored, scorer: WholeTableScorer
 ) -> tuple[Score, ...]:
     """From the cross-validated rows, unless those were chosen. None if they are too few."""
     if can_estimate(table):
-        found = estimator.scores(learner, [*METRICS])
+        found = scorer.scores(learner, [*METRICS])
         return tuple(Score(each.metric, each.mean, each.low, each.high) for each in found)
     if table.others is not None or not len(scored.y):
         return ()

@@ -22,7 +22,7 @@ from fewfit.datasets.table import schema_as_dict, schema_from_dict
 from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError, cause_of
 from fewfit.files import atomic, path_digest
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 from fewfit.models.own_files import OwnFiles
 from fewfit.models.packing import NeedsTrust, pack, unpack
 from fewfit.schema import Schema
@@ -39,7 +39,7 @@ _PACKED = ("fitted", "probe", "summary", "held_out", "held_out_groups", "whole_t
 _MOST_GROWTH = 1_000
 
 
-def save(model: Model, path: str | Path) -> None:
+def save(model: TrainedModel, path: str | Path) -> None:
     members: dict[str, bytes] = {}
     files = OwnFiles()
     try:
@@ -64,7 +64,7 @@ def save(model: Model, path: str | Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), content)  # undated: equal models, equal files
 
 
-def load(path: str | Path, trust: bool = False, text_model: str | None = None) -> Model:
+def load(path: str | Path, trust: bool = False, text_model: str | None = None) -> TrainedModel:
     """Open a model. Without `trust`, no code from the file is run.
 
     `text_model` says where its sentence model is now.
@@ -76,7 +76,7 @@ def load(path: str | Path, trust: bool = False, text_model: str | None = None) -
 
 def load_untried(
     path: str | Path, trust: bool, text_model: str | None
-) -> tuple[Model, Callable[[], None]]:
+) -> tuple[TrainedModel, Callable[[], None]]:
     """The model, and the check that must pass before it is used, which runs its algorithm."""
     with _short_errors(path), _opened(path) as archive:
         header = _read_header(archive)
@@ -170,7 +170,7 @@ def _restore(
     trust: bool,
     text_model: str | None,
     path: Path,
-) -> Model:
+) -> TrainedModel:
     files = OwnFiles(header.get("files", {}))
     found = partial(files.found, model=path)
     spec = ClassifierSpec.from_dict(with_paths(header["spec"], found))
@@ -194,7 +194,7 @@ def _restore(
             raise InputError("this model uses no sentence model. Leave out --text-model.")
         schema = with_model(schema, sentence_model.moved_to(text_model))
     packed["fitted"] = for_texts_of(packed["fitted"], schema)
-    model = Model(spec=spec, schema=schema, **plain, **packed)
+    model = TrainedModel(spec=spec, schema=schema, **plain, **packed)
 
     if header["format"] == 1:
         from fewfit.models.format_1 import check_arrays
@@ -211,11 +211,11 @@ def _with_folder(schema: Schema, change: Callable[[str], str]) -> Schema:
     return with_model(schema, replace(model, name=change(model.name)))
 
 
-def _try_out(model: Model, header: dict[str, Any]) -> None:
+def _try_out(model: TrainedModel, header: dict[str, Any]) -> None:
     # A text's numbers are summed in single precision, in an order that the processor decides.
     slack = 1e-3 if model.schema.texts else 1e-6
     if not np.allclose(
-        model.asking().probabilities(model.probe.x), model.probe.probabilities, atol=slack
+        model.predictor().probabilities(model.probe.x), model.probe.probabilities, atol=slack
     ):
         raise InputError(
             f"it no longer predicts as it did when it was saved.{_made_with(header)} Fit it again."

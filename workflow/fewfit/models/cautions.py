@@ -6,7 +6,7 @@ import numpy as np
 
 from fewfit.arrays import Bools, Floats
 from fewfit.datasets.encoded import Encoded
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 from fewfit.schema import Column
 
 FEW_KNOWN = 0.2  # of a text's letters, as another language has in short words by accident
@@ -14,7 +14,7 @@ SELDOM = 0.02
 FEWEST_FOR_A_SENTENCE_MODEL = 5  # words, since it knows many more than the table had
 
 
-def cautions_on(model: Model, rows: Encoded) -> dict[int, str]:
+def cautions_on(model: TrainedModel, rows: Encoded) -> dict[int, str]:
     """By the row's place."""
     columns, x, found = model.schema.columns, np.asarray(rows.x), {}
     weights = _weights(model)
@@ -41,7 +41,7 @@ def word_hashes(strings: Sequence[str]) -> np.ndarray:
     return np.unique(words.hashes[words.letters > 0].astype(np.uint32))
 
 
-def _without_known_words(model: Model, rows: Encoded) -> Bools:
+def _without_known_words(model: TrainedModel, rows: Encoded) -> Bools:
     schema, known = model.schema_of(rows.x), model.summary.words if model.summary else ()
     found = np.zeros((len(rows.x), len(schema.texts)), bool)
     for turn, ((place, texts), hashes) in enumerate(zip(schema.texts.items(), known, strict=False)):
@@ -59,7 +59,7 @@ def _without_known_words(model: Model, rows: Encoded) -> Bools:
     return found
 
 
-def _are_seldom_empty(model: Model) -> Bools:
+def _are_seldom_empty(model: TrainedModel) -> Bools:
     """Where a gap is common, the model has learnt what it means."""
     if not model.summary:
         return np.zeros(len(model.schema.columns), bool)
@@ -68,7 +68,7 @@ def _are_seldom_empty(model: Model) -> Bools:
     return (counts[:, -1] < SELDOM * counts.sum(axis=1)) & ~np.array(is_expected)
 
 
-def _weights(model: Model) -> Floats:
+def _weights(model: TrainedModel) -> Floats:
     """How much it leans on each column. They add up to 1."""
     ranked = model.summary.importances if model.summary else ()
     clear = {each.column: each.importance for each in ranked if each.clear}
@@ -76,7 +76,7 @@ def _weights(model: Model) -> Floats:
     return weights / weights.sum()
 
 
-def _matters(model: Model, column: Column) -> bool:
+def _matters(model: TrainedModel, column: Column) -> bool:
     ranked = model.summary.importances if model.summary else ()
     return any(each.clear and each.column == column.name for each in ranked)
 

@@ -16,7 +16,7 @@ from fewfit.labelling.estimate import WIDENING, WholeTable
 from fewfit.metrics.intervals import Score, Scored, design_effect
 from fewfit.models.class_share import Levels, shift_of_share
 from fewfit.models.labelled import groups_of, labelled_in_rounds, overlap_with_training
-from fewfit.models.model import HeldOut, Model
+from fewfit.models.model import HeldOut, TrainedModel
 from fewfit.models.shift import unexplained
 
 LEAST_PROBABILITY = 1e-6
@@ -29,7 +29,7 @@ LEVELS = np.arange(-14, 14 + LEVEL, LEVEL)  # of log-odds
 STRETCH, SHIFT, AT_ROWS = 0.25, 0.2, 200
 
 
-class Worth(NamedTuple):
+class TrueOdds(NamedTuple):
     """The true log-odds, as a line in the model's (Platt 1999): its best guess, then rivals."""
 
     slopes: Floats
@@ -78,21 +78,21 @@ class Worth(NamedTuple):
         return 0.0 if needed <= -reach else np.inf if needed > reach else float(expit(needed))
 
 
-AS_THEY_ARE = Worth(np.ones(DRAWS + 1), np.zeros(DRAWS + 1))
+AS_THEY_ARE = TrueOdds(np.ones(DRAWS + 1), np.zeros(DRAWS + 1))
 
 
 class Outlook(NamedTuple):
     """What scores are worth in one file, and the sought class's share there and in training."""
 
-    worth: Worth
+    worth: TrueOdds
     moved_to: Score | None = None  # if it clearly differs
     before: float = np.nan
     picked_by: tuple[str, ...] = ()  # the columns by which the file's rows seem to have been picked
-    unmoved: Worth | None = None  # if the share has stayed, where nothing says that it has not
+    unmoved: TrueOdds | None = None  # if the share has stayed, where nothing says that it has not
 
 
 def outlook_in(
-    model: Model, rows: NewRows, judged: Ints, scores: Floats, label: int
+    model: TrainedModel, rows: NewRows, judged: Ints, scores: Floats, label: int
 ) -> Outlook | None:
     """For those rows of a file, which have these probabilities of that class."""
     known = labelled_in_rounds(model, rows)
@@ -107,7 +107,7 @@ def outlook_in(
 
 
 def outlook_on(
-    model: Model, sought: int, scores: Floats, cases: float, x: Floats
+    model: TrainedModel, sought: int, scores: Floats, cases: float, x: Floats
 ) -> Outlook | None:
     """For a file whose rows `x` have these probabilities of the class `sought`.
 
@@ -152,7 +152,7 @@ def outlook_on(
     elif least <= 0 <= most:
         shifts[0] = 0
     moved_to = None if low <= 0 <= high or picked_by is None else Score("share", *shares)
-    moved = Worth(worth.slopes, worth.intercepts + shifts)
+    moved = TrueOdds(worth.slopes, worth.intercepts + shifts)
     return Outlook(moved, moved_to, levels.share, unmoved=worth if least <= 0 <= most else None)
 
 
@@ -166,7 +166,7 @@ def counts_by_class(scored: Scored) -> np.ndarray:
     return counts
 
 
-def _held_out(model: Model, sought: int) -> HeldOut:
+def _held_out(model: TrainedModel, sought: int) -> HeldOut:
     if not model.summary or model.summary.by_class is None:
         return model.held_out
     counts = model.summary.by_class[sought].ravel()
@@ -174,33 +174,33 @@ def _held_out(model: Model, sought: int) -> HeldOut:
     return HeldOut(scores.repeat(counts), is_positive.repeat(counts))
 
 
-def _rows_per_case(model: Model) -> float:
+def _rows_per_case(model: TrainedModel) -> float:
     if model.held_out_groups is not None and len(model.held_out_groups):
         return design_effect(model.held_out.is_positive.astype(np.int64), model.held_out_groups)
     return model.summary.spread.rows_per_case if model.summary else 1.0
 
 
-def _on_held_out(held_out: HeldOut, weight: float) -> Worth:
+def _on_held_out(held_out: HeldOut, weight: float) -> TrueOdds:
     odds, y = _log_odds(held_out.scores), held_out.is_positive.astype(np.int64)
     features = np.stack([0 * odds, odds], axis=1)[:, :, None]
     priors = np.array([EXPECTED_SLOPE]), np.array([SLOPE_SPREAD])
     fit = calibrate(features, y, [np.ones(len(y), bool)], *priors, weight)
     random = np.random.default_rng(0)
     slopes, first, second = np.vstack([fit.mode, fit.draws(DRAWS, random)]).T
-    slopes, intercepts = _with_misfit(Worth(slopes, second - first), weight * len(y), random)
+    slopes, intercepts = _with_misfit(TrueOdds(slopes, second - first), weight * len(y), random)
     if slopes[0] <= 0:  # held-out scores of a useless model lean the wrong way
         intercepts += slopes * odds.mean()
         slopes = 0 * slopes
-    return Worth(slopes, intercepts)
+    return TrueOdds(slopes, intercepts)
 
 
-def _with_misfit(worth: Worth, cases: float, random: np.random.Generator) -> Worth:
+def _with_misfit(worth: TrueOdds, cases: float, random: np.random.Generator) -> TrueOdds:
     misfit = random.normal(0, (AT_ROWS / cases) ** 0.25, (2, len(worth.slopes) - 1))
     stretch, shift = 1 + np.append(0, STRETCH * misfit[0]), np.append(0, SHIFT * misfit[1])
-    return Worth(stretch * worth.slopes, stretch * worth.intercepts + shift)
+    return TrueOdds(stretch * worth.slopes, stretch * worth.intercepts + shift)
 
 
-def _on_whole_table(whole: WholeTable, labels: int) -> Worth:
+def _on_whole_table(whole: WholeTable, labels: int) -> TrueOdds:
     """A line through each draw's rates of positive rows, weighted as in a logistic regression."""
     filled = whole.shares > 0
     rates = np.vstack([whole.positives.mean(axis=0), whole.positives])[:, filled]
@@ -210,10 +210,10 @@ def _on_whole_table(whole: WholeTable, labels: int) -> Worth:
         whole.shares[filled] * rates[0] * (1 - rates[0]),
     )
     if len(odds) < 2 or not np.ptp(odds):
-        return Worth(np.zeros(len(rates)), logit(rates.mean(axis=1)))
+        return TrueOdds(np.zeros(len(rates)), logit(rates.mean(axis=1)))
     lines = np.polyfit(odds, logit(rates).T, 1, w=np.sqrt(weights))
     widened = lines[:, :1] + WIDENING * (lines - lines[:, :1])
-    return _with_misfit(Worth(*widened), labels, np.random.default_rng(0))
+    return _with_misfit(TrueOdds(*widened), labels, np.random.default_rng(0))
 
 
 def _with_range(draws: Floats) -> tuple[float, float, float]:

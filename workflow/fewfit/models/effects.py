@@ -7,7 +7,7 @@ import numpy as np
 from fewfit.arrays import Floats
 from fewfit.datasets.sheets.limits import FEWEST_SHARING
 from fewfit.datasets.sheets.quoting import is_hidden
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 
 MOST_COLUMNS, STEPS, MOST_VALUES = 6, 25, 9
 MOST_TRIED = 100  # columns of a model that has no importances
@@ -19,7 +19,7 @@ class Effect(NamedTuple):
     probabilities: Floats  # [value, class]
 
 
-def main_effects(model: Model) -> list[Effect]:
+def main_effects(model: TrainedModel) -> list[Effect]:
     """Of the most important columns but texts. Without importances, of those that move it most."""
     places = {each.name: at for at, each in enumerate(model.schema.columns) if not each.texts}
     ranked = model.summary.importances if model.summary else ()
@@ -32,7 +32,7 @@ def main_effects(model: Model) -> list[Effect]:
     return sorted(every, key=lambda each: -np.ptp(each.probabilities, axis=0).max())[:MOST_COLUMNS]
 
 
-def _may_be_shown(model: Model, place: int, code: int) -> bool:
+def _may_be_shown(model: TrainedModel, place: int, code: int) -> bool:
     """A model that holds its rare values readable must not put them on a page either."""
     value = (model.schema.columns[place].values or ())[code]
     if not model.summary:
@@ -43,9 +43,9 @@ def _may_be_shown(model: Model, place: int, code: int) -> bool:
     )
 
 
-def _effect(model: Model, place: int) -> Effect | None:
-    asking = model.asking()
-    rows, column = model.stand_ins(asking.schema), model.schema.columns[place]
+def _effect(model: TrainedModel, place: int) -> Effect | None:
+    predictor = model.predictor()
+    rows, column = model.stand_ins(predictor.schema), model.schema.columns[place]
     values = np.unique(rows[:, place][~np.isnan(rows[:, place])])
     if column.values and len(column.values) <= MOST_VALUES:
         values = np.arange(len(column.values), dtype=np.float64)
@@ -62,5 +62,5 @@ def _effect(model: Model, place: int) -> Effect | None:
     x = np.tile(rows, (len(values), 1))
     x[:, place] = np.repeat(values, len(rows))
     return Effect(
-        place, values, asking.probabilities(x).reshape(len(values), len(rows), -1).mean(axis=1)
+        place, values, predictor.probabilities(x).reshape(len(values), len(rows), -1).mean(axis=1)
     )

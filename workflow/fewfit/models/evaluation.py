@@ -6,7 +6,7 @@ import numpy as np
 
 from fewfit.arrays import Floats
 from fewfit.metrics.intervals import Score, Scored, scores_of, wilson
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 
 BINS, ROWS_IN_A_BIN = 5, 20
 
@@ -24,7 +24,7 @@ class Bin(NamedTuple):
     is_off: bool  # by more than chance explains, allowing for the number of bins
 
 
-def held_out_rows(model: Model) -> Scored | None:
+def held_out_rows(model: TrainedModel) -> Scored | None:
     """Of a model of two classes, in training."""
     scores, is_positive = model.held_out
     if not len(scores):
@@ -35,7 +35,7 @@ def held_out_rows(model: Model) -> Scored | None:
     return Scored(y, probabilities, probabilities.argmax(axis=1), groups)
 
 
-def expected_scores(model: Model) -> dict[str, Score]:
+def expected_scores(model: TrainedModel) -> dict[str, Score]:
     """By metric. A model of format 1 has them only for two classes."""
     if model.summary:
         return {score.metric: score for score in model.summary.scores}

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from fewfit.datasets.encoded import Encoded
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 
 NEARLY_ALL = 0.8
 EVIDENCE = ("held_out", "held_out_groups", "whole_table", "rows_left")  # of a model
 
 
-def as_known_for(model: Model, rows: Encoded) -> Model:
+def as_known_for(model: TrainedModel, rows: Encoded) -> TrainedModel:
     """The model with the scores that hold for these rows. The cautious ones, unless it has seen
     the groups of nearly all of them.
     """

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from fewfit.models.model import HeldOut, Model, Probe
+from fewfit.models.model import HeldOut, Probe, TrainedModel
 
 _PROBE_ROWS = 8
 _POOLED_VALUES = 201
@@ -119,7 +119,7 @@ def check_header(stored: dict[str, Any]) -> None:
         _require(agree, "the columns are those that were read")
 
 
-def check_arrays(model: Model) -> None:
+def check_arrays(model: TrainedModel) -> None:
     _require(type(model.held_out) is HeldOut and type(model.probe) is Probe, "records are in place")
     (scores, is_positive), (x, probabilities) = model.held_out, model.probe
     schema = model.schema

@@ -10,7 +10,7 @@ from fewfit.datasets.columns.matching import match_values
 from fewfit.datasets.columns.missing import without_missing
 from fewfit.datasets.columns.nominals import read_nominal
 from fewfit.datasets.new_rows import NewRows
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 
 NO_LABEL, UNKNOWN_CLASS = -1, -2
 SELDOM = 0.05
@@ -21,7 +21,7 @@ class Labels(NamedTuple):
     unknown: list[str]  # the classes that the model has never seen, the commonest first
 
 
-def labels_of(model: Model, rows: NewRows) -> Labels | None:
+def labels_of(model: TrainedModel, rows: NewRows) -> Labels | None:
     """None if the file has no column for the target."""
     if model.target not in rows.names:
         return None
@@ -34,7 +34,7 @@ def labels_of(model: Model, rows: NewRows) -> Labels | None:
     return Labels(y.astype(np.int64), [*dict.fromkeys(cells.texts.take(by_use).to_pylist())])
 
 
-def groups_of(model: Model, rows: NewRows) -> tuple[Ints, str]:
+def groups_of(model: TrainedModel, rows: NewRows) -> tuple[Ints, str]:
     """A number for each row, and the column that it comes from. Without one, each row is alone."""
     alone = -1 - np.arange(len(rows.x))
     named = [each["name"] for each in model.readings if each["kind"] == "group" or "groups" in each]
@@ -56,7 +56,7 @@ class Overlap(NamedTuple):
         return self.by_chance <= SELDOM
 
 
-def overlap_with_training(model: Model, rows: NewRows) -> Overlap | None:
+def overlap_with_training(model: TrainedModel, rows: NewRows) -> Overlap | None:
     """A new row equals a training row about as often as one of those equals another (Good 1953)."""
     return _overlap(model.hashes(rows), model.summary.hashes) if model.summary else None
 
@@ -66,7 +66,7 @@ def _overlap(hashes: np.ndarray, trained: np.ndarray) -> Overlap:
     return Overlap(np.isin(hashes, trained), float(repeated))
 
 
-def labelled_in_rounds(model: Model, rows: NewRows) -> Bools | None:
+def labelled_in_rounds(model: TrainedModel, rows: NewRows) -> Bools | None:
     """Those labels are not in the table. None if the rows that have them cannot be recognised."""
     trained = model.summary
     if not trained or trained.row_numbers is None:

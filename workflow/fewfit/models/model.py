@@ -45,7 +45,7 @@ class Answers(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Asking:
+class Predictor:
     """A model that is set for some rows' own values and texts, and takes any mix of their cells."""
 
     name: str
@@ -78,7 +78,7 @@ class Asking:
 
 
 @dataclass(frozen=True)
-class Model:
+class TrainedModel:
     spec: ClassifierSpec
     fitted: Fitted
     schema: Schema
@@ -95,8 +95,8 @@ class Model:
 
     def probabilities(self, x: Floats) -> Floats:
         """One column for each of `schema.classes`, for rows encoded as in `Table.x`."""
-        asking = Asking(self.spec.name, self.fitted, self.schema_of(x), np.asarray(x))
-        return asking.probabilities(asking.x)
+        predictor = Predictor(self.spec.name, self.fitted, self.schema_of(x), np.asarray(x))
+        return predictor.probabilities(predictor.x)
 
     def read(
         self, path: str | Path, *, sheet: str | None = None, encoding: str | None = None
@@ -109,10 +109,10 @@ class Model:
 
     def predict(self, rows: Encoded, chosen: Ints | slice = slice(None)) -> Answers:
         """The class is the most probable one, unless the estimator has a threshold of its own."""
-        asking = self.asking(rows)
-        return asking.answers(asking.x[chosen], shows_progress=True)
+        predictor = self.predictor(rows)
+        return predictor.answers(predictor.x[chosen], shows_progress=True)
 
-    def asking(self, rows: Encoded | None = None) -> Asking:
+    def predictor(self, rows: Encoded | None = None) -> Predictor:
         """For these rows, or else for the probe's. Each text column gains a text of no words."""
         fitted, schema, x = self.fitted, self.schema, self.probe.x
         if rows:
@@ -122,10 +122,10 @@ class Model:
                 raise InputError(f"{self.spec.name} cannot score these rows: {refusal}") from None
             schema = self.schema_of(rows.x)
         schema = with_texts(schema, lambda texts: texts.like([*texts.strings, ""]))
-        return Asking(self.spec.name, fitted, schema, x)
+        return Predictor(self.spec.name, fitted, schema, x)
 
     def stand_ins(self, schema: Schema) -> Floats:
-        """Made-up rows that stand for the training table, under the schema of an `Asking`."""
+        """Made-up rows that stand for the training table, under the schema of a `Predictor`."""
         rows = (self.summary.stand_ins if self.summary else self.probe.x).copy()
         for place, texts in schema.texts.items():
             rows[:, place] = len(texts.strings) - 1
@@ -137,7 +137,7 @@ class Model:
     def hashes(self, rows: Encoded) -> np.ndarray:
         """To compare with those of its `summary`."""
         assert self.summary
-        return hashes_of(self.asking(rows).x, self.schema_of(rows.x), self.summary.steps)
+        return hashes_of(self.predictor(rows).x, self.schema_of(rows.x), self.summary.steps)
 
     def schema_of(self, x: Floats) -> Schema:
         """With the texts of these rows."""

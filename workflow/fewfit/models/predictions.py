@@ -8,7 +8,7 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.encoded import Encoded
-from fewfit.datasets.sheets.inert import inert
+from fewfit.datasets.sheets.formulas import without_formula
 
 
 def classes_at(probabilities: Floats, positive: int, threshold: float) -> Ints:
@@ -32,13 +32,15 @@ def write_predictions(
     answers += [f"reason_{number + 1}" for number in range(n_reasons)]
     answers += ["caution"] * bool(cautions)
     id_names = [f"{name}_given" if name in ("row", *answers) else name for name in rows.ids]
-    labels, numbers = [inert(name) for name in classes], rows.row_numbers.tolist()
+    labels, numbers = [without_formula(name) for name in classes], rows.row_numbers.tolist()
     writer = csv.writer(file)
-    writer.writerow(["row", *map(inert, id_names), *answers])
+    writer.writerow(["row", *map(without_formula, id_names), *answers])
     for at, place in enumerate(range(len(numbers)) if chosen is None else chosen.tolist()):
-        ids = (inert(texts[place] or "") for texts in rows.ids.values())
-        why = [*map(inert, reasons[at]), *[""] * n_reasons][:n_reasons] if n_reasons else []
-        why += [inert(cautions.get(place, ""))] if cautions else []
+        ids = (without_formula(texts[place] or "") for texts in rows.ids.values())
+        why = (
+            [*map(without_formula, reasons[at]), *[""] * n_reasons][:n_reasons] if n_reasons else []
+        )
+        why += [without_formula(cautions.get(place, ""))] if cautions else []
         writer.writerow(
             [numbers[place], *ids, labels[predicted[at]], *probabilities[at].tolist(), *why]
         )

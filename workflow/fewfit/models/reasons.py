@@ -12,41 +12,43 @@ from fewfit.datasets.sheets.quoting import LONGEST, quoted
 from fewfit.errors import InputError
 from fewfit.explaining.shapley import log_odds, rows_at_once, shapley_values
 from fewfit.explaining.words import telling_words
-from fewfit.models.model import Asking, Model
+from fewfit.models.model import Predictor, TrainedModel
 
 MOST_COLUMNS = 2_000
 LEAST_PUSH = 1e-4  # in log-odds: anything less is rounding
 
 
 def reasons_for(
-    model: Model, rows: NewRows, chosen: Ints, classes: Ints, count: int
+    model: TrainedModel, rows: NewRows, chosen: Ints, classes: Ints, count: int
 ) -> list[list[str]]:
     """For each chosen row, up to `count` reasons for its entry of `classes`."""
     if len(model.schema.columns) > MOST_COLUMNS:
         raise InputError(f"--reasons takes up to {MOST_COLUMNS:,} columns, which is the limit.")
-    asking, reasons = model.asking(rows), []
-    stand_ins = model.stand_ins(asking.schema)
+    predictor, reasons = model.predictor(rows), []
+    stand_ins = model.stand_ins(predictor.schema)
     step = rows_at_once(stand_ins)
     with tqdm(total=len(chosen), desc="Reasons", delay=2, leave=False, disable=None) as bar:
         for start in range(0, len(chosen), step):
             some, wanted = chosen[start : start + step], classes[start : start + step]
-            pushes = shapley_values(asking.probabilities, asking.x[some], wanted, stand_ins)
+            pushes = shapley_values(predictor.probabilities, predictor.x[some], wanted, stand_ins)
             places = np.argsort(-pushes, axis=1, kind="stable")[:, :count]
             places[np.take_along_axis(pushes, places, axis=1) < LEAST_PUSH] = -1
             said = np.full(places.shape, "", dtype=object)
             for place in np.unique(places[places >= 0]):
                 at = np.nonzero(places == place)
-                said[at] = _worded(asking, rows, place, some[at[0]], wanted[at[0]])
+                said[at] = _worded(predictor, rows, place, some[at[0]], wanted[at[0]])
             reasons += said.tolist()
             bar.update(len(some))
     return reasons
 
 
-def _worded(asking: Asking, rows: NewRows, place: int, some: Ints, classes: Ints) -> list[str]:
-    name, is_gap = asking.schema.columns[place].name, np.isnan(asking.x[some, place])
-    if texts := asking.schema.texts.get(place):
-        judge = partial(_with_other_texts, asking, place, asking.x[some], classes)
-        found = telling_words(texts.cells(asking.x[some, place]), judge)
+def _worded(
+    predictor: Predictor, rows: NewRows, place: int, some: Ints, classes: Ints
+) -> list[str]:
+    name, is_gap = predictor.schema.columns[place].name, np.isnan(predictor.x[some, place])
+    if texts := predictor.schema.texts.get(place):
+        judge = partial(_with_other_texts, predictor, place, predictor.x[some], classes)
+        found = telling_words(texts.cells(predictor.x[some, place]), judge)
         values = [": " + ", ".join(map(quoted, own)) if own else " as a whole" for own in found]
         return [
             name + (" is empty" if gap else value)
@@ -68,11 +70,11 @@ def _short(text: str) -> str:
 
 
 def _with_other_texts(
-    asking: Asking, place: int, x: Floats, classes: Ints, rows: Ints, texts: list[str]
+    predictor: Predictor, place: int, x: Floats, classes: Ints, rows: Ints, texts: list[str]
 ) -> Floats:
     places: dict[str, int] = {}
-    x, columns = x[rows], list(asking.schema.columns)
+    x, columns = x[rows], list(predictor.schema.columns)
     x[:, place] = [places.setdefault(text, len(places)) for text in texts]
-    columns[place] = replace(columns[place], texts=asking.schema.texts[place].like(places))
-    other = replace(asking, schema=replace(asking.schema, columns=tuple(columns)))
+    columns[place] = replace(columns[place], texts=predictor.schema.texts[place].like(places))
+    other = replace(predictor, schema=replace(predictor.schema, columns=tuple(columns)))
     return log_odds(other.probabilities(x), classes[rows])

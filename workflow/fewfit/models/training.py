@@ -18,14 +18,14 @@ from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.explaining.importance import importances
-from fewfit.labelling.estimate import Estimator, can_estimate
+from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.labelling.training_scores import training_scores
 from fewfit.metrics.intervals import Score
 from fewfit.models.anchors import with_sorted_anchors
 from fewfit.models.cautions import word_hashes
 from fewfit.models.decisions import counts_by_class
 from fewfit.models.familiar import EVIDENCE
-from fewfit.models.model import Asking, HeldOut, Model, Probe
+from fewfit.models.model import HeldOut, Predictor, Probe, TrainedModel
 from fewfit.models.shift import spread_of
 from fewfit.models.summary import Familiar, Summary, hashes_of, stand_ins, steps_of
 from fewfit.protocol.cross_validation import cross_validated
@@ -59,7 +59,7 @@ class _Known(NamedTuple):
     evidence: tuple[Any, ...]  # the model's fields that EVIDENCE names
 
 
-def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
+def train_model(spec: ClassifierSpec, table: Table, seed: int) -> TrainedModel:
     """A model is made to be handed on, so it learns nothing that is one person's own."""
     learner, seed = build(spec), seed % 2**31
     table = _without_private_values(table, hides=all(part.preprocess for part in spec.parts))
@@ -86,7 +86,7 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
     if any(part.algorithm == "blend" for part in keeping):
         fitted = with_sorted_anchors(fitted)
     known = _known(learner, table, seed)
-    return Model(
+    return TrainedModel(
         spec=spec,
         fitted=fitted,
         schema=schema,
@@ -94,7 +94,7 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> Model:
         positive=table.positive,
         readings=table.readings,
         rows=len(y),
-        probe=Probe(made_up, Asking(spec.name, fitted, schema, made_up).probabilities(made_up)),
+        probe=Probe(made_up, Predictor(spec.name, fitted, schema, made_up).probabilities(made_up)),
         summary=_summary(learner, table, rounded, known, seed),
         **dict(zip(EVIDENCE, known.evidence, strict=True)),
     )
@@ -118,14 +118,14 @@ def _without_private_values(table: Table, hides: bool) -> Table:
 def _known(learner: Learner, table: Table, seed: int) -> _Known:
     folds, scored = cross_validated(learner, table, seed)
     is_two, is_sample = table.schema.n_classes == 2, bool(len(scored.y)) and table.others is None
-    estimator = Estimator(table, seed)
-    whole = estimator.whole_table(learner) if is_two and can_estimate(table) else (None, None)
+    scorer = WholeTableScorer(table, seed)
+    whole = scorer.whole_table(learner) if is_two and can_estimate(table) else (None, None)
     order = np.argsort(scored.probabilities[:, table.positive], kind="stable")
     ordered = scored.of_rows(order if is_two and is_sample else order[:0])
     held_out = HeldOut(ordered.probabilities[:, table.positive], ordered.y == table.positive)
     return _Known(
         folds,
-        training_scores(learner, table, scored, estimator),
+        training_scores(learner, table, scored, scorer),
         scored.confusion() if is_sample else None,
         counts_by_class(scored) if is_sample and not is_two else None,
         # Numbered anew, since a group's number would say where in the table its rows stood.

@@ -6,6 +6,7 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
+from fewfit.analysis.outputs import result_paths
 from fewfit.analysis.paths import PATHS
 from fewfit.files import LEFT_OVER, remove, sha256, write_text
 from fewfit.fingerprints import late_imports
@@ -14,7 +15,6 @@ from fewfit.ownership import EARLIER, is_among
 from fewfit.pipeline.plan import Plan
 from fewfit.pipeline.sharing import JOINT, MORE_MEMBERS
 from fewfit.publishing.contents import CONFIG, DRAFTS, Contents
-from fewfit.report.outputs import result_paths
 from fewfit.study.names import NAME
 
 _END_OF_ZIP, _END_LENGTH = b"PK\x05\x06", 22

@@ -14,6 +14,7 @@ from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
 import snakemake_logger_plugin_fewfit as console
+from fewfit.analysis.outputs import PAGE, RECORD, result_paths
 from fewfit.errors import InputError, describe
 from fewfit.files import write_text
 from fewfit.locations import PACKAGE, ROOT
@@ -29,7 +30,6 @@ from fewfit.publishing import lock
 from fewfit.publishing.contents import Contents
 from fewfit.publishing.ignoring import ignore, ignore_working_files
 from fewfit.publishing.publish import publish
-from fewfit.report.outputs import PAGE, RECORD, result_paths
 from fewfit.specs import SUITED_KEYS, Protocol
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study
 from fewfit.study.config_file import read_config, with_typed_options

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from fewfit.analysis.outputs import RECORD, SCORES
 from fewfit.pipeline import sharing
 from fewfit.pipeline.plan import Plan
 from fewfit.pipeline.snakemake_internals import Settings
-from fewfit.report.outputs import RECORD, SCORES
 
 # With an input that no rule makes, Snakemake takes a job's outputs as simply being there.
 NOT_NEEDED = "cache/not-needed"

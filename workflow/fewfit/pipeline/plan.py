@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from fewfit.analysis.outputs import SCORES
 from fewfit.analysis.paths import Paths
 from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
@@ -18,7 +19,6 @@ from fewfit.fingerprints.identity import digest
 from fewfit.pipeline.saved import with_config
 from fewfit.protocol.batches import WHOLE, batch_names
 from fewfit.publishing.contents import DRAFTS
-from fewfit.report.outputs import SCORES
 from fewfit.specs import Study
 from fewfit.study.baselines import open_baseline
 from fewfit.text.sentence_model import SentenceModel, find_model, recorded_model

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 
+from fewfit.analysis.outputs import CLOSING, PAGE
 from fewfit.datasets.rounds.names import files_of
 from fewfit.files import sha256
 from fewfit.fingerprints.changes import changes_since
@@ -10,7 +11,6 @@ from fewfit.fingerprints.identity import checksum
 from fewfit.ownership import EARLIER
 from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
 from fewfit.publishing.contents import Contents
-from fewfit.report.outputs import CLOSING, PAGE
 from fewfit.specs import Study
 
 

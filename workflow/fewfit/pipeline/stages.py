@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from fewfit.analysis.outputs import FIGURE_FORMATS, figure_paths
 from fewfit.files import cache_folder
 from fewfit.pipeline import effort
 from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.plan import Plan
-from fewfit.report.outputs import FIGURE_FORMATS, figure_paths
 from snakemake_logger_plugin_fewfit import Work
 
 START = 0.5  # of a job that imports numba or pandas, in the seconds of effort.py

@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fewfit.analysis import checksums
-from fewfit.analysis.paths import PATHS, Paths, read_paths
-from fewfit.ownership import EARLIER, claim
-from fewfit.report.outputs import (
+from fewfit.analysis.outputs import (
     METHODS,
     PAGE,
     RECORD,
@@ -24,6 +22,8 @@ from fewfit.report.outputs import (
     WRITTEN_BY,
     result_paths,
 )
+from fewfit.analysis.paths import PATHS, Paths, read_paths
+from fewfit.ownership import EARLIER, claim
 from fewfit.specs import Study
 
 CONFIG = "study.yaml"

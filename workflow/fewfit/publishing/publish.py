@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fewfit.analysis import checksums
+from fewfit.analysis.outputs import RECORD, result_paths
 from fewfit.analysis.paths import ORIGIN, PATHS, Paths
 from fewfit.files import atomic
 from fewfit.ownership import is_among, place_to_keep
@@ -15,7 +16,6 @@ from fewfit.publishing.contents import CONFIG, Contents
 from fewfit.publishing.ignoring import ignore
 from fewfit.publishing.lock import turn_to_publish
 from fewfit.publishing.switch import settle, switch
-from fewfit.report.outputs import RECORD, result_paths
 from fewfit.specs import Study
 
 

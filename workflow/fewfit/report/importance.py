@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from fewfit.datasets.sheets.quoting import quoted
-from fewfit.report.wording import count, fixed, listed
+from fewfit.datasets.sheets.quoting import joined, quoted
+from fewfit.report.wording import count, fixed
 
 SHOWN = 15
 SMALL = 0.02  # of AUC: a column whose whole interval is below this adds little
@@ -88,4 +88,4 @@ def _stand_ins(rows: list[dict[str, Any]]) -> list[str]:
 
 
 def _named(columns: Sequence[str], most: int = 5) -> str:
-    return listed([quoted(name) for name in columns], most)
+    return joined([quoted(name) for name in columns], most)

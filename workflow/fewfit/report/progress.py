@@ -1,7 +1,8 @@
 """A labelling job in plain sentences, for `fewfit next` and for the answer of a study."""
 
 from fewfit.analysis.chosen_forecast import FAST_STEP, MOST_DOUBLINGS, SLOW_STEP, Progress
-from fewfit.report.wording import count, counted, roughly, scale_of
+from fewfit.datasets.sheets.quoting import counted
+from fewfit.report.wording import count, roughly, scale_of
 
 # Below either, a score's own 95% interval is wider than the usual gaps between classifiers.
 FEWEST_ROWS, FEWEST_OF_A_CLASS = 50, 10

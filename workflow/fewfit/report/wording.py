@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fewfit.datasets.sheets.quoting import quoted
+from fewfit.datasets.sheets.quoting import counted, quoted
 from fewfit.metrics.definitions import METRICS
 from fewfit.specs import ClassifierSpec
 
@@ -159,10 +159,6 @@ def count(value: float) -> str:
     return f"{round(value):,}"
 
 
-def counted(value: float, noun: str) -> str:
-    return f"{count(value)} {noun}{'' if round(value) == 1 else 's'}"
-
-
 def roughly(value: float) -> str:
     """A count that is only a forecast, to two significant digits."""
     return count(float(f"{value:.2g}"))
@@ -184,13 +180,6 @@ def share(value: float) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def listed(names: Sequence[str], most: int | None = None) -> str:
-    """ "A, B and C"; or, well past `most` names, "A, B and 7 others"."""
-    if most is not None and len(names) > most + 1:
-        names = [*names[:most], f"{len(names) - most} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def p_value(value: float) -> str:

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from fewfit.analysis.checksums import read_checksums
+from fewfit.analysis.outputs import RECORD, SCORES
 from fewfit.analysis.paths import usable_config
 from fewfit.errors import InputError, did_you_mean
 from fewfit.fingerprints import identity
 from fewfit.locations import RESOURCES
 from fewfit.metrics.definitions import METRICS
-from fewfit.report.outputs import RECORD, SCORES
 from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 
 SHIPPED = ("paper", "wide")

@@ -8,10 +8,10 @@ from fewfit.arrays import Floats
 from fewfit.datasets.columns import codes, identifiers
 from fewfit.datasets.columns.bounds import are_bands, with_bounds
 from fewfit.datasets.columns.choices import Choice, Reading, recorded
+from fewfit.datasets.columns.date_column import as_dates, by_own_clock
 from fewfit.datasets.columns.dates import Dates, read_dates
-from fewfit.datasets.columns.habits import Habits
-from fewfit.datasets.columns.moments import as_dates, by_own_clock
 from fewfit.datasets.columns.nominals import Nominal, note_merged, read_nominal, value_keys
+from fewfit.datasets.columns.notation import Notation
 from fewfit.datasets.columns.numerals import Numerals, read_numerals
 from fewfit.datasets.columns.quantities import as_numbers
 from fewfit.datasets.sheets import limits
@@ -39,26 +39,26 @@ def left_out(name: str, kind: str, detail: str) -> Feature:
     return Feature({"name": name, "kind": kind, "detail": detail})
 
 
-def infer_column(cells: Cells, habits: Habits, notes: list[str]) -> Feature:
+def infer_column(cells: Cells, notation: Notation, notes: list[str]) -> Feature:
     if isinstance(cells.declared, tuple):
         return _words(cells, notes)
     if not codes.may_be_lists(cells):
-        return _by_form(cells, habits, notes)
-    lists = codes.guess_lists(cells, "." in habits.at_a_glance().shown("decimal"))
-    feature = _words(cells, notes) if lists.value else _by_form(cells, habits, notes)
+        return _by_form(cells, notation, notes)
+    lists = codes.guess_lists(cells, "." in notation.at_a_glance().shown("decimal"))
+    feature = _words(cells, notes) if lists.value else _by_form(cells, notation, notes)
     return _with_choice(feature, "lists", lists, notes)
 
 
-def _by_form(cells: Cells, habits: Habits, notes: list[str]) -> Feature:
+def _by_form(cells: Cells, notation: Notation, notes: list[str]) -> Feature:
     plain = read_numerals(cells)
     numerals = with_bounds(cells, plain)
     if are_bands(cells, numerals):
         numerals = plain
     if cells.declared == "numeric" or fills(cells, numerals.read | numerals.infinite):
-        return _digits(cells, numerals, habits, notes)
+        return _digits(cells, numerals, notation, notes)
     dates = read_dates(cells)
     if cells.declared == "date" or fills(cells, dates.read):
-        return _dates(cells, dates, habits, notes)
+        return _dates(cells, dates, notation, notes)
     if codes.are_pairs(cells):
         return _pairs(cells, notes)
     exact = codes.have_decimal_parts(cells) and bool(codes.twins(cells).any())
@@ -72,12 +72,12 @@ def _by_form(cells: Cells, habits: Habits, notes: list[str]) -> Feature:
     return feature
 
 
-def _dates(cells: Cells, dates: Dates, habits: Habits, notes: list[str]) -> Feature:
-    x, reading = as_dates(cells, dates, habits, notes)
+def _dates(cells: Cells, dates: Dates, notation: Notation, notes: list[str]) -> Feature:
+    x, reading = as_dates(cells, dates, notation, notes)
     return Feature(reading, x, clock=by_own_clock(cells, dates, x))
 
 
-def _digits(cells: Cells, numerals: Numerals, habits: Habits, notes: list[str]) -> Feature:
+def _digits(cells: Cells, numerals: Numerals, notation: Notation, notes: list[str]) -> Feature:
     """A column whose texts read as numbers, though they may be ids or codes."""
     if (long := codes.guess_long_codes(cells, numerals)).value:
         feature = _words(cells, notes)
@@ -88,7 +88,7 @@ def _digits(cells: Cells, numerals: Numerals, habits: Habits, notes: list[str]) 
     if are_codes.value:
         feature = _words(cells, notes, _has_dotted_codes(cells))
     else:
-        x, reading = as_numbers(cells, numerals, habits, notes)
+        x, reading = as_numbers(cells, numerals, notation, notes)
         feature = Feature(reading, x)
     return _with_choice(feature, "codes", are_codes, notes)
 
@@ -99,17 +99,17 @@ def _with_choice(feature: Feature, key: str, choice: Choice, notes: list[str]) -
     return replace(feature, reading=feature.reading | record)
 
 
-def numeric_column(cells: Cells, habits: Habits, notes: list[str]) -> Feature:
+def numeric_column(cells: Cells, notation: Notation, notes: list[str]) -> Feature:
     """A column that the user says holds numbers, or dates."""
     numerals, dates = with_bounds(cells, read_numerals(cells)), read_dates(cells)
     if cells.rows_with(dates.read) > cells.rows_with(numerals.read):
-        return _dates(cells, dates, habits, notes)
+        return _dates(cells, dates, notation, notes)
     if numerals.strays.any() and not numerals.read.any():
         raise InputError(
             f"column {quoted(cells.name)} should hold numbers or dates, but has only values such "
             f"as {cells.example(numerals.strays)}."
         )
-    x, reading = as_numbers(cells, numerals, habits, notes)
+    x, reading = as_numbers(cells, numerals, notation, notes)
     return Feature(reading, x)
 
 

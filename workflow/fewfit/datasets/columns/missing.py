@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fewfit.arrays import Bools
-from fewfit.datasets.columns.habits import proved_by
 from fewfit.datasets.columns.identifiers import count_rows
+from fewfit.datasets.columns.notation import proved_by
 from fewfit.datasets.columns.numerals import PLAIN, read_numerals
 from fewfit.datasets.sheets.cells import Cells, floats, fold, mask, matches, tidy
 from fewfit.datasets.sheets.quoting import counted, listed

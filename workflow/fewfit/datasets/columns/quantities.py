@@ -4,7 +4,7 @@ import numpy as np
 
 from fewfit.arrays import Bools, Floats
 from fewfit.datasets.columns.choices import Choice, Reading, recorded
-from fewfit.datasets.columns.habits import Habits, settle
+from fewfit.datasets.columns.notation import Notation, settle
 from fewfit.datasets.columns.numerals import Numerals
 from fewfit.datasets.columns.ranges import are_tiny, extent, range_of, shown_number
 from fewfit.datasets.sheets.cells import Cells, matches
@@ -14,11 +14,15 @@ MARK_NAMES = {".": "point", ",": "comma"}
 
 
 def as_numbers(
-    cells: Cells, numerals: Numerals, habits: Habits, notes: list[str], rule: Reading | None = None
+    cells: Cells,
+    numerals: Numerals,
+    notation: Notation,
+    notes: list[str],
+    rule: Reading | None = None,
 ) -> tuple[Floats, Reading]:
     """`rule` is the column's reading from training, if these are new rows."""
     mark = settle(
-        "decimal", cells, numerals, habits, rule, lambda: _guess_mark(cells, numerals, habits)
+        "decimal", cells, numerals, notation, rule, lambda: _guess_mark(cells, numerals, notation)
     )
     values = numerals.values(mark.value)
     record = recorded({"decimal": mark, "bounds": _bounds(cells, numerals, values)}, notes)
@@ -65,14 +69,14 @@ def _bounds(cells: Cells, numerals: Numerals, values: Floats) -> Choice:
     )
 
 
-def _guess_mark(cells: Cells, numerals: Numerals, habits: Habits) -> Choice:
+def _guess_mark(cells: Cells, numerals: Numerals, notation: Notation) -> Choice:
     doubtful = numerals.doubtful
     written = "," if (doubtful & matches(cells.folded, ",")).any() else "."
     # Beside 760, 1.792 is more likely 1792: numbers with three decimals are seldom whole.
     hundreds = numerals.read & ~doubtful & (np.abs(numerals.with_point) >= 100)
-    is_grouping = hundreds.sum() > 1 or (written == "," and habits.sheet.separator != ";")
+    is_grouping = hundreds.sum() > 1 or (written == "," and notation.sheet.separator != ";")
     mark = {".": ",", ",": "."}[written] if is_grouping else written
-    has_hint = habits.shown("decimal") or habits.sheet.separator == ";"
+    has_hint = notation.shown("decimal") or notation.sheet.separator == ";"
     if not (written == "," or is_grouping or has_hint):
         return Choice(mark)
     return Choice(

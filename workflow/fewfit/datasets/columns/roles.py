@@ -7,10 +7,10 @@ from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.columns.codes import twins
 from fewfit.datasets.columns.dates import read_dates
-from fewfit.datasets.columns.habits import Habits
 from fewfit.datasets.columns.identifiers import texts_are_ids
 from fewfit.datasets.columns.infer import Feature, is_taken_as_written, numeric_column
 from fewfit.datasets.columns.nominals import Nominal, places_in, read_nominal, value_keys
+from fewfit.datasets.columns.notation import Notation
 from fewfit.datasets.columns.targets import check_classes
 from fewfit.datasets.sheets import limits
 from fewfit.datasets.sheets.cells import Cells, tidy
@@ -76,9 +76,9 @@ def read_groups(cells: Cells, notes: list[str]) -> Ints:
     return groups
 
 
-def read_times(cells: Cells, habits: Habits, notes: list[str]) -> Feature:
+def read_times(cells: Cells, notation: Notation, notes: list[str]) -> Feature:
     """A wrong order of rows would let the future into training, so here nothing is guessed."""
-    feature = numeric_column(cells, habits, notes)
+    feature = numeric_column(cells, notation, notes)
     assert feature.x is not None
     name = quoted(cells.name)
     _check_order(cells, feature.reading)

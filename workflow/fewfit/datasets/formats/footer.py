@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from fewfit.arrays import Floats
 from fewfit.datasets.columns.dates import read_dates
-from fewfit.datasets.columns.habits import proved_by
 from fewfit.datasets.columns.identifiers import texts_are_ids
+from fewfit.datasets.columns.notation import proved_by
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, mask
 from fewfit.datasets.sheets.quoting import quoted

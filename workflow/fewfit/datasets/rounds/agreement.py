@@ -132,5 +132,5 @@ def _same_dates(one: Cells, other: Cells) -> Bools:
 
 
 def _without_guard(texts: pa.Array) -> pa.Array:
-    """Some spreadsheets save the apostrophe that `inert` adds, and some do not."""
+    """Some spreadsheets save the apostrophe that `without_formula` adds, and some do not."""
     return pc.replace_substring_regex(texts, "^'+ ?", "")

@@ -13,7 +13,7 @@ from fewfit.arrays import Ints
 from fewfit.datasets.formats.detect import about, read_sheet
 from fewfit.datasets.rounds.agreement import agree
 from fewfit.datasets.rounds.names import PICKED, RANDOM, ROW, names_in_round, round_number
-from fewfit.datasets.sheets.inert import inert
+from fewfit.datasets.sheets.formulas import without_formula
 from fewfit.datasets.sheets.quoting import listed, printable, quoted, rows_named
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError
@@ -34,7 +34,7 @@ class Answer(NamedTuple):
 
 def read_round(file: Path, table: Sheet, target: str, notes: list[str]) -> list[Answer]:
     with about(f"{file.parent.name}/{file.name}"):
-        sheet = read_sheet(file, [ROW, PICKED, inert(target)])
+        sheet = read_sheet(file, [ROW, PICKED, without_formula(target)])
         # A round takes no options, so the advice on how else to read it does not apply.
         only = f"Only the sheet {quoted(sheet.title)} is read. Put all its labels there."
         for note in sheet.notes:
@@ -57,7 +57,7 @@ def read_round(file: Path, table: Sheet, target: str, notes: list[str]) -> list[
 
 
 def _column(sheet: Sheet, name: str) -> str | None:
-    exact = [each for each in (name, inert(name)) if each in sheet.columns]
+    exact = [each for each in (name, without_formula(name)) if each in sheet.columns]
     alike = exact[:1] or sheet.alike(name)
     return alike[0] if len(alike) == 1 else None
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from fewfit.arrays import Bools, Ints
 from fewfit.datasets.rounds.names import CHOSEN, PICKED, RANDOM, ROW, names_in_round
-from fewfit.datasets.sheets.inert import inert
+from fewfit.datasets.sheets.formulas import without_formula
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError
 from fewfit.files import create
@@ -20,9 +20,9 @@ def write_round(path: Path, table: Sheet, target: str, places: Ints, at_random: 
     columns = [_texts(table.columns[name].take(places)) for name in headings]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([ROW, PICKED, *map(inert, [target, *headings.values()])])
+    writer.writerow([ROW, PICKED, *map(without_formula, [target, *headings.values()])])
     for row, is_random, *cells in zip(table.row_numbers[places], at_random, *columns, strict=True):
-        writer.writerow([row, RANDOM if is_random else CHOSEN, "", *map(inert, cells)])
+        writer.writerow([row, RANDOM if is_random else CHOSEN, "", *map(without_formula, cells)])
     content = text.getvalue()
     try:
         # Without the mark at its start, Excel takes UTF-8 for a local encoding.

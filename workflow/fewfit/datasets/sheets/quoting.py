@@ -21,18 +21,23 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
+def joined(names: Sequence[str], most: int | None = None) -> str:
+    """As in "A, B and C", or past `most` names "A, B and 7 more"."""
+    if most is not None and len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def listed(texts: Sequence[str], most: int = 5) -> str:
-    shown = ", ".join(quoted(text) for text in texts[:most])
-    return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
+    return joined([*map(quoted, texts[: most + 1]), *texts[most + 1 :]], most)
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}" if count == 1 else f"{count:,} {thing}s"
+def counted(count: float, thing: str) -> str:
+    return f"{round(count):,} {thing}{'s' * (round(count) != 1)}"
 
 
 def rows_named(rows: Sequence[int], most: int = 10) -> str:
-    more = f" and {len(rows) - most:,} more" if len(rows) > most else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, sorted(rows)[:most]))}{more}"
+    return f"row{'s' * (len(rows) > 1)} {joined([*map(str, sorted(rows))], most)}"
 
 
 def abridged(notes: list[str], most: int = 40) -> list[str]:

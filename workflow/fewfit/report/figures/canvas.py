@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.lines import Line2D
 
+from fewfit.analysis.outputs import FIGURE_FORMATS, SIGNATURE
 from fewfit.files import atomic
-from fewfit.report.looks import look_of
-from fewfit.report.outputs import FIGURE_FORMATS, SIGNATURE
+from fewfit.report.study.looks import look_of
 
 INK, MUTED, FAINT = "#1c2430", "#5b6572", "#e6e8ec"
 DOTS_PER_INCH = 200

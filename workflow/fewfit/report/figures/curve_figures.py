@@ -5,6 +5,13 @@ import math
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from fewfit.analysis.outputs import (
+    SWITCH_AFTER,
+    SWITCH_DATASET,
+    SWITCH_EARLY,
+    SWITCH_LATE,
+    panel_datasets,
+)
 from fewfit.report.figures.canvas import (
     MUTED,
     add_axes,
@@ -16,15 +23,8 @@ from fewfit.report.figures.canvas import (
     text_width,
 )
 from fewfit.report.figures.plot_curves import FEW, curve_legend, draw_curves
-from fewfit.report.outputs import (
-    SWITCH_AFTER,
-    SWITCH_DATASET,
-    SWITCH_EARLY,
-    SWITCH_LATE,
-    panel_datasets,
-)
-from fewfit.report.results import Results
-from fewfit.report.streams import is_stream
+from fewfit.report.study.results import Results
+from fewfit.report.study.streams import is_stream
 from fewfit.report.wording import ALC, count
 
 X_LABEL = "Labelled rows"

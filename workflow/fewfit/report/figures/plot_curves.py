@@ -9,11 +9,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from fewfit.datasets.sheets.quoting import joined
 from fewfit.errors import InputError, did_you_mean
 from fewfit.report.figures.canvas import add_legend, dress, line_style
-from fewfit.report.looks import look_of
-from fewfit.report.results import leaders_of
-from fewfit.report.wording import Scale, count, listed, scale_of
+from fewfit.report.study.looks import look_of
+from fewfit.report.study.results import leaders_of
+from fewfit.report.wording import Scale, count, scale_of
 
 COLUMNS = ("dataset", "classifier", "metric", "size", "mean", "low", "high")
 FEW = 6  # up to this many curves, all are drawn in full
@@ -35,11 +36,11 @@ def plot_curves(
     """
     missing = [column for column in COLUMNS if column not in getattr(curves, "columns", ())]
     if missing or curves.empty:
-        fault = f"lacks {listed(missing)}" if missing else "has no rows"
+        fault = f"lacks {joined(missing)}" if missing else "has no rows"
         raise InputError(f"plot_curves takes the result of learning_curves; this table {fault}.")
     datasets = curves["dataset"].unique()
     if dataset is None and len(datasets) > 1:
-        raise InputError(f"These curves are of {listed(list(datasets), 5)}. Choose with dataset=.")
+        raise InputError(f"These curves are of {joined(list(datasets), 5)}. Choose with dataset=.")
     curves = _only(curves, "dataset", dataset)
     curves = _only(curves, "metric", metric)
     scale = scale_of(curves["metric"].iloc[0])
@@ -62,7 +63,7 @@ def _only(curves: pd.DataFrame, column: str, value: str | None) -> pd.DataFrame:
         value = curves[column].iloc[0]
     known = [str(each) for each in curves[column].unique()]
     if value not in set(curves[column]):
-        hint = did_you_mean(str(value), known) or f" They have {listed(known, 8)}."
+        hint = did_you_mean(str(value), known) or f" They have {joined(known, 8)}."
         raise InputError(f'These curves have no {column} named "{value}".{hint}')
     return curves[curves[column] == value]
 

@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from fewfit.arrays import Floats
+from fewfit.datasets.sheets.quoting import counted
 from fewfit.report.figures.canvas import (
     INK,
     LITERAL,
@@ -24,11 +25,11 @@ from fewfit.report.figures.canvas import (
 )
 from fewfit.report.figures.curve_figures import BOTTOM, LEFT, LEGEND_HANDLE, LEGEND_LINE, TOP
 from fewfit.report.figures.point_labels import label_points
-from fewfit.report.looks import look_of
-from fewfit.report.reproduction import MEASURES, agreement, protocol_changes, reproduction
-from fewfit.report.results import Results
-from fewfit.report.scatters import early_against_late
-from fewfit.report.wording import counted, fixed, p_value
+from fewfit.report.study.looks import look_of
+from fewfit.report.study.reproduction import MEASURES, agreement, protocol_changes, reproduction
+from fewfit.report.study.results import Results
+from fewfit.report.study.scatters import early_against_late
+from fewfit.report.wording import fixed, p_value
 
 
 def early_late_figure(results: Results) -> Figure:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from fewfit.arrays import Floats
 from fewfit.report.figures.canvas import INK, LITERAL
-from fewfit.report.looks import look_of
+from fewfit.report.study.looks import look_of
 
 # Distances are in points.
 MARKER_RADIUS, MARGIN, RING_STEP = 5.0, 1.0, 5.0

@@ -3,6 +3,7 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
+from fewfit.datasets.sheets.quoting import counted
 from fewfit.report.figures.canvas import (
     MUTED,
     add_axes,
@@ -14,9 +15,8 @@ from fewfit.report.figures.canvas import (
     text_width,
 )
 from fewfit.report.figures.curve_figures import BOTTOM, LEFT, LEGEND_HANDLE, TOP
-from fewfit.report.results import Results
-from fewfit.report.streams import ACCURACY, LAST_LABEL, shown_along_time
-from fewfit.report.wording import counted
+from fewfit.report.study.results import Results
+from fewfit.report.study.streams import ACCURACY, LAST_LABEL, shown_along_time
 
 WIDTH, HEIGHT = 6.4, 3.6  # inches
 

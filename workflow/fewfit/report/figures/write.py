@@ -4,6 +4,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from fewfit.analysis.outputs import figure_names
 from fewfit.report.figures.canvas import save
 from fewfit.report.figures.curve_figures import dataset_figure, panels_figure, switch_figure
 from fewfit.report.figures.point_figures import (
@@ -12,8 +13,7 @@ from fewfit.report.figures.point_figures import (
     reproduction_figure,
 )
 from fewfit.report.figures.timeline import timeline_figure
-from fewfit.report.outputs import figure_names
-from fewfit.report.results import Results
+from fewfit.report.study.results import Results
 
 STUDY_FIGURES = {
     "alc64_vs_final_auc": early_late_figure,

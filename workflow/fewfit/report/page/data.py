@@ -6,17 +6,17 @@ from typing import Any
 
 import pandas as pd
 
+from fewfit.analysis.outputs import reproduces_paper
 from fewfit.analysis.paired_tests import LEVEL
-from fewfit.report import streams
-from fewfit.report.answer_parts.doubts import doubt
-from fewfit.report.looks import BUILT_IN, STREAM_LEARNERS, look_of
-from fewfit.report.outlook import GAINS, gains
-from fewfit.report.outputs import reproduces_paper
 from fewfit.report.page.tables import view_id
-from fewfit.report.reproduction import MEASURES, reproduction
-from fewfit.report.results import Results
-from fewfit.report.rivals import choices, paired_tests
-from fewfit.report.scatters import Scatter, early_against_late, time_against_score
+from fewfit.report.study import streams
+from fewfit.report.study.doubts import doubt
+from fewfit.report.study.looks import BUILT_IN, STREAM_LEARNERS, look_of
+from fewfit.report.study.outlook import GAINS, gains
+from fewfit.report.study.reproduction import MEASURES, reproduction
+from fewfit.report.study.results import Results
+from fewfit.report.study.rivals import choices, paired_tests
+from fewfit.report.study.scatters import Scatter, early_against_late, time_against_score
 from fewfit.report.wording import ALC, Scale, brief, scale_of
 
 Json = dict[str, Any]

@@ -4,15 +4,16 @@ import math
 from dataclasses import replace
 from urllib.parse import quote
 
-from fewfit.report.answer import NAMED
-from fewfit.report.answer_parts.doubts import doubt
-from fewfit.report.readable import ranking_fields
-from fewfit.report.results import Results
-from fewfit.report.rivals import Choice, choices
-from fewfit.report.scatters import qualities_at
-from fewfit.report.streams import is_stream
+from fewfit.datasets.sheets.quoting import joined
+from fewfit.report.study.answer import NAMED
+from fewfit.report.study.doubts import doubt
+from fewfit.report.study.readable import ranking_fields
+from fewfit.report.study.results import Results
+from fewfit.report.study.rivals import Choice, choices
+from fewfit.report.study.scatters import qualities_at
+from fewfit.report.study.streams import is_stream
 from fewfit.report.text_table import ABSENT, Best, Cell, Field, Grid, numbers, words
-from fewfit.report.wording import brief, count, listed, scale_of, share
+from fewfit.report.wording import brief, count, scale_of, share
 
 LONGEST_MESSAGE = 160
 
@@ -23,8 +24,8 @@ def view_id(dataset: str | None) -> str:
 
 
 def _cut_list(names: list[str]) -> Cell:
-    text = listed(names, NAMED) or ABSENT
-    return Cell(text, more=listed(names) if len(names) > NAMED + 1 else "")
+    text = joined(names, NAMED) or ABSENT
+    return Cell(text, more=joined(names) if len(names) > NAMED + 1 else "")
 
 
 def votes_grid(results: Results) -> Grid:
@@ -65,8 +66,8 @@ def _ties(choice: Choice) -> Cell:
     if not choice.beats_chance:
         return Cell("not clearly better than guessing")
     if len(tied) <= 2:
-        return Cell(listed(tied) or ABSENT)
-    return Cell(f"{len(tied)} others", more=listed(tied))
+        return Cell(joined(tied) or ABSENT)
+    return Cell(f"{len(tied)} others", more=joined(tied))
 
 
 def overview_grid(results: Results) -> Grid:

@@ -10,17 +10,19 @@ from typing import Any
 import yaml
 from jinja2.utils import htmlsafe_json_dumps
 
+from fewfit.analysis.outputs import has_kinds
 from fewfit.datasets.mirror import split_login
+from fewfit.datasets.sheets import quoting
 from fewfit.files import write_text
-from fewfit.report import methods, outlook, readable, reproduction, savings, streams, wording
-from fewfit.report.answer import answer
-from fewfit.report.outputs import has_kinds
+from fewfit.report import wording
 from fewfit.report.page import tables
 from fewfit.report.page.data import page_data
 from fewfit.report.page.templates import asset, templates
-from fewfit.report.results import Results
-from fewfit.report.rivals import choices
-from fewfit.report.winners import winners_grid
+from fewfit.report.study import methods, outlook, readable, reproduction, savings, streams
+from fewfit.report.study.answer import answer
+from fewfit.report.study.results import Results
+from fewfit.report.study.rivals import choices
+from fewfit.report.study.winners import winners_grid
 from fewfit.specs import ClassifierSpec, Study
 
 SCRIPTS = (
@@ -51,6 +53,7 @@ def write_report(stored: Results) -> None:
         savings=savings,
         streams=streams,
         wording=wording,
+        quoting=quoting,
         methods=methods.sentences,
         has_kinds=has_kinds(stored.study),
         winners_grid=winners_grid,

@@ -1,11 +1,12 @@
 """The part of the answer that says how good the choice is, and what its score means."""
 
 from fewfit.analysis.chosen_forecast import Progress
-from fewfit.report import streams
+from fewfit.datasets.sheets.quoting import counted
 from fewfit.report.progress import gain_sentences, score_sentences, target_sentence
-from fewfit.report.results import Results
-from fewfit.report.rivals import Choice
-from fewfit.report.wording import MEANINGS, count, counted, new_and_known
+from fewfit.report.study import streams
+from fewfit.report.study.results import Results
+from fewfit.report.study.rivals import Choice
+from fewfit.report.wording import MEANINGS, count, new_and_known
 
 
 def of_choice(results: Results, dataset: str, last: Choice) -> list[str]:

@@ -3,12 +3,13 @@
 import pandas as pd
 
 from fewfit.analysis.curves import lasting_crossing
+from fewfit.analysis.outputs import streams
+from fewfit.datasets.sheets.quoting import counted, joined
 from fewfit.remedies import option
-from fewfit.report.outputs import streams
-from fewfit.report.results import LEADERS, Results
-from fewfit.report.rivals import Choice
+from fewfit.report.study.results import LEADERS, Results
+from fewfit.report.study.rivals import Choice
 from fewfit.report.text_table import Field, Grid, numbers, words
-from fewfit.report.wording import count, counted, listed, scale_of, share
+from fewfit.report.wording import count, scale_of, share
 
 ONE_HISTORY = (
     "A stream is one history, in which each row depends on those before it. No second run shows "
@@ -135,7 +136,7 @@ def cautions(results: Results, dataset: str) -> list[str]:
         if spec.algorithm in READ_NO_TEXT and not spec.leaves
     ]
     if about["text"] and blind:
-        said.append(f"The text columns are not used by {listed(blind)}.")
+        said.append(f"The text columns are not used by {joined(blind)}.")
     return said + _flattery(results, [dataset])
 
 
@@ -147,7 +148,7 @@ def overall_cautions(results: Results) -> list[str]:
         "The first windows hold a few rows each, and count in the ranking like the others.": timed,
         "The rows of {} were shuffled, and so say nothing of drift.": shuffled,
     }
-    of_runs = [text.format(listed(names, LEADERS)) for text, names in said.items() if names]
+    of_runs = [text.format(joined(names, LEADERS)) for text, names in said.items() if names]
     return of_runs + _flattery(results, timed)
 
 

@@ -6,5 +6,5 @@ import re
 _FORMULA = re.compile(r"(?![+-]\d*[.,]?\d+([eE][+-]?\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
-def inert(text: str) -> str:
+def without_formula(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text

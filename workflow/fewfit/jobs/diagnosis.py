@@ -11,7 +11,7 @@ from fewfit.classifiers.build import build
 from fewfit.classifiers.learner import Fitted
 from fewfit.datasets.table import Table
 from fewfit.explaining.importance import MOST_COLUMNS, importances
-from fewfit.labelling.estimate import Estimator, can_estimate
+from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.labelling.training_scores import training_scores
 from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import Score
@@ -24,20 +24,22 @@ from fewfit.specs import ClassifierSpec, Protocol
 PREDICTIONS = 20_000  # for one leader's importances
 
 
-def closer_look(
-    spec: ClassifierSpec, table: Table, index: Splits, protocol: Protocol, estimator: Estimator
+def diagnosis_of(
+    spec: ClassifierSpec, table: Table, index: Splits, protocol: Protocol, scorer: WholeTableScorer
 ) -> dict[str, Any]:
     learner = build(spec)
     drawn = splits_of(spec, learner, table, index, protocol)
     models: list[tuple[Fitted, Ints]] = []
     sizes = diagnose(learner, table, drawn, protocol, spec.timeout, models.append)
-    whole = estimator.scores(learner, [*METRICS]) if can_estimate(table) else []
+    whole = scorer.scores(learner, [*METRICS]) if can_estimate(table) else []
     familiar: Sequence[Score] = ()
     with stopwatch.time_limit(spec.timeout and spec.timeout * len(models) * MOST_COLUMNS):
         if table.doubts:  # a model does lean on such a column, which new groups could not show
             table = replace(table, groups=table.sure_groups)
             models, scored = cross_validated(learner, table, protocol.seed % 2**31)
-            familiar = training_scores(learner, table, scored, Estimator(table, protocol.seed))
+            familiar = training_scores(
+                learner, table, scored, WholeTableScorer(table, protocol.seed)
+            )
         columns = importances(models, table, PREDICTIONS, protocol.seed)
     return {
         "sizes": sizes,

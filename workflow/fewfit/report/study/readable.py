@@ -5,15 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 
+from fewfit.analysis.outputs import has_kinds, reproduces_paper
 from fewfit.analysis.store import write_table
+from fewfit.datasets.sheets.quoting import counted, joined
 from fewfit.files import write_text
-from fewfit.report.methods import write_methods
-from fewfit.report.outputs import has_kinds, reproduces_paper
-from fewfit.report.reproduction import cells_grid, means_grid, reproduction
-from fewfit.report.results import Results
+from fewfit.report.study.methods import write_methods
+from fewfit.report.study.reproduction import cells_grid, means_grid, reproduction
+from fewfit.report.study.results import Results
+from fewfit.report.study.winners import winners, winners_grid
 from fewfit.report.text_table import ABSENT, Best, Field, Grid, latex, markdown, numbers, words
-from fewfit.report.winners import winners, winners_grid
-from fewfit.report.wording import ALC, ALC_64, Scale, count, counted, fixed, listed, share
+from fewfit.report.wording import ALC, ALC_64, Scale, count, fixed, share
 
 MOST_ACROSS = 25
 
@@ -140,7 +141,7 @@ def ranking_notes(results: Results, dataset: str | None) -> list[str]:
     shares = results.one_class(dataset).items()
     if not (some := [f"{share(part)} at {count(size)} labels" for size, part in shares if part]):
         return []
-    return [f"Draws that held only one class: {listed(some)}."]
+    return [f"Draws that held only one class: {joined(some)}."]
 
 
 def caveats(results: Results) -> list[str]:
@@ -152,7 +153,7 @@ def caveats(results: Results) -> list[str]:
     for column, scale in (("alc", ALC), ("alc_64", ALC_64)):
         lacking = list(rows["dataset"][rows[column].isna()].unique())
         if 0 < len(lacking) < len(results.datasets):
-            names = listed(lacking, 4)
+            names = joined(lacking, 4)
             notes.append(f"Means of {scale.label} leave out {names}, whose sizes do not allow it.")
     return notes
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from fewfit.datasets.sheets.quoting import counted
 from fewfit.metrics.definitions import METRICS
-from fewfit.report.results import Results
-from fewfit.report.rivals import Choice
-from fewfit.report.wording import Scale, count, counted, roughly
+from fewfit.report.study.results import Results
+from fewfit.report.study.rivals import Choice
+from fewfit.report.wording import Scale, count, roughly
 
 Row = dict[str, Any]
 

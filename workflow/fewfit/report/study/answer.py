@@ -3,21 +3,13 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fewfit.report import streams
-from fewfit.report.answer_parts import doubts, scores
-from fewfit.report.outlook import purchase_sentences, target_sentences
-from fewfit.report.results import FLATTERED, Results, remembered
-from fewfit.report.rivals import Choice, Standing, choices, overall_standing
-from fewfit.report.savings import saving_sentences
-from fewfit.report.wording import (
-    MEANINGS,
-    VOID,
-    count,
-    counted,
-    fixed,
-    listed,
-    method_of,
-)
+from fewfit.datasets.sheets.quoting import counted, joined
+from fewfit.report.study import doubts, scores, streams
+from fewfit.report.study.outlook import purchase_sentences, target_sentences
+from fewfit.report.study.results import FLATTERED, Results, remembered
+from fewfit.report.study.rivals import Choice, Standing, choices, overall_standing
+from fewfit.report.study.savings import saving_sentences
+from fewfit.report.wording import MEANINGS, VOID, count, fixed, method_of
 
 NAMED = 4  # a longer list of names is cut
 RANDOM_SAMPLE = (
@@ -135,7 +127,7 @@ def _against_rivals(rivals: Standing) -> str:
     if tied == total:
         return f"It cannot be told from {others} tried: any gap could be luck."
     claims = {"ahead of": worse, "behind": better}
-    clear = listed([f"clearly {claim} {number}" for claim, number in claims.items() if number])
+    clear = joined([f"clearly {claim} {number}" for claim, number in claims.items() if number])
     rest = (
         f" It cannot be told from the other {tied if tied > 1 else 'one'}: any gap could be luck."
     )
@@ -174,7 +166,7 @@ def _overall_answer(results: Results) -> Answer:
     warnings = doubts.left_out(results)
     if voided:
         warnings.append(
-            f"The scores on {listed(voided)} cannot be trusted, and they count in every average "
+            f"The scores on {joined(voided)} cannot be trusted, and they count in every average "
             f"here. The report's page for each data set says why.{_without(results, voided)}"
         )
     cautions = {
@@ -189,7 +181,7 @@ def _overall_answer(results: Results) -> Answer:
         score,
         outlook,
         [
-            *(text.format(listed(which, NAMED)) for text, which in cautions.items() if which),
+            *(text.format(joined(which, NAMED)) for text, which in cautions.items() if which),
             *([doubts.refusals(first, top["refused"])] if top["refused"] > 0 else []),
             *([f"{FLATTERED}."] if results.flatter_fewfit else []),
             *assumed,
@@ -216,7 +208,7 @@ def _among_stored(results: Results, dataset: str | None) -> list[str]:
         said.append(f"From few labels to many, {name} takes place {place} of {len(ranking)}.")
         if dataset is None and not doubts.doubt(results, None):
             said[-1] += f" {_against_rivals(overall_standing(results, name))}"
-    sources = listed([f"the baseline {Path(name).name}" for name in study.baselines])
+    sources = joined([f"the baseline {Path(name).name}" for name in study.baselines])
     return [
         *said,
         f"The scores of {counted(len(study.stored), 'classifier')} come from {sources}. "

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from fewfit.datasets.checks.finding import lines_of
-from fewfit.datasets.sheets.quoting import listed
+from fewfit.datasets.sheets.quoting import joined, listed
 from fewfit.remedies import option
 from fewfit.specs import ClassifierSpec
 
@@ -17,7 +17,11 @@ NAMES_SHOWN = 12
 
 def table_lines(file: str, table: "Table") -> list[str]:
     classes = table.schema.classes
-    about = f'"{classes[table.positive]}" is positive' if len(classes) == 2 else some(classes)
+    about = (
+        f'"{classes[table.positive]}" is positive'
+        if len(classes) == 2
+        else joined(classes, NAMES_SHOWN)
+    )
     rows = f"{len(table.y):,} rows"
     if table.all_rows:
         rows += f" of {table.all_rows:,} have a label"
@@ -33,7 +37,7 @@ def reading_lines(table: "Table") -> list[str]:
     by_kind = defaultdict(list)
     for reading in table.readings:
         by_kind[reading["kind"]].append(reading["name"])
-    return [f"  {kind}: {some(names)}" for kind, names in by_kind.items()]
+    return [f"  {kind}: {joined(names, NAMES_SHOWN)}" for kind, names in by_kind.items()]
 
 
 def found_texts(table: "Table") -> list[str]:
@@ -59,8 +63,3 @@ def withheld_text_notes(table: "Table", classifiers: Sequence[ClassifierSpec]) -
         "With preprocess: false, a classifier gets only the texts that you name. To give "
         f"{listed(names)} to {listed(raw)}, add {option('text', *names)}."
     ]
-
-
-def some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
-    return ", ".join(names[:NAMES_SHOWN]) + more

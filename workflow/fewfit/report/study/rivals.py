@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fewfit.analysis.paired_tests import LEVEL, holm
-from fewfit.report.results import Results, remembered
+from fewfit.report.study.results import Results, remembered
 
 
 @dataclass(frozen=True)

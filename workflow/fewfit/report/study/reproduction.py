@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fewfit.report.outputs import PUBLISHED, paper_classifiers, paper_datasets
-from fewfit.report.results import Results
+from fewfit.analysis.outputs import PUBLISHED, paper_classifiers, paper_datasets
+from fewfit.datasets.sheets.quoting import counted, joined
+from fewfit.report.study.results import Results
 from fewfit.report.text_table import Cell, Field, Grid, numbers, words
-from fewfit.report.wording import ALC, ALC_64, counted, fixed, listed, signed
+from fewfit.report.wording import ALC, ALC_64, fixed, signed
 from fewfit.specs import Protocol
 
 MEASURES = {"alc": ALC, "alc_64": ALC_64}
@@ -78,7 +79,7 @@ def headlines(results: Results, cells: pd.DataFrame) -> list[str]:
             sentences.append(sentence)
     if changed := protocol_changes(results):
         sentences.append(
-            f"This study's protocol differs from the paper's in {listed(changed)}, so some "
+            f"This study's protocol differs from the paper's in {joined(changed)}, so some "
             "difference is to be expected."
         )
     return sentences

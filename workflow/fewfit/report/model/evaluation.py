@@ -11,7 +11,7 @@ from fewfit.datasets.sheets.quoting import counted, is_hidden, listed, quoted
 from fewfit.metrics.intervals import Score, Scored, is_worse, wilson
 from fewfit.models.evaluation import Bin
 from fewfit.models.labelled import Overlap
-from fewfit.models.model import Model
+from fewfit.models.model import TrainedModel
 from fewfit.models.shift import MARKS, Shift
 from fewfit.remedies import option
 from fewfit.report.text_table import ABSENT, Cell, Field, Grid, numbers, words
@@ -61,7 +61,7 @@ def overlap_sentence(overlap: Overlap | None) -> str:
     )
 
 
-def swapped_classes(model: Model, scored: Scored) -> str:
+def swapped_classes(model: TrainedModel, scored: Scored) -> str:
     """A sentence, if some of the file's classes score as others of the model's should."""
     from scipy.optimize import linear_sum_assignment
     from scipy.stats import rankdata
@@ -89,7 +89,7 @@ def swapped_classes(model: Model, scored: Scored) -> str:
     )
 
 
-def remedy(model: Model, rows: Encoded) -> str:
+def remedy(model: TrainedModel, rows: Encoded) -> str:
     """For a model that has got worse."""
     new = [
         model.schema.columns[place].name
@@ -130,7 +130,7 @@ def verdict(
     return said
 
 
-def confusion_parts(model: Model, counts: Ints) -> list[str | Grid]:
+def confusion_parts(model: TrainedModel, counts: Ints) -> list[str | Grid]:
     classes = [quoted(name) for name in model.schema.classes]
     if len(classes) <= MOST_IN_A_MATRIX:
         taken = [
@@ -151,7 +151,7 @@ def confusion_parts(model: Model, counts: Ints) -> list[str | Grid]:
     return [Grid("What each class was taken for", fields)]
 
 
-def calibration_parts(model: Model, bins: list[Bin]) -> list[str | Grid]:
+def calibration_parts(model: TrainedModel, bins: list[Bin]) -> list[str | Grid]:
     is_two = model.schema.n_classes == 2
     outcome = quoted(model.schema.classes[model.positive]) if is_two else "right"
     fields = [
@@ -173,7 +173,7 @@ def calibration_parts(model: Model, bins: list[Bin]) -> list[str | Grid]:
     return [said, Grid("Calibration", fields)]
 
 
-def shift_sentences(model: Model, found: list[Shift]) -> list[str]:
+def shift_sentences(model: TrainedModel, found: list[Shift]) -> list[str]:
     if not found:
         return ["No column differs from the training table by more than chance explains."]
     said = [
@@ -185,7 +185,7 @@ def shift_sentences(model: Model, found: list[Shift]) -> list[str]:
     return said
 
 
-def _change(model: Model, shift: Shift) -> str:
+def _change(model: TrainedModel, shift: Shift) -> str:
     assert model.summary
     column, marks = model.schema.columns[shift.place], model.summary.spread.marks[shift.place]
     most = int(abs(shift.now - shift.before).argmax())
@@ -216,7 +216,7 @@ def _change(model: Model, shift: Shift) -> str:
     )
 
 
-def class_shift(model: Model, scored: Scored) -> list[str]:
+def class_shift(model: TrainedModel, scored: Scored) -> list[str]:
     if not model.summary or model.summary.row_numbers is not None:  # chosen rows are no sample
         return []
     before = model.summary.class_shares

@@ -6,7 +6,7 @@ from fewfit.arrays import Floats
 from fewfit.datasets.columns import date_guesses as guesses
 from fewfit.datasets.columns.choices import Choice, Reading, recorded
 from fewfit.datasets.columns.dates import USUAL_FIRST_YEAR, Dates, in_window
-from fewfit.datasets.columns.habits import Habits, settle
+from fewfit.datasets.columns.notation import Notation, settle
 from fewfit.datasets.columns.quantities import finished_column, note_strays
 from fewfit.datasets.columns.ranges import extent, shown_day
 from fewfit.datasets.sheets.cells import Cells
@@ -17,13 +17,13 @@ UNRECORDED = {"year_first": False, "first_year": USUAL_FIRST_YEAR, "clock": gues
 
 
 def as_dates(
-    cells: Cells, dates: Dates, habits: Habits, notes: list[str], rule: Reading | None = None
+    cells: Cells, dates: Dates, notation: Notation, notes: list[str], rule: Reading | None = None
 ) -> tuple[Floats, Reading]:
     """`rule` is the column's reading from training, if these are new rows."""
     stored = {} if rule is None else UNRECORDED | rule
     year_first = _kept(cells, stored.get("year_first"), guesses.guess_year_first(cells, dates))
     dates = dates.with_year_first() if year_first.value else dates.with_year_last()
-    order = settle("order", cells, dates, habits, rule, lambda: guesses.guess_order(cells, dates))
+    order = settle("order", cells, dates, notation, rule, lambda: guesses.guess_order(cells, dates))
     days = dates.values(order.value)
     first_year = (
         Choice(stored["first_year"]) if stored else guesses.guess_first_year(cells, dates, days)

@@ -8,13 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from fewfit.analysis.outputs import METHODS, WRITTEN_BY, streams
 from fewfit.datasets.catalogue import groups
+from fewfit.datasets.sheets.quoting import counted, joined
 from fewfit.files import write_text
 from fewfit.locations import RESOURCES
-from fewfit.report.outputs import METHODS, WRITTEN_BY, streams
-from fewfit.report.results import FLATTERED, Results
+from fewfit.report.study.results import FLATTERED, Results
 from fewfit.report.text_table import latex_text, markdown_text
-from fewfit.report.wording import count, counted, listed, scale_of
+from fewfit.report.wording import count, scale_of
 from fewfit.specs import DISTRIBUTIONS, ClassifierSpec, Protocol
 
 # A sentence, without its full stop, and the keys of the works that it cites.
@@ -81,7 +82,7 @@ def _span(values: list[int]) -> str:
 
 def _data(results: Results) -> list[Sentence]:
     names, about = results.datasets, [*map(results.about, results.datasets)]
-    which = listed(names) if len(names) <= MOST_NAMED else counted(len(names), "data set")
+    which = joined(names) if len(names) <= MOST_NAMED else counted(len(names), "data set")
     built_in = {spec.name for spec in results.study.datasets if spec.entry}
     for group, members in groups().items():
         if len(names) > MOST_NAMED and set(names) <= built_in & set(members):
@@ -92,7 +93,7 @@ def _data(results: Results) -> list[Sentence]:
     if chosen := [name for name in names if results.about(name).get("all_rows")]:
         said.append(f"{_on(results, chosen)} had chosen the rows to label by active learning")
     if results.study.leave_out:
-        said.append(f"We left out {listed(results.study.leave_out)}")
+        said.append(f"We left out {joined(results.study.leave_out)}")
     return [(text, []) for text in said]
 
 
@@ -115,27 +116,27 @@ def _texts(results: Results) -> list[Sentence]:
 
 def _on(results: Results, names: list[str]) -> str:
     """The start of a sentence that holds for these data sets."""
-    return "We" if names == results.datasets else f"On {listed(names, MOST_NAMED)}, we"
+    return "We" if names == results.datasets else f"On {joined(names, MOST_NAMED)}, we"
 
 
 def _classifiers(results: Results) -> list[Sentence]:
     study, said = results.study, []
     trained = _by_makers(study.trained)
     for makers, specs in trained.items():
-        sources = listed([_source(results, maker) for maker in makers])
+        sources = joined([_source(results, maker) for maker in makers])
         said.append((f"We trained {_named(specs)}, from {sources}", _cited(specs)))
     if "river" in results.record["versions"] and not any("river" in each for each in trained):
         said.append((f"Our own code used {_source(results, 'river')}", [LIBRARIES["river"]]))
     for stored in _by_makers([s for s in study.classifiers if s.name in study.stored]).values():
         versions = {each["fewfit"] for each in results.record["stored_versions"].values()}
-        source = f"stored baselines, made on the same splits by fewfit {listed(sorted(versions))}"
+        source = f"stored baselines, made on the same splits by fewfit {joined(sorted(versions))}"
         said.append((f"The scores of {_named(stored)} came from {source}", _cited(stored)))
     if results.flatter_fewfit:
         said.append((FLATTERED, []))
     if chosen := [spec.name for spec in study.classifiers if spec.query not in (None, "random")]:
-        said.append((f"A query strategy chose the training rows of {listed(chosen)}", []))
+        said.append((f"A query strategy chose the training rows of {joined(chosen)}", []))
     if tuned := [spec.name for spec in study.classifiers if any(p.tune for p in spec.parts)]:
-        said.append((f"We tuned {listed(tuned)} by cross-validation within each draw", []))
+        said.append((f"We tuned {joined(tuned)} by cross-validation within each draw", []))
     return said
 
 
@@ -165,7 +166,7 @@ def _source(results: Results, maker: str) -> str:
 
 def _named(specs: list[ClassifierSpec]) -> str:
     names = [spec.name for spec in specs]
-    return listed(names) if len(names) <= MOST_NAMED else counted(len(names), "classifier")
+    return joined(names) if len(names) <= MOST_NAMED else counted(len(names), "classifier")
 
 
 def _cited(specs: list[ClassifierSpec]) -> list[str]:
@@ -180,7 +181,7 @@ def _prequential(results: Results) -> list[Sentence]:
     late = f", {counted(protocol.delay, 'row')} late" * bool(protocol.delay)
     said = ["The score at a size is that of the rows from that many labels until the next size"]
     if timed:
-        said.append(f"We ran {listed(timed, MOST_NAMED)} once, in the order of time")
+        said.append(f"We ran {joined(timed, MOST_NAMED)} once, in the order of time")
     if len(timed) < len(results.datasets):
         folds = f"{protocol.folds} folds of shuffled orders, with the seed {protocol.seed}"
         said.append(f"We ran {'the others' if timed else 'each data set'} in {folds}")
@@ -208,15 +209,15 @@ def _protocol(results: Results) -> list[Sentence]:
         for text in _testing(results.about(name), protocol):
             datasets_of[text].append(name)
     sizes = sorted({size for each in about for size in each["sizes"]})
-    shown = listed([*map(count, sizes)])
+    shown = joined([*map(count, sizes)])
     if protocol.sizes in ("powers", "powers+full") and len(sizes) > 3:
         doubled = [size for size in sizes if not size & (size - 1)]
-        shown = listed([*map(count, doubled)])
+        shown = joined([*map(count, doubled)])
         shown = f"2, 4, 8 and so on up to {count(doubled[-1])}" if len(doubled) > 3 else shown
         fullest = [
             name for name in results.datasets if results.about(name)["sizes"][-1] not in doubled
         ]
-        where = "" if fullest == results.datasets else f" on {listed(fullest, MOST_NAMED)}"
+        where = "" if fullest == results.datasets else f" on {joined(fullest, MOST_NAMED)}"
         shown += f", and{where} also the largest size that was allowed" * bool(fullest)
     draws = counted(protocol.repeats, f"{protocol.draws} draw")
     said = [
@@ -266,7 +267,7 @@ def _testing(about: dict[str, Any], protocol: Protocol) -> list[str]:
 
 def _measures(results: Results) -> list[Sentence]:
     metrics = results.study.metrics
-    said: list[Sentence] = [(f"We measured {listed([scale_of(m).label for m in metrics])}", [])]
+    said: list[Sentence] = [(f"We measured {joined([scale_of(m).label for m in metrics])}", [])]
     if "auc" in metrics and any(len(results.about(n)["classes"]) > 2 for n in results.datasets):
         said.append(("With more than two classes, AUC is the mean over their pairs", ["hand2001"]))
     if results.rows("alc")["alc"].notna().any():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fewfit.report.results import Results
+from fewfit.report.study.results import Results
 from fewfit.report.wording import ALC, ALC_64
 
 

@@ -1,10 +1,11 @@
 """The part of the answer that says why a comparison or a score may not be relied on."""
 
-from fewfit.report import streams
+from fewfit.datasets.sheets.quoting import counted, joined
 from fewfit.report.progress import FEWEST_OF_A_CLASS, FEWEST_ROWS
-from fewfit.report.results import Results
-from fewfit.report.rivals import Choice, choices
-from fewfit.report.wording import count, counted, listed, share
+from fewfit.report.study import streams
+from fewfit.report.study.results import Results
+from fewfit.report.study.rivals import Choice, choices
+from fewfit.report.wording import count, share
 
 FEW_VOIDED = 0.15  # of a study's data sets, which need not spoil a comparison across them
 
@@ -57,4 +58,4 @@ def refusals(name: str, refused: float) -> str:
 
 def left_out(results: Results) -> list[str]:
     names = results.study.leave_out
-    return [f"These results leave out {listed(names)}, which the study names."] * bool(names)
+    return [f"These results leave out {joined(names)}, which the study names."] * bool(names)

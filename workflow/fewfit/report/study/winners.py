@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from fewfit.report.results import Results, remembered
+from fewfit.report.study.results import Results, remembered
 from fewfit.report.text_table import ABSENT, Grid, numbers, words
 from fewfit.report.wording import ALC, count, fixed, signed
 

@@ -7,26 +7,27 @@ import numpy as np
 
 from fewfit.arrays import Floats
 from fewfit.datasets.columns.ranges import shown_in
-from fewfit.datasets.sheets.quoting import listed, quoted
+from fewfit.datasets.sheets.quoting import counted, listed, quoted
 from fewfit.files import write_text
-from fewfit.models import accounts
 from fewfit.models.effects import Effect, main_effects
 from fewfit.models.evaluation import calibration, expected_scores, held_out_rows
-from fewfit.models.model import Model
-from fewfit.models.standing import NO_SCORE, distrust, how_good, warnings_on
+from fewfit.models.model import TrainedModel
+from fewfit.models.standing import distrust, warnings_on
 from fewfit.models.thresholds import trade_off
 from fewfit.remedies import worded
 from fewfit.report.importance import NOT_A_CAUSE, importance_view
+from fewfit.report.model import evaluation as accounts
+from fewfit.report.model.standing import NO_SCORE, how_good
 from fewfit.report.page.drawing import COLOURS, Axis, Line, drawing, ticks
 from fewfit.report.page.templates import asset, templates
 from fewfit.report.text_table import Grid, numbers, words
-from fewfit.report.wording import MEANINGS, VOID, count, counted, method_of, share
+from fewfit.report.wording import MEANINGS, VOID, count, method_of, share
 
 RECALLS = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 _PERCENT = [0, 0.2, 0.4, 0.6, 0.8, 1]
 
 
-def write_model_page(model: Model, title: str, path: Path) -> list[str]:
+def write_model_page(model: TrainedModel, title: str, path: Path) -> list[str]:
     """Give a sentence on each part that this model cannot show."""
     scores, summary, held_out = expected_scores(model), model.summary, held_out_rows(model)
     ranked = [each._asdict() for each in summary.importances] if summary else []
@@ -62,7 +63,7 @@ def write_model_page(model: Model, title: str, path: Path) -> list[str]:
     return skipped
 
 
-def _answer(model: Model, columns: list[str]) -> dict[str, list[str]]:
+def _answer(model: TrainedModel, columns: list[str]) -> dict[str, list[str]]:
     classes = model.schema.classes
     said = {
         "What it is": [
@@ -79,7 +80,7 @@ def _answer(model: Model, columns: list[str]) -> dict[str, list[str]]:
     return said | ({"What it leans on": [*columns, NOT_A_CAUSE]} if columns else {})
 
 
-def _drawn(model: Model, effect: Effect, every: list[Effect]) -> dict[str, Any]:
+def _drawn(model: TrainedModel, effect: Effect, every: list[Effect]) -> dict[str, Any]:
     """All the effects share one scale, so that a small one looks small."""
     column, classes = model.schema.columns[effect.place], _shown_classes(model, effect)
     top = max(each.probabilities[:, _shown_classes(model, each)].max() for each in every)
@@ -102,13 +103,13 @@ def _drawn(model: Model, effect: Effect, every: list[Effect]) -> dict[str, Any]:
     }
 
 
-def _shown_classes(model: Model, effect: Effect) -> list[int]:
+def _shown_classes(model: TrainedModel, effect: Effect) -> list[int]:
     if model.schema.n_classes == 2:
         return [model.positive]
     return np.argsort(-np.ptp(effect.probabilities, axis=0), kind="stable")[: len(COLOURS)].tolist()
 
 
-def _trade(model: Model) -> dict[str, Any] | None:
+def _trade(model: TrainedModel) -> dict[str, Any] | None:
     found = trade_off(model.held_out, model.whole_table)
     if found is None:
         return None
@@ -127,7 +128,7 @@ def _trade(model: Model) -> dict[str, Any] | None:
     return {"chart": chart, "grid": Grid("Some thresholds", fields)}
 
 
-def _by_class(model: Model, counts: np.ndarray) -> Grid:
+def _by_class(model: TrainedModel, counts: np.ndarray) -> Grid:
     with np.errstate(invalid="ignore"):
         recall, precision = (counts.diagonal() / counts.sum(axis=axis) for axis in (1, 0))
     fields = [

@@ -3,9 +3,10 @@
 import pandas as pd
 
 from fewfit.analysis.savings import baselines
-from fewfit.report.results import Results
+from fewfit.datasets.sheets.quoting import counted, joined
+from fewfit.report.study.results import Results
 from fewfit.report.text_table import Cell, Field, Grid, words
-from fewfit.report.wording import count, counted, listed
+from fewfit.report.wording import count
 
 USUAL_BUDGET = 256
 FEWEST = 8  # below this many labels, a curve is too rough to be read sideways
@@ -17,7 +18,7 @@ def saving_sentences(results: Results, dataset: str | None) -> list[str]:
     compared = baselines(results.study.classifiers)
     if strategies and not compared:
         return [
-            f"To see what {listed(strategies, 3)} would save, add the same classifier without "
+            f"To see what {joined(strategies, 3)} would save, add the same classifier without "
             "a query to the study."
         ]
     sizes = _sizes(results, dataset)

@@ -25,7 +25,7 @@ WORDS = {".": "with a decimal point", ",": "with a decimal comma"}
 GLANCE = 1_000  # rows
 
 
-class Habits:
+class Notation:
     """How a file writes numbers and dates. It is looked into only when a column is in doubt.
 
     For new rows, `rules` has the reading of each column that the model uses. No other is heard.
@@ -34,7 +34,7 @@ class Habits:
     def __init__(self, sheet: Sheet, rules: dict[str, Reading] | None = None) -> None:
         self.sheet, self._rules = sheet, rules
         self._heard: dict[Question, list[tuple[Reading, set[str], set[str]]]] = {}
-        self._glance: Habits | None = None
+        self._glance: Notation | None = None
 
     def shown(self, question: Question) -> set[str]:
         return {answer for _, proved, _ in self._columns(question) for answer in proved}
@@ -46,12 +46,12 @@ class Habits:
             for rule, _, outvoted in self._columns(question)
         )
 
-    def at_a_glance(self) -> "Habits":
+    def at_a_glance(self) -> "Notation":
         """Those of the first rows, for a question too common to read the whole file again for."""
         if self._glance is None:
             columns = {name: column[:GLANCE] for name, column in self.sheet.columns.items()}
             top = replace(self.sheet, columns=columns, row_numbers=self.sheet.row_numbers[:GLANCE])
-            self._glance = Habits(top, self._rules)
+            self._glance = Notation(top, self._rules)
         return self._glance
 
     def _columns(self, question: Question) -> list[tuple[Reading, set[str], set[str]]]:
@@ -73,17 +73,17 @@ def settle(
     question: Question,
     cells: Cells,
     found: Found,
-    habits: Habits,
+    notation: Notation,
     rule: Reading | None,
     guess: Callable[[], Choice],
 ) -> Choice:
     """`rule` is the column's reading from training, if these are new rows."""
     if rule and rule.get(question) and cells.declared != "numeric":
-        return _after_training(question, cells, found, habits, rule[question])
+        return _after_training(question, cells, found, notation, rule[question])
     answers = proved_by(found)
     if not found.doubtful.any():
         return Choice(answers.pop() if len(answers) == 1 else None)
-    answers = answers or habits.shown(question)
+    answers = answers or notation.shown(question)
     if len(answers) != 1:
         return guess()
     answer = answers.pop()
@@ -101,7 +101,7 @@ def proved_by(found: Found) -> set[str]:
 
 
 def _after_training(
-    question: Question, cells: Cells, found: Found, habits: Habits, stored: str
+    question: Question, cells: Cells, found: Found, notation: Notation, stored: str
 ) -> Choice:
     other, name = OPPOSITES[stored], quoted(cells.name)
     odd, old, new = found.proofs[other], _in_words(stored), _in_words(other)
@@ -109,7 +109,7 @@ def _after_training(
     if _outvote(cells, found, stored):
         return Choice(other, f"{changed} of cells such as {cells.example(odd)}.")
     is_open = found.doubtful.any() and not found.proofs[stored].any()
-    if is_open and habits.have_left(question, stored):
+    if is_open and notation.have_left(question, stored):
         example = cells.example(found.doubtful)
         return Choice(other, f"{changed} another column now is. Check {example}.")
     if not odd.any():

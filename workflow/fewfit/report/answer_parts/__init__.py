@@ -1,1 +1,0 @@
-"""Sentences that answer.py puts together."""

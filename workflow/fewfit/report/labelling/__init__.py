@@ -1,0 +1,1 @@
+"""A labelling job, as sentences and a page."""

@@ -1,0 +1,1 @@
+"""A model, its decisions and its evaluations, as sentences and pages."""

@@ -1,0 +1,38 @@
+"""How good a model is, and what any use of it must be told."""
+
+from fewfit.metrics.intervals import Score
+from fewfit.models.evaluation import expected_scores
+from fewfit.models.model import TrainedModel
+from fewfit.models.standing import distrust, warnings_on
+from fewfit.report.wording import VOID, new_and_known
+
+NO_SCORE = "It has no score: it had too few rows or groups of each class to hold any out."
+
+
+def standing_warnings(model: TrainedModel) -> list[str]:
+    """What any use of it must be told."""
+    if warnings := warnings_on(model):
+        return [f"Warning from its training: {each}" for each in warnings]
+    return [f"Warning: {why}."] if (why := distrust(model)) else []
+
+
+def how_good(model: TrainedModel) -> list[str]:
+    """The cautious score comes first."""
+    if warnings_on(model):
+        return [VOID]
+    if not (scores := expected_scores(model)):
+        return [NO_SCORE] * bool(model.summary)
+    familiar = model.summary and model.summary.familiar
+    new, known = new_and_known(familiar.columns, familiar.words) if familiar else ("", "")
+    verdict = f"It should get about {scores['accuracy'].mean:.0%} of the rows right."
+    if scores["auc"].low <= 0.5:
+        verdict = f"So{' there' * bool(familiar)} it cannot be told from guessing."
+    said = [f"Its AUC is {_with_interval(scores['auc'])}{f' on rows {new}' * bool(new)}. {verdict}"]
+    if familiar:
+        auc = next(each for each in familiar.scores if each.metric == "auc")
+        said.append(f"On rows {known}, its AUC is {_with_interval(auc)}.")
+    return said
+
+
+def _with_interval(score: Score) -> str:
+    return f"{score.mean:.1%} (95% interval: {score.low:.1%} to {score.high:.1%})"

@@ -1,0 +1,1 @@
+"""A study's stored tables as sentences and readable tables."""
