@@ -17,7 +17,7 @@ import pandas as pd
 from findings import tables
 
 from fewfit.analysis.alc import alc
-from fewfit.api import score_table
+from fewfit.api.curves import score_table
 from fewfit.datasets import catalogue
 from fewfit.errors import InputError
 from fewfit.metrics.definitions import METRICS

@@ -16,10 +16,10 @@ from scipy.special import stdtrit
 from simulation import BLOCK, Case, best_column, centroid, population
 from threadpoolctl import threadpool_limits
 
-from fewfit import api
 from fewfit.analysis import uncertainty
 from fewfit.analysis.comparisons import differences
 from fewfit.analysis.grid import grids
+from fewfit.api import curves as api
 from fewfit.classifiers.learner import Prediction
 from fewfit.datasets.table import Table
 from fewfit.protocol.description import describe

@@ -23,7 +23,7 @@ from fewfit.datasets.rounds.merge import Rounds
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.estimate import CHOOSER, WholeTableScorer, can_estimate
 from fewfit.metrics.compute import measure
-from fewfit.models.thresholds import threshold_for_recall, threshold_on_whole_table
+from fewfit.models.thresholds import OnHeldOut, OnWholeTable
 from fewfit.models.training import train_model
 from fewfit.study.registry import classifier_spec
 
@@ -60,10 +60,10 @@ def judge(table, known, part, seed):
     if table.schema.n_classes == 2:
         plain = train_model(classifier_spec("FewFit"), replace(part, others=None), seed).held_out
         scores = said[table.y[rest] == part.positive, part.positive]
-        threshold = threshold_on_whole_table(scorer.whole_table(CHOOSER), RECALL)
+        threshold = OnWholeTable(scorer.whole_table(CHOOSER)[0]).threshold_for(RECALL)
         extra["recall"] = 100 * (scores >= threshold).mean()
         if len(plain.scores):
-            extra["plain recall"] = 100 * (scores >= threshold_for_recall(plain, RECALL)).mean()
+            extra["plain recall"] = 100 * (scores >= OnHeldOut(plain).threshold_for(RECALL)).mean()
             both = np.column_stack([1 - plain.scores, plain.scores])[None]
             extra["plain"] = measure(plain.is_positive * 1, both, both, 1)
     plain = extra.pop("plain", None)

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from fewfit.analysis.alc import FEW, area_weights
 from fewfit.analysis.store import read_record, read_scores
-from fewfit.api import score_table
+from fewfit.api.curves import score_table
 from fewfit.classifiers.build import build
 from fewfit.datasets import catalogue
 from fewfit.datasets.from_frame import table_from_frame

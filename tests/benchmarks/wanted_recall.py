@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from fewfit.datasets.catalogue import load
-from fewfit.models.thresholds import threshold_for_recall
+from fewfit.models.thresholds import OnHeldOut
 from fewfit.models.training import train_model
 from fewfit.study.registry import classifier_spec
 
@@ -26,7 +26,7 @@ def achieved(spec, table, seed):
     model = train_model(spec, replace(table, x=table.x[sample], y=table.y[sample]), seed)
     positives = table.x[others[table.y[others] == table.positive]]
     scores = model.probabilities(positives)[:, table.positive]
-    return [np.mean(scores >= threshold_for_recall(model.held_out, each)) for each in WANTED]
+    return [np.mean(scores >= OnHeldOut(model.held_out).threshold_for(each)) for each in WANTED]
 
 
 def main():

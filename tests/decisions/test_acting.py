@@ -11,8 +11,8 @@ from fewfit.cli import main
 from fewfit.explaining.shapley import log_odds, shapley_values
 from fewfit.explaining.words import telling_words
 from fewfit.models.archive import load, save
-from fewfit.models.decisions import TrueOdds
 from fewfit.models.training import train_model
+from fewfit.models.true_odds import TrueOdds
 from fewfit.specs import ClassifierSpec
 from labelling_job import Job, labels_in
 from text_tables import command, messages, predictions, table_of

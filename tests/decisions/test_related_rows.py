@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import fewfit
-from fewfit.api import score_table
+from fewfit.api.curves import score_table
 from fewfit.datasets.catalogue import load, load_frame
 from fewfit.models.archive import load as load_model
 from fewfit.protocol.splits import make_splits

@@ -11,7 +11,7 @@ from fewfit.datasets.prepare import prepare
 from fewfit.datasets.rounds.agreement import agree
 from fewfit.files import create
 from fewfit.models.archive import load
-from fewfit.models.thresholds import threshold_on_whole_table
+from fewfit.models.thresholds import OnWholeTable
 from fewfit.specs import DatasetSpec
 from labelling_job import Job, labels_in, patients
 from support import ROOT
@@ -293,4 +293,4 @@ def test_stored_rounds_are_read_whole():
     labels = np.array(table.schema.classes)[table.y]
     assert dict(zip(map(str, table.row_numbers), labels, strict=True)) == stored["labels"]
     whole = load(folder / "FewFit.fewfit").whole_table
-    assert threshold_on_whole_table(whole, 0.8) == stored["threshold"]
+    assert OnWholeTable(whole).threshold_for(0.8) == stored["threshold"]

@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import entropy
 
 import fewfit
-from fewfit.api import score_table
+from fewfit.api.curves import score_table
 from fewfit.classifiers.build import build
 from fewfit.errors import InputError
 from fewfit.fingerprints.identity import of_classifier

@@ -19,7 +19,7 @@ from fewfit.datasets.new_rows import read_like
 from fewfit.errors import InputError
 from fewfit.models import archive
 from fewfit.models.archive import load
-from fewfit.models.thresholds import outcome_at, threshold_for_recall
+from fewfit.models.thresholds import OnHeldOut
 from mutations import mutated
 from support import ROOT
 
@@ -112,11 +112,11 @@ def answers(path):
     """All that `fewfit predict` takes from a model."""
     model = load(path, trust=True)
     rows = read_like(OLD / "new.csv", model.readings, model.schema)
-    threshold = threshold_for_recall(model.held_out, 0.8)
+    threshold = OnHeldOut(model.held_out).threshold_for(0.8)
     return (
         model.probabilities(rows.x).tolist(),
         (model.schema.classes, model.positive),
-        (threshold, outcome_at(model.held_out, threshold)),
+        (threshold, OnHeldOut(model.held_out).outcome_at(threshold)),
     )
 
 

@@ -221,7 +221,7 @@ def test_a_different_model_is_kept(fitted, capsys):
 
 
 def test_running_out_of_memory_is_a_short_error(monkeypatch, capsys):
-    monkeypatch.setattr("fewfit.cli.fit.train_model", lambda *_: np.ones(10**15))
+    monkeypatch.setattr("fewfit.api.training.train_model", lambda *_: np.ones(10**15))
     assert main(["fit", "churn.csv", "--target", "churn"]) == 1
     assert capsys.readouterr().err.splitlines()[-1].startswith("Error: out of memory")
 

@@ -15,7 +15,7 @@ from fewfit.errors import InputError
 from fewfit.metrics.compute import auc
 from fewfit.models.archive import FORMAT, load, save
 from fewfit.models.model import HeldOut
-from fewfit.models.thresholds import threshold_for_recall
+from fewfit.models.thresholds import OnHeldOut
 from fewfit.models.training import train_model
 from fewfit.schema import Column, Schema
 from fewfit.specs import ClassifierSpec
@@ -176,11 +176,11 @@ def test_a_threshold_gives_the_wanted_recall_on_average_and_no_more_than_it_must
     # With uniform scores, the recall of a threshold on new rows is 1 minus that threshold.
     samples = np.random.default_rng(0).random((4000, positives))
     everyone = np.ones(positives, dtype=bool)
-    achieved = 1 - np.mean([threshold_for_recall(HeldOut(s, everyone), recall) for s in samples])
+    achieved = 1 - np.mean([OnHeldOut(HeldOut(s, everyone)).threshold_for(recall) for s in samples])
     assert recall - 0.005 < achieved < recall + 1 / (positives + 1) + 0.005
 
 
 def test_a_class_of_one_row_trains_but_has_no_threshold_for_recall():
     model = train_model(FOREST, replace(TWO, y=(np.arange(60) == 0).astype(np.int64)), 0)
     with pytest.raises(InputError, match="Give --threshold"):
-        threshold_for_recall(model.held_out, 0.9)
+        OnHeldOut(model.held_out).threshold_for(0.9)

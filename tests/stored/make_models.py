@@ -26,7 +26,7 @@ from fewfit.datasets.new_rows import read_like  # noqa: E402
 from fewfit.datasets.prepare import prepare  # noqa: E402
 from fewfit.estimators import Preprocessed, from_spec  # noqa: E402
 from fewfit.models.archive import FORMAT, save  # noqa: E402
-from fewfit.models.thresholds import threshold_on_whole_table  # noqa: E402
+from fewfit.models.thresholds import OnWholeTable  # noqa: E402
 from fewfit.models.training import train_model  # noqa: E402
 from fewfit.specs import ClassifierSpec, DatasetSpec  # noqa: E402
 from fewfit.study.registry import classifier_spec, groups  # noqa: E402
@@ -113,7 +113,7 @@ def rounds_of_labels(folder):
     save(model, folder / "FewFit.fewfit")
     return {
         "labels": given,
-        "threshold": threshold_on_whole_table(model.whole_table, 0.8),
+        "threshold": OnWholeTable(model.whole_table).threshold_for(0.8),
         "probabilities": {"FewFit": model.probabilities(model.read(folder / "new.csv").x).tolist()},
     }
 

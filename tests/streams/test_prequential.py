@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import fewfit
-from fewfit.api import score_table
+from fewfit.api.curves import score_table
 from fewfit.classifiers.incremental.shapes import plainly
 from fewfit.classifiers.incremental.windowed import Windowed
 from fewfit.classifiers.learner import Incremental

@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import fewfit
-from fewfit.api import score_table
+from fewfit.api.curves import score_table
 from fewfit.classifiers.learner import Algorithm
 from fewfit.protocol.diagnostics import FALSE_POSITIVE_RATES, diagnose, roc
 from fewfit.protocol.splits import make_splits

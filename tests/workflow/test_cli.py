@@ -28,7 +28,7 @@ def planned(tmp_path, monkeypatch):
     """`fewfit run` up to where Snakemake would start: its status, and the study that it saved."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr("fewfit.cli.run.start_snakemake", lambda _: None)
+    monkeypatch.setattr("fewfit.launch.start.start_snakemake", lambda _: None)
 
     def plan(*arguments):
         status = main(["run", *map(str, arguments)])
@@ -141,7 +141,7 @@ def test_copies_are_kept_together_unless_the_user_says_otherwise(planned, capsys
 
 def test_a_saved_study_follows_its_folder_unless_its_results_are_edited(planned, monkeypatch):
     started = []
-    monkeypatch.setattr("fewfit.cli.run.start_snakemake", lambda w: started.append(Path(w[1])))
+    monkeypatch.setattr("fewfit.launch.start.start_snakemake", lambda w: started.append(Path(w[1])))
     shutil.copytree(ROOT / "tests/stored/format-1/results", "copy")
     planned("--configfile", "copy/study.yaml")
     saved = Path("copy/study.yaml")

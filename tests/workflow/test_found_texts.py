@@ -3,7 +3,7 @@
 import pytest
 
 from fewfit.analysis.store import read_record
-from fewfit.api import score_table
+from fewfit.api.curves import score_table
 from fewfit.models.archive import load, save
 from fewfit.models.training import train_model
 from fewfit.specs import ClassifierSpec, Protocol

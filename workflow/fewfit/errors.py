@@ -1,4 +1,4 @@
-"""The two ways in which work stops on purpose."""
+"""The two ways in which work stops on purpose, and the warning that lets it go on."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -13,6 +13,10 @@ class InputError(ValueError):
     def __init__(self, *message: object, key: tuple[str, ...] = ()) -> None:
         super().__init__(*message)
         self.key = key
+
+
+class Note(UserWarning):
+    """What a command would print beside its result: a column left out, a cell taken as missing."""
 
 
 class Refusal(Exception):
@@ -30,7 +34,7 @@ class Refusal(Exception):
 def describe(error: InputError | OSError) -> str:
     """The line that the user is shown. For the system's errors, the file too where it is named."""
     if isinstance(error, InputError):
-        return str(error)
+        return error.args[0] if error.args and isinstance(error.args[0], str) else str(error)
     return f"{error.filename}: {cause_of(error)}." if error.filename else f"{cause_of(error)}."
 
 

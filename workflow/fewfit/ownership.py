@@ -1,13 +1,16 @@
 """The one rule for writing where a file may already be: fewfit replaces only what it wrote."""
 
+import shutil
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from fewfit.errors import InputError
-from fewfit.files import cache_folder, sha256
+from fewfit.files import atomic, cache_folder, sha256
+from fewfit.remedies import option, switch
 
 EARLIER = "earlier"  # the folder, beside a study or a model, that keeps what it has replaced
 
@@ -27,6 +30,28 @@ def claim(
         raise InputError(f"{path} is an input, and would be replaced. {advice}")
     if path.stat().st_size and not is_ours(path):
         raise InputError(f"{path} is your own file, and would be replaced. {advice}")
+
+
+def claim_output(
+    out: Path, inputs: Iterable[str | Path], is_ours: Callable[[Path], bool], force: bool
+) -> None:
+    """The same for a file that the user has named, and may force to be replaced."""
+    name, forced = option("out"), switch("force")
+    claim(out, inputs, lambda _: True, f"Give {name} another name.")
+    if not force:
+        advice = (
+            f"That holds for an earlier output too, once it has been changed. Give {name} another "
+            f"name, or name this file with {name} and add {forced}."
+        )
+        claim(out, [], is_ours, advice)
+
+
+@contextmanager
+def own_output(kind: str, out: Path, inputs: Iterable[str | Path], force: bool) -> Iterator[None]:
+    """For a block that writes `out`. The next such block may replace it, while it is unchanged."""
+    claim_output(out, inputs, partial(is_as_written, kind), force)
+    yield
+    mark_as_written(kind, out)
 
 
 def mark_as_written(kind: str, path: Path) -> None:
@@ -56,3 +81,11 @@ def place_to_keep(folder: Path, written: Path, name: str, suffix: str = "") -> P
     numbers = ("" if number == 1 else f"-{number}" for number in count(1))
     places = (folder / EARLIER / f"{date}-{name}{number}{suffix}" for number in numbers)
     return next(place for place in places if not place.exists())
+
+
+def keep_earlier(path: Path) -> Path:
+    """Copy a file that is about to be replaced, and give the copy."""
+    place = place_to_keep(path.parent, path, path.stem[:100], path.suffix)
+    with atomic(place) as temporary:
+        shutil.copy2(path, temporary)
+    return place

@@ -1,7 +1,7 @@
 """Advice that names an option, written once and shown as a flag, a key or a keyword.
 
 A note or an error holds `option("drop", "refund")`. Someone who gave flags then reads
-`--drop refund`, and someone who wrote a configuration reads `drop: [refund]`.
+`--drop refund`, in a configuration it is `drop: [refund]`, and in Python `drop=['refund']`.
 """
 
 import csv
@@ -15,28 +15,57 @@ Style = Literal["flags", "keys", "keywords"]
 
 LISTS = ("drop", "nominal", "numeric", "text", "missing", "plain")  # these take several
 _TEXT = r'"(?:[^"\\]|\\.)*"'
-_OPTION = re.compile(rf"`([a-z_]+): ({_TEXT}|\[{_TEXT}(?:, {_TEXT})*\])`")
+_OPTION = re.compile(rf"`([a-z_]+):(?: (true|{_TEXT}|\[{_TEXT}(?:, {_TEXT})*\]))?`")
+
+
+class Remark(str):
+    """A sentence as a Python user reads it, which another front end can still word its own way."""
+
+    stored: str
+
+    def __new__(cls, text: str) -> "Remark":
+        remark = super().__new__(cls, worded(text, "keywords"))
+        remark.stored = getattr(text, "stored", text)
+        return remark
 
 
 def option(key: str, *values: object) -> str:
-    """As it is stored, which is also valid YAML."""
+    """As it is stored, which is also valid YAML. Without a value, it is the option's name."""
+    if not values:
+        return f"`{key}:`"
     texts = [str(value) for value in values]
     return f"`{key}: {json.dumps(texts if key in LISTS else texts[0], ensure_ascii=False)}`"
+
+
+def switch(key: str) -> str:
+    """An option that is only turned on."""
+    return f"`{key}: true`"
+
+
+def as_flag(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
 
 
 def worded(text: str, style: Style) -> str:
     """The text with each option in it as that user would write it."""
 
     def rewrite(found: re.Match[str]) -> str:
+        key = found[1]
+        if style == "flags" and found[2] in (None, "true"):
+            return as_flag(key)
+        if found[2] is None:
+            return f"{key}=" if style == "keywords" else key
         try:
             value = json.loads(found[2])
         except ValueError:  # a user's own text that only looks like an option
             return found[0]
         if style == "keywords":
-            return f"{found[1]}={value!r}"
-        return _as_flag(found[1], value) if style == "flags" else _as_key(found[1], value)
+            return f"{key}={value!r}"
+        if value is True:
+            return f"{key}: true"
+        return _as_flag(key, value) if style == "flags" else _as_key(key, value)
 
-    return _OPTION.sub(rewrite, text)
+    return _OPTION.sub(rewrite, text.stored if isinstance(text, Remark) else text)
 
 
 def _as_flag(key: str, value: str | list[str]) -> str:
@@ -45,7 +74,7 @@ def _as_flag(key: str, value: str | list[str]) -> str:
         csv.writer(line, lineterminator="").writerow(value)
         value = line.getvalue()
     # argparse would take -99 for another flag.
-    return f"--{key.replace('_', '-')}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}"
+    return f"{as_flag(key)}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}"
 
 
 def _as_key(key: str, value: str | list[str]) -> str:

@@ -1,7 +1,7 @@
 """A study once its configuration has been checked and its groups and names resolved."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
@@ -60,6 +60,12 @@ class DatasetSpec:
     @property
     def is_timed(self) -> bool:
         return bool(self.time or (self.entry or {}).get("stream"))
+
+
+# Those that say how to read a user's table. Each is also a flag and a keyword.
+COLUMN_KEYS = tuple(
+    each.name for each in fields(DatasetSpec) if each.name not in ("name", "path", "entry")
+)
 
 
 @dataclass(frozen=True)
@@ -145,7 +151,7 @@ class Study:
     batch: Literal["shared", "dataset", "fold", "split"] = "shared"
     mirror: str | None = None
     results: str = "results"
-    advice: Literal["flags", "keys"] = "keys"  # how a remedy names an option
+    advice: Literal["flags", "keys", "keywords"] = "keys"  # how a remedy names an option
     baselines: list[str] = field(default_factory=list)  # "paper", "wide" or absolute paths
     stored: list[str] = field(default_factory=list)  # the classifiers whose scores they supply
     leave_out: list[str] = field(default_factory=list)  # names that `datasets` no longer holds

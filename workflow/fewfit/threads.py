@@ -5,18 +5,35 @@ busy machine that makes a fit several times slower.
 """
 
 import sys
-from contextlib import AbstractContextManager, nullcontext
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
-from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
+# Held by whoever changes what all threads share, such as a generator or the warnings' filter.
+process_settings = threading.RLock()
+_counting, _limits = threading.Lock(), ExitStack()
+_blocks = 0  # of `one_thread`, in any thread
 
-def one_thread() -> AbstractContextManager[Any]:
-    """Limit BLAS and OpenMP within a block, and then give the program its own settings back."""
-    pools = _thread_pools(len(sys.modules))
-    already = all(pool.num_threads == 1 for pool in pools.lib_controllers)
-    return nullcontext() if already else pools.limit(limits=1)
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Limit BLAS and OpenMP. The last block to end gives the program its own settings back."""
+    global _blocks
+    with _counting:
+        pools = _thread_pools(len(sys.modules))
+        if any(pool.num_threads != 1 for pool in pools.lib_controllers):
+            _limits.enter_context(pools.limit(limits=1))
+        _blocks += 1
+    try:
+        yield
+    finally:
+        with _counting:
+            _blocks -= 1
+            if not _blocks:
+                _limits.close()
 
 
 @lru_cache(maxsize=1)

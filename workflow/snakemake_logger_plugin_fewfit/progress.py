@@ -1,10 +1,13 @@
 """A progress bar with the time left; where there is no terminal, a line for each tenth."""
 
+import json
+import os
 import re
 import sys
 import threading
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from tqdm import tqdm
@@ -64,6 +67,8 @@ class Progress:
         self._tenths_shown = -1  # so that a log shows at once that work has begun
         shape = "{percentage:3.0f}% |{bar}| {desc}"
         self._bar = tqdm(total=100, bar_format=shape, disable=None, leave=False)
+        # To `fewfit.run`, which draws the bar itself. No job may take it for its own.
+        self._pipe = os.environ.pop("FEWFIT_PROGRESS_PIPE", None)
         self._closed, self._showing = threading.Event(), threading.Lock()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -102,7 +107,11 @@ class Progress:
             text = f"{self._done} of {self._total} jobs, {tqdm.format_interval(gone)} gone"
             if is_guide:
                 text += f", about {tqdm.format_interval(gone / share - gone)} left"
-            if not self._bar.disable:
+            if self._pipe:
+                with suppress(OSError):
+                    line = json.dumps({"share": share, "text": text}) + "\n"
+                    os.write(int(self._pipe), line.encode())
+            elif not self._bar.disable:
                 self._bar.n = 100 * share
                 self._bar.set_description_str(text)
             elif int(10 * share) > self._tenths_shown:

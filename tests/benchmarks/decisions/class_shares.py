@@ -15,9 +15,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from fewfit.datasets.catalogue import groups, load
-from fewfit.models.decisions import outlook_on
-from fewfit.models.standing import distrust
 from fewfit.models.training import train_model
+from fewfit.models.true_odds import odds_on
 from fewfit.study.registry import classifier_spec
 
 TIMES, NEW_ROWS, WANTED = (0.2, 0.5, 1, 2, 3), 1_000, 0.9
@@ -40,11 +39,11 @@ def trial(table, random):
     if len(set(part.y)) < 2:
         return
     model = train_model(classifier_spec("FewFit"), part, 0)
-    for times in () if distrust(model) else TIMES:
+    for times in () if model.distrust else TIMES:
         new = with_share(rows[len(rows) // 2 :], is_positive, times * usual)
         scores = model.probabilities(table.x[new])[:, table.positive]
         top = np.argsort(-scores, kind="stable")[: len(new) // 10]
-        worth = outlook_on(model, model.positive, scores, len(new), table.x[new]).worth
+        worth = odds_on(model, model.positive, scores, len(new), table.x[new], model.schema).odds
         hits, low, high = worth.hits_among(scores[top])
         true = is_positive[new[top]].sum()
         shares = {"error": abs(hits - true) / len(top), "width": (high - low) / len(top)}

@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from fewfit.datasets.catalogue import groups, load
 from fewfit.datasets.prepare import prepare
-from fewfit.models.decisions import outlook_on
 from fewfit.models.training import train_model
+from fewfit.models.true_odds import odds_on
 from fewfit.specs import DatasetSpec
 from fewfit.study.registry import classifier_spec
 
@@ -45,7 +45,9 @@ def trials_on(count, entry):
         for classifier in CLASSIFIERS:
             model = train_model(classifier_spec(classifier), part, trial)
             scores = model.probabilities(table.x[test])[:, table.positive]
-            worth = outlook_on(model, model.positive, scores, len(test), table.x[test]).worth
+            worth = odds_on(
+                model, model.positive, scores, len(test), table.x[test], model.schema
+            ).odds
             top = np.argsort(-scores, kind="stable")[: len(test) // 10]
             _, low, high = worth.hits_among(scores[top])
             for costs in COSTS:

@@ -8,7 +8,7 @@ import argparse
 import pandas as pd
 from sources import five_tables
 
-from fewfit.api import score_table
+from fewfit.api.curves import score_table
 from fewfit.datasets import catalogue
 from fewfit.specs import Protocol
 

@@ -14,7 +14,7 @@ import pandas as pd
 from tables import MODEL, as_table, five_frames
 
 from fewfit.analysis.alc import alc
-from fewfit.api import score_table
+from fewfit.api.curves import score_table
 from fewfit.metrics.definitions import METRICS
 from fewfit.specs import Protocol
 

@@ -7,8 +7,10 @@ import os
 import sys
 
 import fewfit
+from fewfit.cli.output import tell
 from fewfit.errors import InputError, describe
 from fewfit.jit.short_loops import expect_short_loops
+from fewfit.notes import heard_by
 from fewfit.remedies import worded
 
 
@@ -19,7 +21,8 @@ def main(arguments: list[str] | None = None) -> int:
         expect_short_loops()
     try:
         options = _parse(sys.argv[1:] if arguments is None else arguments)
-        options.func(options)
+        with heard_by(tell):
+            options.func(options)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:

@@ -1,21 +1,16 @@
-"""`fewfit explain`: write the page of a saved model."""
+"""`fewfit explain`."""
 
 from argparse import Namespace
-from functools import partial
 from pathlib import Path
 
-from fewfit.cli.opening import opened_model
-from fewfit.cli.output import claim_output, tell
-from fewfit.ownership import is_as_written, mark_as_written
-from fewfit.report.model.page import write_model_page
-
-KIND = "pages"  # of its output
+from fewfit.api.model import load
+from fewfit.cli.flags import is_forced
+from fewfit.cli.output import tell
+from fewfit.ownership import claim_output
 
 
-def explain(arguments: Namespace) -> None:
-    file = Path(arguments.model)
-    out = Path(arguments.out or f"{file.stem}-explained.html")
-    claim_output(out, [file], partial(is_as_written, KIND), arguments)
-    skipped = write_model_page(opened_model(arguments), file.name, out)
-    mark_as_written(KIND, out)
-    tell(*skipped, f"Wrote {out}.")
+def explain(options: Namespace) -> None:
+    out = Path(options.out or f"{Path(options.model).stem}-explained.html")
+    claim_output(out, [options.model], lambda _: True, force=True)
+    load(options.model, options.trust, options.text_model).explain(out, force=is_forced(options))
+    tell(f"Wrote {out}.")

@@ -2,33 +2,11 @@
 
 import argparse
 import csv
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from fewfit.errors import InputError
-from fewfit.remedies import LISTS
-from fewfit.specs import DatasetSpec
-from fewfit.study.names import name_from_file
-from fewfit.text.place import anchored
 
-COLUMN_FLAGS = (
-    "target",
-    "positive",
-    "drop",
-    "nominal",
-    "numeric",
-    "group",
-    "time",
-    "missing",
-    "sheet",
-    "encoding",
-    "copies",
-    "plain",
-    "labels",
-    "text",
-    "text_model",
-)
 PROTOCOL_FLAGS = {
     "folds": ("K", "folds of cross-validation (default: 10, or as many as the table allows)"),
     "repeats": ("R", "draws of each size in each fold (default: 10)"),
@@ -67,10 +45,6 @@ class _OneTarget(argparse.Action):
                 "for each, with --drop for the other."
             )
         options.target = value
-
-
-def as_flag(key: str) -> str:
-    return f"--{key.replace('_', '-')}"
 
 
 def add_column_flags(parser: argparse.ArgumentParser) -> None:
@@ -113,17 +87,11 @@ def add_file_flags(flags: Any) -> None:
     flags.add_argument("--encoding", metavar="NAME", help="of a text file, such as gbk")
 
 
-def dataset_from_flags(options: argparse.Namespace) -> DatasetSpec:
-    """The table that `options.data` and the column flags describe."""
-    path = Path(options.data).expanduser().absolute()
-    if not path.is_file():
-        raise InputError(f"{options.data}: there is no such file.")
-    if options.target is None:
-        raise InputError(f"{path.name}: say which column to predict, with --target COLUMN.")
-    given = {flag: getattr(options, flag) for flag in COLUMN_FLAGS}
-    given |= {flag: sorted(set(given[flag] or [])) for flag in LISTS}
-    if options.text_model is not None:
-        given["text_model"] = anchored(options.text_model, Path.cwd())
-    if options.labels is not None:
-        given["labels"] = str(Path(options.labels).expanduser().absolute())
-    return DatasetSpec(name_from_file(path), path=str(path), **given)
+def given(options: argparse.Namespace, keys: Iterable[str]) -> dict[str, Any]:
+    """Those of these flags that were typed."""
+    return {key: vars(options)[key] for key in keys if vars(options)[key] is not None}
+
+
+def is_forced(options: argparse.Namespace) -> bool:
+    """Only a file that --out names can be."""
+    return bool(options.force and options.out)

@@ -17,7 +17,12 @@ def add_commands(subparsers: Any) -> None:
         description="Write a round of rows to the folder that --labels names (default: labels). "
         "Fill in their target, and run the same command again.",
     )
-    parser.add_argument("data", metavar="DATA", help="CSV, TSV, Excel, Parquet or ARFF")
+    parser.add_argument(
+        "data",
+        nargs="?",
+        metavar="DATA",
+        help="CSV, TSV, Excel, Parquet or ARFF; default: the job's table",
+    )
     parser.add_argument(
         "--count", metavar="N", type=whole(1, MOST), default=COUNT, help=f"default: {COUNT} rows"
     )
@@ -28,10 +33,9 @@ def add_commands(subparsers: Any) -> None:
         "--metric",
         metavar="NAME",
         choices=[name for name, metric in METRICS.items() if metric.can_lead],
-        default="auc",
         help="of the score (default: auc)",
     )
-    parser.add_argument("--seed", metavar="N", type=whole(0, 2**31), default=0, help="default: 0")
+    parser.add_argument("--seed", metavar="N", type=whole(0, 2**31), help="default: 0")
     parser.add_argument(
         "--show",
         metavar="A,B",

@@ -3,7 +3,8 @@
 import argparse
 from typing import Any
 
-from fewfit.cli.flags import PROTOCOL_FLAGS, add_column_flags, as_flag, comma_list
+from fewfit.cli.flags import PROTOCOL_FLAGS, add_column_flags, comma_list
+from fewfit.remedies import as_flag
 
 
 def add_commands(subparsers: Any) -> None:

@@ -2,20 +2,9 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.table import NewValues
 from fewfit.schema import Column
-
-
-class WithTexts(np.ndarray):
-    """Cells whose texts go with them, also into a slice: a text's cell is only its place."""
-
-    columns: dict[int, Column]
-
-    def __array_finalize__(self, source: object) -> None:
-        self.columns = getattr(source, "columns", {})
 
 
 @dataclass(frozen=True)
@@ -29,3 +18,4 @@ class Encoded:
     # By place too, the rows whose value it has not seen, and those whose number is far from all.
     unseen: dict[int, Bools] = field(default_factory=dict)
     far: dict[int, Bools] = field(default_factory=dict)
+    texts: dict[int, Column] = field(default_factory=dict)  # a text's cell in `x` is its place here

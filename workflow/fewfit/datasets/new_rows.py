@@ -1,10 +1,12 @@
-"""Reading a new file under the column rules of the table that a model learnt from."""
+"""Reading new rows under the column rules of the table that a model learnt from."""
 
-from dataclasses import dataclass, field, replace
+import re
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from fewfit.arrays import Bools, Floats
 from fewfit.datasets.columns.bounds import with_bounds
@@ -13,14 +15,14 @@ from fewfit.datasets.columns.cycles import cycle_cells
 from fewfit.datasets.columns.date_column import as_dates, by_own_clock
 from fewfit.datasets.columns.dates import read_dates
 from fewfit.datasets.columns.matching import match_values, note_respelt, truths
-from fewfit.datasets.columns.missing import without_missing
+from fewfit.datasets.columns.missing import EXACT, without_missing
 from fewfit.datasets.columns.nominals import among, read_nominal
 from fewfit.datasets.columns.notation import Notation
 from fewfit.datasets.columns.numerals import read_numerals
 from fewfit.datasets.columns.quantities import as_numbers
 from fewfit.datasets.columns.ranges import far_rows
 from fewfit.datasets.columns.text import read_texts
-from fewfit.datasets.encoded import Encoded, WithTexts
+from fewfit.datasets.encoded import Encoded
 from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.formats.stacked import plain_name
 from fewfit.datasets.sheets.cells import Cells, matches
@@ -33,6 +35,7 @@ from fewfit.text.texts import Texts
 
 FEW_VALUES = 20  # a column with no more values than this is expected to show them again
 FEW_ROWS = 5
+_TIDY = re.compile(r"(?!=)[!-~]+( [!-~]+)*")
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,7 @@ class NewRows(Encoded):
     names: dict[str, str] = field(default_factory=dict)  # the file's, for the training table's
 
     def without_sheet(self) -> Encoded:
-        return Encoded(
-            self.x, self.row_numbers, self.ids, self.notes, self.new_values, self.unseen, self.far
-        )
+        return Encoded(*(getattr(self, each.name) for each in fields(Encoded)))
 
     def cells_of(self, name: str) -> Cells:
         return self.sheet.cells(self.names[name])
@@ -67,10 +68,12 @@ def read_like(
     with about(path.name if path.is_file() else path):
         table = read_sheet(path, wanted, sheet=sheet, encoding=encoding)
         with about_worksheet(table):
-            return _encoded(table, readings, schema, takes)
+            return rows_like(table, readings, schema, takes)
 
 
-def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes | None) -> NewRows:
+def rows_like(
+    sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes | None
+) -> NewRows:
     cycles = {reading["name"]: reading for reading in readings if "from" in reading}
     rules = {reading["name"]: reading for reading in readings if "from" not in reading}
     needed = [column.name for column in schema.columns if column.name not in cycles]
@@ -92,7 +95,14 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
             clock = _clock_for(rule, times.get(rule["from"]), len(x), notes)
             x[:, place], derived[column.name] = cycle_cells(clock, rule)
             continue
-        cells, rule = features.cells(found[column.name]), rules.get(column.name, {})
+        name, rule = found[column.name], rules.get(column.name, {})
+        if (
+            len(x) == 1
+            and (cell := _plain_cell(features.columns[name][0], column, rule)) is not None
+        ):
+            x[0, place] = cell
+            continue
+        cells = features.cells(name)
         if column.texts:
             strings, x[:, place] = read_texts(features, cells.name, rule)
             texts[place] = replace(column, texts=Texts(strings, column.texts.model, passing=True))
@@ -118,13 +128,27 @@ def _encoded(sheet: Sheet, readings: list[Reading], schema: Schema, takes: Takes
         for name, rule in rules.items()
         if (rule["kind"] in ("id", "group") or rule.get("names_rows")) and name in found
     }
-    if texts:
-        x = x.view(WithTexts)
-        x.columns = texts
     sheet = replace(sheet, columns=sheet.columns | derived)
     found |= {name: name for name in derived}
     notes = sheet.notes + abridged(notes)
-    return NewRows(x, sheet.row_numbers, ids, notes, new_values, strange, far, sheet, found)
+    return NewRows(x, sheet.row_numbers, ids, notes, new_values, strange, far, texts, sheet, found)
+
+
+def _plain_cell(stored: pa.Scalar, column: Column, rule: Reading) -> float | None:
+    """A cell that leaves nothing to decide or to note. A service reads one row at a time, and
+    the rules for a whole column would cost it many times what the prediction does.
+    """
+    if not stored.is_valid:
+        return None
+    cell = stored.as_py()
+    if column.values:
+        text = str(cell) if type(cell) is int else cell
+        is_tidy = isinstance(text, str) and _TIDY.fullmatch(text)
+        return float(column.values.index(text)) if is_tidy and text in column.values else None
+    if type(cell) in (int, float) and rule.get("kind") == "numeric" and not rule.get("percent"):
+        low, high = rule.get("reach") or rule.get("range") or (0, 0)
+        return float(cell) if low <= cell <= high and abs(cell) < EXACT else None
+    return None
 
 
 def _find_columns(sheet: Sheet, names: list[str]) -> dict[str, str]:

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from fewfit.datasets.checks.check import mended
 from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.from_sheet import typed_table
 from fewfit.datasets.pool import Pool
-from fewfit.datasets.rounds.names import round_files
+from fewfit.datasets.rounds.names import label_files
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import within_limit
@@ -23,7 +23,7 @@ from fewfit.specs import DatasetSpec
 
 def open_table(spec: DatasetSpec, sheet: Sheet | None = None) -> Table:
     """Its labelled rows. Its texts have no sentence model yet, so this needs no network."""
-    if spec.labels is not None and not round_files(spec.labels):
+    if spec.labels is not None and not label_files(spec.labels):
         raise InputError(f"{spec.labels} holds no round of labels. `fewfit next` writes them.")
     with opened(spec, sheet) as cells:
         if spec.labels is None:
@@ -54,5 +54,11 @@ def opened(spec: DatasetSpec, sheet: Sheet | None = None) -> Iterator[Sheet]:
     with about(path.name if path.is_file() else path):
         wanted = [spec.target] if spec.target else []
         sheet = read_sheet(path, wanted, sheet=spec.sheet, encoding=spec.encoding)
-        with about_worksheet(sheet):
-            yield sheet
+    with named_in_errors(spec, sheet):
+        yield sheet
+
+
+@contextmanager
+def named_in_errors(spec: DatasetSpec, sheet: Sheet) -> Iterator[None]:
+    with about(Path(spec.path).name) if spec.path else nullcontext(), about_worksheet(sheet):
+        yield

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -30,8 +31,9 @@ class Pool:
     positive: str | None
 
     @classmethod
-    def of(cls, sheet: Sheet, spec: DatasetSpec) -> "Pool":
-        sheet, target, rounds = with_rounds(sheet, spec)
+    def of(cls, sheet: Sheet, spec: DatasetSpec, **how: Any) -> "Pool":
+        """`how` goes to `with_rounds`."""
+        sheet, target, rounds = with_rounds(sheet, spec, **how)
         # Twenty labelled rows could not show what a column holds, so all the rows do.
         named = replace(spec, target=target)
         table = typed_table(sheet, named, unlabelled_too=True)

@@ -24,6 +24,7 @@ from fewfit.sources import file_of, module_digests
 from fewfit.specs import ClassifierSpec, DatasetSpec, Protocol, to_json
 from fewfit.text.sentence_model import SentenceModel
 
+# A run keeps to the content that it first saw. So a study is planned only in a process of its own.
 checksum = cache(sha256)
 
 
@@ -118,6 +119,7 @@ def of_classifier(spec: ClassifierSpec, start: Path, in_streams: bool = False) -
     )
 
 
+@cache
 def of_package() -> str:
     """Tables, figures and the page are quick to make, so any change to fewfit makes them again."""
     files = [*PACKAGE.rglob("*"), *(RESOURCES / "paper").glob("*"), RESOURCES / "references.bib"]

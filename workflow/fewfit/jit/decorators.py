@@ -5,14 +5,29 @@ an estimator can be built, without paying for it. Compiled functions may not be 
 numba cannot reload those safely. Arithmetic follows numpy: dividing by zero does not raise.
 """
 
-from collections.abc import Callable
-from functools import cached_property, update_wrapper
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
 from fewfit import stopwatch
 from fewfit.sources import module_digests
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+_checks_indices = ContextVar("checks_indices", default=False)
+
+
+@contextmanager
+def index_checks(wanted: bool) -> Iterator[None]:
+    """Within the block, this thread runs code that was compiled with a check on every index."""
+    token = _checks_indices.set(wanted)
+    try:
+        yield
+    finally:
+        _checks_indices.reset(token)
 
 
 class _Lazy:
@@ -22,13 +37,19 @@ class _Lazy:
         self._options = options
         # Taken at import: an edit made later must not be paired with the code in memory.
         self._sources = module_digests([function.__module__])
+        self._dispatchers: dict[bool, Any] = {}
 
-    @cached_property
+    @property
     def _dispatcher(self) -> Any:
-        with stopwatch.paused():
-            from fewfit.jit.numba_internals import dispatcher
+        checks = _checks_indices.get()
+        if checks not in self._dispatchers:
+            with stopwatch.paused():
+                from fewfit.jit.numba_internals import dispatcher
 
-            return dispatcher(self._function, self._sources, self._options)
+                options = self._options | ({"boundscheck": True} if checks else {})
+                made = dispatcher(self._function, self._sources, options)
+                self._dispatchers.setdefault(checks, made)
+        return self._dispatchers[checks]
 
     @property
     def _numba_type_(self) -> Any:

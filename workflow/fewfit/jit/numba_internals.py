@@ -29,15 +29,16 @@ _OWN_SOURCES = module_digests([__name__])
 
 
 class _Cache:
-    def __init__(self, function: Callable[..., Any], sources: dict[str, str]) -> None:
+    def __init__(self, function: Callable[..., Any], sources: dict[str, str], checks: bool) -> None:
         self._name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
         self._identity = (sources, _OWN_SOURCES, sys.version, numba.__version__, np.__version__)
+        self._checks = checks
         self.cache_path = cache_folder("compiled")
 
     def path(self, signature: Any, context: Any) -> Path:
         arguments = [_describe(kind) for kind in sigutils.normalize_signature(signature)[0]]
         processor = context.codegen().magic_tuple()
-        key = repr((self._identity, arguments, processor, numba.config.BOUNDSCHECK))
+        key = repr((self._identity, arguments, processor, self._checks, numba.config.BOUNDSCHECK))
         return self.cache_path / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -109,5 +110,5 @@ def dispatcher(
     settings = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": True}
     pipeline = _StepCompiler if options.get("no_cpython_wrapper") else compiler.Compiler
     result = _Dispatcher(function, {}, settings | options, pipeline)
-    result._cache = _Cache(function, sources)
+    result._cache = _Cache(function, sources, "boundscheck" in options)
     return result

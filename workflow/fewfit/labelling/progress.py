@@ -15,6 +15,7 @@ from fewfit.datasets.table import Table
 from fewfit.files import write_text
 from fewfit.fingerprints.identity import of_package
 from fewfit.labelling.estimate import CHOOSER, WholeTableScorer, can_estimate
+from fewfit.notes import progress_bar
 from fewfit.specs import DatasetSpec
 
 REMEMBERED = ".estimates.json"
@@ -30,7 +31,7 @@ def progress_of(
     except (OSError, ValueError, TypeError, AttributeError):
         before = {}
     settings, found, now = f"{of_package()} {metric} {seed} {spec.copies} {spec.plain}", {}, {}
-    for number, known, table in _tables(pool):
+    for number, known, table in progress_bar(_tables(pool), total=pool.rounds.last, desc="Scoring"):
         key = _digest(table, settings)
         if key in before:
             found[number] = now[key] = before[key]

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from fewfit.errors import InputError
+
 Shares = Sequence[float]
 
 
@@ -107,3 +109,8 @@ METRICS: dict[str, Metric] = {
         "Brier score", False, _brier_of_shares, Sampling("all rows", least=0.4), worst=(1, 2)
     ),
 }
+
+
+def check_target(score: float | None, metric: str, place: str) -> None:
+    if score is not None and (score < 0 or (score > 1 and metric != "log_loss")):
+        raise InputError(f"{place}: should be a fraction such as 0.9, not {score:g}.")

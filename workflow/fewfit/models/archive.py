@@ -25,10 +25,14 @@ from fewfit.files import atomic, path_digest
 from fewfit.models.model import TrainedModel
 from fewfit.models.own_files import OwnFiles
 from fewfit.models.packing import NeedsTrust, pack, unpack
+from fewfit.models.summary import of_format_1
+from fewfit.ownership import is_as_written, mark_as_written
+from fewfit.remedies import option, switch
 from fewfit.schema import Schema
 from fewfit.specs import ClassifierSpec
 
 FORMAT = 3
+MARK = "models"  # of those that this user wrote
 _KIND = "fewfit model"
 _HEADER = "model.json"
 _CHECKSUM = "checksum.txt"
@@ -62,6 +66,8 @@ def save(model: TrainedModel, path: str | Path) -> None:
     with atomic(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content)  # undated: equal models, equal files
+    if not model.is_foreign:
+        mark_as_written(MARK, Path(path))
 
 
 def load(path: str | Path, trust: bool = False, text_model: str | None = None) -> TrainedModel:
@@ -92,7 +98,7 @@ def _short_errors(path: str | Path) -> Iterator[None]:
     except NeedsTrust:
         raise InputError(
             f"{path}: this model holds a pickled scikit-learn estimator, and opening it runs code "
-            "from the file. Add --trust if you made it or trust whoever did."
+            f"from the file. Add {switch('trust')} if you made it or trust whoever did."
         ) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -191,16 +197,21 @@ def _restore(
     sentence_model = next((texts.model for texts in schema.texts.values()), None)
     if text_model is not None:
         if sentence_model is None:
-            raise InputError("this model uses no sentence model. Leave out --text-model.")
+            raise InputError(
+                f"this model uses no sentence model. Leave out {option('text_model')}."
+            )
         schema = with_model(schema, sentence_model.moved_to(text_model))
     packed["fitted"] = for_texts_of(packed["fitted"], schema)
-    model = TrainedModel(spec=spec, schema=schema, **plain, **packed)
+    packed.setdefault("summary", None)
+    is_foreign = not is_as_written(MARK, path)
+    model = TrainedModel(spec=spec, schema=schema, is_foreign=is_foreign, **plain, **packed)
+    if header["format"] > 1:
+        return model
 
-    if header["format"] == 1:
-        from fewfit.models.format_1 import check_arrays
+    from fewfit.models.format_1 import check_arrays
 
-        check_arrays(model)
-    return model
+    check_arrays(model)
+    return replace(model, summary=of_format_1(model.probe.x, model.held_out_rows, model.positive))
 
 
 def _with_folder(schema: Schema, change: Callable[[str], str]) -> Schema:

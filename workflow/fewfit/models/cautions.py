@@ -16,7 +16,7 @@ FEWEST_FOR_A_SENTENCE_MODEL = 5  # words, since it knows many more than the tabl
 
 def cautions_on(model: TrainedModel, rows: Encoded) -> dict[int, str]:
     """By the row's place."""
-    columns, x, found = model.schema.columns, np.asarray(rows.x), {}
+    columns, x, found = model.schema.columns, rows.x, {}
     weights = _weights(model)
     strange = np.zeros(x.shape, bool)
     for place, unseen in rows.unseen.items():  # a new city is expected, and has a score of its own
@@ -42,7 +42,7 @@ def word_hashes(strings: Sequence[str]) -> np.ndarray:
 
 
 def _without_known_words(model: TrainedModel, rows: Encoded) -> Bools:
-    schema, known = model.schema_of(rows.x), model.summary.words if model.summary else ()
+    schema, known = model.schema_of(rows), model.summary.words
     found = np.zeros((len(rows.x), len(schema.texts)), bool)
     for turn, ((place, texts), hashes) in enumerate(zip(schema.texts.items(), known, strict=False)):
         from fewfit.datasets.checks.words import Words
@@ -55,13 +55,13 @@ def _without_known_words(model: TrainedModel, rows: Encoded) -> Bools:
         )
         fewest = FEWEST_FOR_A_SENTENCE_MODEL if texts.model else 1
         unknown = (count >= fewest) & (familiar <= FEW_KNOWN * letters * (not texts.model))
-        found[:, turn] = unknown[texts.places(np.asarray(rows.x)[:, place])]
+        found[:, turn] = unknown[texts.places(rows.x[:, place])]
     return found
 
 
 def _are_seldom_empty(model: TrainedModel) -> Bools:
     """Where a gap is common, the model has learnt what it means."""
-    if not model.summary:
+    if not model.summary.spread:
         return np.zeros(len(model.schema.columns), bool)
     counts = model.summary.spread.counts
     is_expected = [bool(model.reading(each.name).get("in_doubt")) for each in model.schema.columns]
@@ -70,15 +70,13 @@ def _are_seldom_empty(model: TrainedModel) -> Bools:
 
 def _weights(model: TrainedModel) -> Floats:
     """How much it leans on each column. They add up to 1."""
-    ranked = model.summary.importances if model.summary else ()
-    clear = {each.column: each.importance for each in ranked if each.clear}
+    clear = {each.column: each.importance for each in model.summary.importances if each.clear}
     weights = np.array([clear.get(each.name, not clear) for each in model.schema.columns], float)
     return weights / weights.sum()
 
 
 def _matters(model: TrainedModel, column: Column) -> bool:
-    ranked = model.summary.importances if model.summary else ()
-    return any(each.clear and each.column == column.name for each in ranked)
+    return any(each.clear and each.column == column.name for each in model.summary.importances)
 
 
 def _lost(strange: list[Column]) -> str:

@@ -22,8 +22,7 @@ class Effect(NamedTuple):
 def main_effects(model: TrainedModel) -> list[Effect]:
     """Of the most important columns but texts. Without importances, of those that move it most."""
     places = {each.name: at for at, each in enumerate(model.schema.columns) if not each.texts}
-    ranked = model.summary.importances if model.summary else ()
-    if ranked:
+    if ranked := model.summary.importances:
         names = [each.column for each in ranked if each.clear]
         names = names or [each.column for each in ranked if each.importance > 0][:2]
         chosen = [places[name] for name in names if name in places][:MOST_COLUMNS]
@@ -35,9 +34,9 @@ def main_effects(model: TrainedModel) -> list[Effect]:
 def _may_be_shown(model: TrainedModel, place: int, code: int) -> bool:
     """A model that holds its rare values readable must not put them on a page either."""
     value = (model.schema.columns[place].values or ())[code]
-    if not model.summary:
+    if not (spread := model.summary.spread):
         return model.rows >= 2 * FEWEST_SHARING * model.schema.n_values[place]
-    marks, counts = model.summary.spread.marks[place], model.summary.spread.counts[place]
+    marks, counts = spread.marks[place], spread.counts[place]
     return not is_hidden(value) and bool(
         counts[: len(marks)][marks == code].sum() >= FEWEST_SHARING
     )
@@ -50,7 +49,8 @@ def _effect(model: TrainedModel, place: int) -> Effect | None:
     if column.values and len(column.values) <= MOST_VALUES:
         values = np.arange(len(column.values), dtype=np.float64)
     elif column.values:
-        values = (model.summary.spread.marks[place] if model.summary else values)[:MOST_VALUES]
+        spread = model.summary.spread
+        values = (spread.marks[place] if spread else values)[:MOST_VALUES]
     elif len(values) > STEPS / 2:
         values = np.linspace(values[0], values[-1], STEPS)
     elif len(values) < 2:

@@ -15,11 +15,11 @@ def as_known_for(model: TrainedModel, rows: Encoded) -> TrainedModel:
     """The model with the scores that hold for these rows. The cautious ones, unless it has seen
     the groups of nearly all of them.
     """
-    if not model.summary or not (known := model.summary.familiar) or not len(rows.x):
+    if not (known := model.summary.familiar) or not len(rows.x):
         return model
     from fewfit.datasets.checks.keys import keys_of  # with pandas, which `predict` puts off
 
-    schema, x = model.schema_of(rows.x), np.asarray(rows.x)
+    schema, x = model.schema_of(rows), rows.x
     for name, words, hashes, usual in zip(*known[:4], strict=True):
         holders, keys = keys_of(x, schema, name, words)
         if len(np.unique(holders[np.isin(keys, hashes)])) < NEARLY_ALL * usual * len(x):

@@ -34,6 +34,20 @@ def labels_of(model: TrainedModel, rows: NewRows) -> Labels | None:
     return Labels(y.astype(np.int64), [*dict.fromkeys(cells.texts.take(by_use).to_pylist())])
 
 
+class WithLabels(NamedTuple):
+    rows: Bools
+    has_target: bool  # as a column
+    knows_rounds: bool  # whether the rows that were labelled in rounds could be recognised
+
+
+def rows_with_labels(model: TrainedModel, rows: NewRows) -> WithLabels:
+    labels, in_rounds = labels_of(model, rows), labelled_in_rounds(model, rows)
+    found = np.zeros(len(rows.x), bool) if in_rounds is None else in_rounds
+    if labels is not None:
+        found = found | (labels.y != NO_LABEL)
+    return WithLabels(found, labels is not None, in_rounds is not None)
+
+
 def groups_of(model: TrainedModel, rows: NewRows) -> tuple[Ints, str]:
     """A number for each row, and the column that it comes from. Without one, each row is alone."""
     alone = -1 - np.arange(len(rows.x))
@@ -58,7 +72,7 @@ class Overlap(NamedTuple):
 
 def overlap_with_training(model: TrainedModel, rows: NewRows) -> Overlap | None:
     """A new row equals a training row about as often as one of those equals another (Good 1953)."""
-    return _overlap(model.hashes(rows), model.summary.hashes) if model.summary else None
+    return _overlap(model.hashes(rows), model.summary.hashes) if model.summary.spread else None
 
 
 def _overlap(hashes: np.ndarray, trained: np.ndarray) -> Overlap:
@@ -69,7 +83,7 @@ def _overlap(hashes: np.ndarray, trained: np.ndarray) -> Overlap:
 def labelled_in_rounds(model: TrainedModel, rows: NewRows) -> Bools | None:
     """Those labels are not in the table. None if the rows that have them cannot be recognised."""
     trained = model.summary
-    if not trained or trained.row_numbers is None:
+    if trained.row_numbers is None:
         return np.zeros(len(rows.x), bool)
     hashes = model.hashes(rows)
     pairs = pd.MultiIndex.from_arrays([hashes, rows.row_numbers])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,12 +10,15 @@ import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.learner import Fitted, for_texts_of, takes_values, with_values
-from fewfit.datasets.encoded import Encoded, WithTexts
+from fewfit.datasets.encoded import Encoded
 from fewfit.datasets.text_columns import narrowed, with_texts
 from fewfit.errors import InputError, Refusal
+from fewfit.jit.decorators import index_checks
 from fewfit.labelling.estimate import WholeTable
+from fewfit.metrics.intervals import Score, Scored
 from fewfit.models.summary import Summary, hashes_of
-from fewfit.schema import Schema
+from fewfit.notes import progress_bar
+from fewfit.schema import Column, Schema
 from fewfit.specs import ClassifierSpec
 
 if TYPE_CHECKING:
@@ -52,6 +55,7 @@ class Predictor:
     fitted: Fitted
     schema: Schema
     x: Floats
+    is_foreign: bool = False
 
     def probabilities(self, x: Floats) -> Floats:
         return self.answers(x).probabilities
@@ -62,14 +66,15 @@ class Predictor:
         step = _TEXTS_AT_ONCE if self.schema.texts else _ROWS_AT_ONCE
         starts: Iterable[int] = range(0, len(x), step)
         if shows_progress and len(x) > step:
-            from tqdm import tqdm
-
-            starts = tqdm(starts, delay=2, leave=False, disable=None)
+            starts = progress_bar(starts, desc="Predicting")
         for start in starts:
             rows = slice(start, start + step)
             part, own = narrowed(x[rows], self.schema)
             try:
-                prediction = for_texts_of(self.fitted, own).predict(np.ascontiguousarray(part))
+                with index_checks(self.is_foreign):
+                    prediction = for_texts_of(self.fitted, own).predict(np.ascontiguousarray(part))
+            except IndexError:
+                raise InputError("this model is damaged. Fit it again.") from None
             except Refusal as refusal:
                 raise InputError(f"{self.name} cannot score these rows: {refusal}") from None
             result.probabilities[rows] = prediction.probabilities
@@ -88,15 +93,49 @@ class TrainedModel:
     rows: int
     held_out: HeldOut
     probe: Probe
+    summary: Summary
     held_out_groups: Ints | None = None  # each held-out row's group, if the table has groups
     whole_table: WholeTable | None = None  # in place of `held_out`, if the rows were chosen
-    summary: Summary | None = None  # a model of format 1 has none
     rows_left: WholeTable | None = None  # as `whole_table`, of its rows that have no label
+    # Compiled code follows the positions in a model's arrays. If those come from a file that this
+    # user did not write, it checks every one.
+    is_foreign: bool = False
+
+    @property
+    def held_out_rows(self) -> Scored | None:
+        """Of a model of two classes, in training."""
+        scores, is_positive = self.held_out
+        if not len(scores):
+            return None
+        y = np.where(is_positive, self.positive, 1 - self.positive)
+        probabilities = np.column_stack([1 - scores, scores])[:, :: 1 if self.positive else -1]
+        groups = np.arange(len(y)) if self.held_out_groups is None else self.held_out_groups
+        return Scored(y, probabilities, probabilities.argmax(axis=1), groups)
+
+    @property
+    def training_scores(self) -> dict[str, Score]:
+        """What its held-out rows lead one to expect, by metric. Void scores are not given."""
+        return {} if self.summary.warnings else {each.metric: each for each in self.summary.scores}
+
+    @property
+    def distrust(self) -> str:
+        """Why it is not known to be better than guessing; or nothing, if it is."""
+        if self.summary.warnings:
+            return "a warning voids this model's score"
+        if not (scores := self.training_scores):
+            return "this model had too few rows to measure how good it is" * bool(
+                self.summary.spread
+            )
+        return "this model cannot be told from guessing" * (scores["auc"].low <= 0.5)
 
     def probabilities(self, x: Floats) -> Floats:
         """One column for each of `schema.classes`, for rows encoded as in `Table.x`."""
-        predictor = Predictor(self.spec.name, self.fitted, self.schema_of(x), np.asarray(x))
-        return predictor.probabilities(predictor.x)
+        if self.schema.texts:
+            raise InputError(
+                "this model reads text, which an array cannot hold. Use "
+                "fewfit.load(path).decide(rows), or model.predict(model.read(path))."
+            )
+        return self.predictor().probabilities(np.asarray(x))
 
     def read(
         self, path: str | Path, *, sheet: str | None = None, encoding: str | None = None
@@ -104,8 +143,13 @@ class TrainedModel:
         """A file's rows, with the new values that this model can take."""
         from fewfit.datasets.new_rows import read_like  # with pandas, which `predict` puts off
 
-        takes = partial(takes_values, self.fitted)
-        return read_like(path, self.readings, self.schema, takes, sheet=sheet, encoding=encoding)
+        return read_like(
+            path, self.readings, self.schema, self.takes, sheet=sheet, encoding=encoding
+        )
+
+    def takes(self, place: int, column: Column) -> bool:
+        """Whether it can be given the further values of this column."""
+        return takes_values(self.fitted, place, column)
 
     def predict(self, rows: Encoded, chosen: Ints | slice = slice(None)) -> Answers:
         """The class is the most probable one, unless the estimator has a threshold of its own."""
@@ -117,32 +161,34 @@ class TrainedModel:
         fitted, schema, x = self.fitted, self.schema, self.probe.x
         if rows:
             try:
-                fitted, x = with_values(fitted, np.asarray(rows.x), rows.new_values)
+                fitted, x = with_values(fitted, rows.x, rows.new_values)
             except Refusal as refusal:
                 raise InputError(f"{self.spec.name} cannot score these rows: {refusal}") from None
-            schema = self.schema_of(rows.x)
+            schema = self.schema_of(rows)
         schema = with_texts(schema, lambda texts: texts.like([*texts.strings, ""]))
-        return Predictor(self.spec.name, fitted, schema, x)
+        return Predictor(self.spec.name, fitted, schema, x, self.is_foreign)
 
     def stand_ins(self, schema: Schema) -> Floats:
         """Made-up rows that stand for the training table, under the schema of a `Predictor`."""
-        rows = (self.summary.stand_ins if self.summary else self.probe.x).copy()
+        rows = self.summary.stand_ins.copy()
         for place, texts in schema.texts.items():
             rows[:, place] = len(texts.strings) - 1
         return rows
 
     def reading(self, column: str) -> dict[str, Any]:
-        return next((each for each in self.readings if each["name"] == column), {})
+        return self._readings_by_name.get(column, {})
+
+    @cached_property
+    def _readings_by_name(self) -> dict[str, dict[str, Any]]:
+        return {each["name"]: each for each in reversed(self.readings)}
 
     def hashes(self, rows: Encoded) -> np.ndarray:
         """To compare with those of its `summary`."""
-        assert self.summary
-        return hashes_of(self.predictor(rows).x, self.schema_of(rows.x), self.summary.steps)
+        return hashes_of(self.predictor(rows).x, self.schema_of(rows), self.summary.steps)
 
-    def schema_of(self, x: Floats) -> Schema:
+    def schema_of(self, rows: Encoded) -> Schema:
         """With the texts of these rows."""
-        own = x.columns if isinstance(x, WithTexts) else {}
-        if own.keys() != self.schema.texts.keys():
-            raise InputError("this model reads text, so its rows must come from `model.read`.")
-        columns = (own.get(place, column) for place, column in enumerate(self.schema.columns))
+        if not rows.texts:
+            return self.schema
+        columns = (rows.texts.get(place, each) for place, each in enumerate(self.schema.columns))
         return replace(self.schema, columns=tuple(columns))

@@ -1,8 +1,9 @@
-"""The CSV file that `fewfit predict` writes."""
+"""A model's answers as a table: the file of `fewfit predict`, and the frame of `decide`."""
 
 import csv
 from collections.abc import Mapping, Sequence
-from typing import TextIO
+from dataclasses import dataclass
+from typing import Any, TextIO
 
 import numpy as np
 
@@ -10,37 +11,59 @@ from fewfit.arrays import Floats, Ints
 from fewfit.datasets.encoded import Encoded
 from fewfit.datasets.sheets.formulas import without_formula
 
-
-def classes_at(probabilities: Floats, positive: int, threshold: float) -> Ints:
-    """Of two classes, the positive one from that probability up."""
-    return np.where(probabilities[:, positive] >= threshold, positive, 1 - positive)
+_ROWS_AT_ONCE = 50_000  # as Python's objects, while they are written
 
 
-def write_predictions(
-    file: TextIO,
-    rows: Encoded,
-    classes: tuple[str, ...],
-    predicted: Ints,
-    probabilities: Floats,
-    chosen: Ints | None = None,
-    reasons: Sequence[Sequence[str]] = (),
-    n_reasons: int = 0,
-    cautions: Mapping[int, str] = {},
-) -> None:
-    """The answers are for the `chosen` rows, in their order; by default for all."""
-    answers = ["predicted", *(f"probability_{name}" for name in classes)]
-    answers += [f"reason_{number + 1}" for number in range(n_reasons)]
-    answers += ["caution"] * bool(cautions)
-    id_names = [f"{name}_given" if name in ("row", *answers) else name for name in rows.ids]
-    labels, numbers = [without_formula(name) for name in classes], rows.row_numbers.tolist()
-    writer = csv.writer(file)
-    writer.writerow(["row", *map(without_formula, id_names), *answers])
-    for at, place in enumerate(range(len(numbers)) if chosen is None else chosen.tolist()):
-        ids = (without_formula(texts[place] or "") for texts in rows.ids.values())
-        why = (
-            [*map(without_formula, reasons[at]), *[""] * n_reasons][:n_reasons] if n_reasons else []
-        )
-        why += [without_formula(cautions.get(place, ""))] if cautions else []
-        writer.writerow(
-            [numbers[place], *ids, labels[predicted[at]], *probabilities[at].tolist(), *why]
-        )
+@dataclass(frozen=True)
+class Predictions:
+    rows: Encoded
+    places: Ints  # among `rows`, of those that the answers are for
+    classes: tuple[str, ...]
+    predicted: Ints
+    probabilities: Floats
+    reasons: Sequence[Sequence[str]]
+    n_reasons: int
+    cautions: Mapping[int, str]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Of the rows that are predicted as each class."""
+        counts = np.bincount(self.predicted, minlength=len(self.classes)).tolist()
+        return dict(zip(self.classes, counts, strict=True))
+
+    def columns(self, classes: np.ndarray, ids: Mapping[str, Any]) -> dict[str, Any]:
+        """With these spellings of the classes, and these arrays of every row's ids."""
+        answers: dict[str, Any] = {"predicted": classes[self.predicted]}
+        for name, column in zip(self.classes, self.probabilities.T, strict=True):
+            answers[f"probability_{name}"] = column
+        for turn in range(self.n_reasons):
+            reasons = [own[turn] if turn < len(own) else "" for own in self.reasons]
+            answers[f"reason_{turn + 1}"] = np.array(reasons, object)
+        if self.cautions:
+            cautions = [self.cautions.get(place, "") for place in self.places.tolist()]
+            answers["caution"] = np.array(cautions, object)
+        given = {
+            f"{name}_given" if name in ("row", *answers) else name: cells[self.places]
+            for name, cells in ids.items()
+        }
+        return {"row": self.rows.row_numbers[self.places], **given, **answers}
+
+    @property
+    def ids(self) -> dict[str, np.ndarray]:
+        return {name: np.array(texts, object) for name, texts in self.rows.ids.items()}
+
+    def write(self, file: TextIO) -> None:
+        """As CSV, in which no text can be taken for a formula."""
+        columns, writer = self.columns(np.array(self.classes, object), self.ids), csv.writer(file)
+        writer.writerow(map(without_formula, columns))
+        for start in range(0, len(self.places), _ROWS_AT_ONCE):
+            parts = (_cells(column[start : start + _ROWS_AT_ONCE]) for column in columns.values())
+            writer.writerows(zip(*parts, strict=True))
+
+
+def _cells(column: np.ndarray) -> list[Any]:
+    cells = column.tolist()
+    if column.dtype != object:
+        return cells
+    written = {cell: without_formula(cell or "") for cell in set(cells)}
+    return [written[cell] for cell in cells]

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from tqdm import tqdm
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.new_rows import NewRows
@@ -13,6 +12,8 @@ from fewfit.errors import InputError
 from fewfit.explaining.shapley import log_odds, rows_at_once, shapley_values
 from fewfit.explaining.words import telling_words
 from fewfit.models.model import Predictor, TrainedModel
+from fewfit.notes import progress_bar
+from fewfit.remedies import option
 
 MOST_COLUMNS = 2_000
 LEAST_PUSH = 1e-4  # in log-odds: anything less is rounding
@@ -23,11 +24,13 @@ def reasons_for(
 ) -> list[list[str]]:
     """For each chosen row, up to `count` reasons for its entry of `classes`."""
     if len(model.schema.columns) > MOST_COLUMNS:
-        raise InputError(f"--reasons takes up to {MOST_COLUMNS:,} columns, which is the limit.")
+        raise InputError(
+            f"{option('reasons')} takes up to {MOST_COLUMNS:,} columns, which is the limit."
+        )
     predictor, reasons = model.predictor(rows), []
     stand_ins = model.stand_ins(predictor.schema)
     step = rows_at_once(stand_ins)
-    with tqdm(total=len(chosen), desc="Reasons", delay=2, leave=False, disable=None) as bar:
+    with progress_bar(total=len(chosen), desc="Reasons") as bar:
         for start in range(0, len(chosen), step):
             some, wanted = chosen[start : start + step], classes[start : start + step]
             pushes = shapley_values(predictor.probabilities, predictor.x[some], wanted, stand_ins)

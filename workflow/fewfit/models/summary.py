@@ -7,7 +7,7 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.explaining.importance import Importance
-from fewfit.metrics.intervals import Score
+from fewfit.metrics.intervals import Score, Scored, scores_of
 from fewfit.models.shift import Spread
 from fewfit.schema import Schema
 
@@ -30,7 +30,7 @@ class Familiar(NamedTuple):
 
 class Summary(NamedTuple):
     stand_ins: Floats  # made-up rows in which each column is spread as in the table
-    spread: Spread
+    spread: Spread | None  # a model of format 1 has none: see `of_format_1`
     hashes: np.ndarray  # of the training rows, ascending
     row_numbers: Ints | None  # beside them, if `fewfit next` chose the rows
     class_shares: Floats
@@ -43,6 +43,13 @@ class Summary(NamedTuple):
     words: tuple[np.ndarray, ...] = ()  # the hashes, for each text column
     by_class: Ints | None = None  # of over two: held-out rows by [class, log-odds, is of it]
     familiar: Familiar | None = None
+
+
+def of_format_1(probe: Floats, held_out: Scored | None, positive: int) -> Summary:
+    """Such a model kept only a few made-up rows and, of two classes, its held-out scores."""
+    scores = scores_of(held_out, positive) if held_out else ()
+    confusion, none = held_out.confusion() if held_out else None, np.empty(0)
+    return Summary(probe, None, none, None, none, scores, confusion, (), ())
 
 
 def stand_ins(x: Floats, schema: Schema, seed: int) -> Floats:

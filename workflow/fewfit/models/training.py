@@ -1,5 +1,6 @@
 """Training on a whole table, and learning from held-out rows how good the model is and why."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -23,13 +24,15 @@ from fewfit.labelling.training_scores import training_scores
 from fewfit.metrics.intervals import Score
 from fewfit.models.anchors import with_sorted_anchors
 from fewfit.models.cautions import word_hashes
-from fewfit.models.decisions import counts_by_class
 from fewfit.models.familiar import EVIDENCE
 from fewfit.models.model import HeldOut, Predictor, Probe, TrainedModel
 from fewfit.models.shift import spread_of
 from fewfit.models.summary import Familiar, Summary, hashes_of, stand_ins, steps_of
+from fewfit.models.true_odds import counts_by_class
+from fewfit.notes import progress_bar
 from fewfit.protocol.cross_validation import cross_validated
-from fewfit.specs import ClassifierSpec
+from fewfit.schema import Schema
+from fewfit.specs import ClassifierSpec, Protocol
 
 # These keep rows, or numbers of single rows as their bounds, and so does the preprocessing of an
 # estimator. The other algorithms keep sums and midpoints.
@@ -49,6 +52,19 @@ _PROBE_TEXTS = (
 _PROBE_ROWS = len(_PROBE_TEXTS)
 
 
+Step = Callable[[], object]  # of the progress bar
+
+
+class _Counted(NamedTuple):
+    learner: Learner
+    step: Step
+
+    def fit(self, x: Floats, y: Ints, schema: Schema, seed: int) -> Fitted:
+        fitted = self.learner.fit(x, y, schema, seed)
+        self.step()
+        return fitted
+
+
 class _Known(NamedTuple):
     """What rows that were held out in one way say of a classifier."""
 
@@ -60,6 +76,13 @@ class _Known(NamedTuple):
 
 
 def train_model(spec: ClassifierSpec, table: Table, seed: int) -> TrainedModel:
+    # The model, the folds of each way to hold rows out, and the importances.
+    steps = 1 + Protocol().folds * (1 + bool(table.doubts)) + 2
+    with progress_bar(total=steps, desc=f"Training {spec.name}") as bar:
+        return _trained(spec, table, seed, bar.update)
+
+
+def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> TrainedModel:
     """A model is made to be handed on, so it learns nothing that is one person's own."""
     learner, seed = build(spec), seed % 2**31
     table = _without_private_values(table, hides=all(part.preprocess for part in spec.parts))
@@ -85,7 +108,8 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> TrainedModel:
     fitted = for_texts_of(fitted, schema)
     if any(part.algorithm == "blend" for part in keeping):
         fitted = with_sorted_anchors(fitted)
-    known = _known(learner, table, seed)
+    step()
+    known = _known(learner, table, seed, step)
     return TrainedModel(
         spec=spec,
         fitted=fitted,
@@ -95,7 +119,7 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> TrainedModel:
         readings=table.readings,
         rows=len(y),
         probe=Probe(made_up, Predictor(spec.name, fitted, schema, made_up).probabilities(made_up)),
-        summary=_summary(learner, table, rounded, known, seed),
+        summary=_summary(learner, table, rounded, known, seed, step),
         **dict(zip(EVIDENCE, known.evidence, strict=True)),
     )
 
@@ -115,8 +139,8 @@ def _without_private_values(table: Table, hides: bool) -> Table:
     return replace(table, schema=replace(table.schema, columns=tuple(columns)))
 
 
-def _known(learner: Learner, table: Table, seed: int) -> _Known:
-    folds, scored = cross_validated(learner, table, seed)
+def _known(learner: Learner, table: Table, seed: int, step: Step) -> _Known:
+    folds, scored = cross_validated(_Counted(learner, step), table, seed)
     is_two, is_sample = table.schema.n_classes == 2, bool(len(scored.y)) and table.others is None
     scorer = WholeTableScorer(table, seed)
     whole = scorer.whole_table(learner) if is_two and can_estimate(table) else (None, None)
@@ -133,7 +157,9 @@ def _known(learner: Learner, table: Table, seed: int) -> _Known:
     )
 
 
-def _summary(learner: Learner, table: Table, rounded: Floats, known: _Known, seed: int) -> Summary:
+def _summary(
+    learner: Learner, table: Table, rounded: Floats, known: _Known, seed: int, step: Step
+) -> Summary:
     # Chosen rows are no sample of the table, but the others are, unless few of them are left.
     some = sample(np.arange(len(table.y)), SAMPLE)
     usual, shown = table.x[some], rounded[some]
@@ -145,9 +171,10 @@ def _summary(learner: Learner, table: Table, rounded: Floats, known: _Known, see
     if sure.groups is not None and table.others is None:
         rows_per_case = max(1, len(usual) / len(np.unique(sure.groups)))
     familiar, judged = None, known
-    if table.doubts and (seen := _known(learner, sure, seed)).scores:
+    if table.doubts and (seen := _known(learner, sure, seed, step)).scores:
         # The model does lean on such a column, which new groups could not show.
         familiar, judged = _familiar(table, seen), seen
+    step()
     steps = steps_of(table.x, table.schema)
     hashes = hashes_of(table.x, table.schema, steps)
     order, numbers = np.argsort(hashes, kind="stable"), table.row_numbers

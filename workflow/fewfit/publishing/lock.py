@@ -9,28 +9,25 @@ from pathlib import Path
 from fewfit.errors import InputError
 from fewfit.publishing.ignoring import ignore_working_files
 
+_LOCK = "cache/lock"
 _held: list[int] = []
 
 
 def hold(results: Path) -> None:
     """Hold the folder until this process ends, however it ends: nothing is left to unlock."""
-    descriptor = _open(results / "cache" / "lock")
-    for earlier in _held:
-        if os.path.sameopenfile(descriptor, earlier):
-            os.close(descriptor)
-            return
+    path = results / _LOCK
+    if not (path.exists() and any(os.path.samestat(path.stat(), os.fstat(each)) for each in _held)):
+        _held.append(_take(results))
+
+
+@contextmanager
+def holding(results: Path) -> Iterator[None]:
+    """The same for a block, in a process that goes on."""
+    descriptor = _take(results)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
+        yield
+    finally:
         os.close(descriptor)
-        raise InputError(
-            f"results: another run is writing to {results.resolve()}. Wait for it, or choose "
-            "another folder."
-        ) from None
-    except OSError:
-        pass  # a file system without locks; outputs are still written whole or not at all
-    _held.append(descriptor)
-    ignore_working_files(results)
 
 
 def release() -> None:
@@ -48,6 +45,22 @@ def turn_to_publish(results: Path) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
+
+
+def _take(results: Path) -> int:
+    descriptor = _open(results / _LOCK)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise InputError(
+            f"results: another run is writing to {results.resolve()}. Wait for it, or choose "
+            "another folder."
+        ) from None
+    except OSError:
+        pass  # a file system without locks; outputs are still written whole or not at all
+    ignore_working_files(results)
+    return descriptor
 
 
 def _open(path: Path) -> int:

@@ -2,16 +2,11 @@
 
 from fewfit.analysis.chosen_forecast import FAST_STEP, MOST_DOUBLINGS, SLOW_STEP, Progress
 from fewfit.datasets.sheets.quoting import counted
+from fewfit.labelling.stopping import FEWEST_ASKED, FEWEST_OF_A_CLASS, FEWEST_ROWS, is_reached
 from fewfit.report.wording import count, roughly, scale_of
 
-# Below either, a score's own 95% interval is wider than the usual gaps between classifiers.
-FEWEST_ROWS, FEWEST_OF_A_CLASS = 50, 10
-ALL_LABELLED = "Every row has a label, so none is left to predict. For new rows, see fewfit run."
-FEWEST_ASKED = 20  # to show whether the table's own labels are like its other rows
 FEWEST_TO_GIVE_UP = 100
 SPARSE = 0.1  # the share of the labels in scarce classes, from which the estimate suffers
-STOP = "You can stop"
-TOO_FEW = "There is no score yet: that takes two classes with at least two labels each."
 
 
 def score_sentences(now: Progress, whose: str) -> list[str]:
@@ -64,16 +59,11 @@ def gain_sentences(now: Progress, next_round: int = 0) -> list[str]:
     return said or ["Most of the table is labelled, so the rest would change little."]
 
 
-def is_reached(now: Progress, target: float) -> bool:
-    enough = now.labels >= FEWEST_ROWS and now.rarer >= FEWEST_OF_A_CLASS
-    return enough and now.asked >= FEWEST_ASKED and now.is_better(now.worst, target)
-
-
 def target_sentence(now: Progress, target: float) -> str:
-    """Whether to stop. Only the whole interval can say yes."""
+    """Whether to stop."""
     yours = f"your target of {scale_of(now.metric).score(target)}"
     if is_reached(now, target):
-        return f"{STOP}: {yours} is reached, even at the worse end of the interval."
+        return f"You can stop: {yours} is reached, even at the worse end of the interval."
     if now.is_better(now.worst, target):
         return (
             f"Go on: {yours} looks reached, but that takes {FEWEST_ROWS} labels to trust, with "

@@ -3,7 +3,8 @@
 import textwrap
 
 from fewfit.datasets.sheets.quoting import printable
-from fewfit.report.text_table import Field
+from fewfit.remedies import Style, worded
+from fewfit.report.text_table import Field, Parts
 
 WIDTH = 96
 
@@ -24,3 +25,17 @@ def wrapped(text: str, indent: str = "") -> str:
         printable(text), WIDTH - len(indent), break_on_hyphens=False, break_long_words=False
     )
     return "\n".join(indent + line for line in lines)
+
+
+def laid_out(parts: Parts, style: Style) -> str:
+    blocks = []
+    for heading, pieces in parts.items():
+        lines = [printable(heading) + ":" * (heading[-1] != "?")]
+        for each in pieces:
+            lines.append(
+                wrapped(worded(each, style), "  ")
+                if isinstance(each, str)
+                else aligned(each.fields, "  ")
+            )
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks)

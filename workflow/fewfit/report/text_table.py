@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -39,6 +39,9 @@ class Grid:
     @property
     def rows(self) -> list[tuple[Cell, ...]]:
         return list(zip(*(field.cells for field in self.fields), strict=True))
+
+
+Parts = Mapping[str, Sequence[str | Grid]]  # sentences and tables, by their heading
 
 
 def words(heading: str, texts: Iterable[object]) -> Field:

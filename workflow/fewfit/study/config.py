@@ -10,7 +10,7 @@ from typing import Any
 from fewfit.datasets import catalogue
 from fewfit.datasets.mirror import LOGIN_VARIABLE, split_login
 from fewfit.errors import InputError, did_you_mean
-from fewfit.metrics.definitions import METRICS
+from fewfit.metrics.definitions import METRICS, check_target
 from fewfit.remedies import LISTS
 from fewfit.specs import SUITED_KEYS, DatasetSpec, Protocol, Study
 from fewfit.study.baselines import located, open_baseline, with_stored
@@ -127,11 +127,6 @@ def _check_max_size(protocol: Protocol) -> None:
     sizes, limit = protocol.sizes, protocol.max_size
     if isinstance(sizes, list) and limit and sizes[0] > limit:
         raise InputError(f"protocol.max_size: {limit} is below every one of protocol.sizes.")
-
-
-def check_target(score: float | None, metric: str, place: str) -> None:
-    if score is not None and (score < 0 or (score > 1 and metric != "log_loss")):
-        raise InputError(f"{place}: should be a fraction such as 0.9, not {score:g}.")
 
 
 def _resolve_datasets(entries: list[Any], start: Path, leave_out: list[str]) -> list[DatasetSpec]:

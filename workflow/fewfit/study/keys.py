@@ -188,7 +188,7 @@ class StudyKeys(Keys):
     batch: Literal["shared", "dataset", "fold", "split"] = "shared"
     mirror: Maybe[Text] = None
     results: Annotated[Text, Field(min_length=1)] = "results"
-    advice: Literal["flags", "keys"] = "keys"
+    advice: Literal["flags", "keys", "keywords"] = "keys"
     baselines: MaybeNames[Text] = []
     leave_out: MaybeNames[Text] = []
 

@@ -11,4 +11,5 @@ _CURIOUS_LIBRARIES = ("numba", "pandas", "sklearn")
 def allow_imports_from(folder: str | Path) -> None:
     for library in _CURIOUS_LIBRARIES:  # first, so that they find none of those in the folder
         import_module(library)
-    sys.path.append(str(folder))
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))

@@ -105,7 +105,7 @@ def _tokenizer(path: Path, most: int) -> Any:
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # from 1.0 on
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)  # a service may hold several models
 def encoder_of(model: SentenceModel, threads: int = 0) -> Encoder:
     """With 0 threads it takes every core."""
     return Encoder(model, threads)

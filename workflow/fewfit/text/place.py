@@ -11,6 +11,7 @@ from typing import Any
 
 from fewfit.errors import InputError
 from fewfit.locations import ROOT
+from fewfit.remedies import option
 
 SUGGESTED = "Xenova/all-MiniLM-L6-v2"
 NAME = re.compile(r"(?P<name>\w[\w.-]*(/\w[\w.-]*)?)(@(?P<revision>[\w./-]+))?")
@@ -60,7 +61,7 @@ class Place:
         if not Path(self.name).is_dir():
             raise InputError(
                 f"the sentence model's folder {self.name} is not there. Put it back, or say "
-                "where it is now with --text-model."
+                f"where it is now with {option('text_model')}."
             )
         return path if (path := Path(self.name, name)).is_file() else None
 
@@ -98,7 +99,8 @@ class Place:
             pass
         raise InputError(
             f"the sentence model {self.name} has not been downloaded, and Hugging Face cannot be "
-            "reached. Connect once, or give a folder that holds the model to --text-model."
+            "reached. Connect once, or give a folder that holds the model to "
+            f"{option('text_model')}."
         )
 
 

@@ -5,12 +5,13 @@ import json
 import posixpath
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from fewfit.errors import InputError
 from fewfit.files import cache_folder, sha256, write_text
+from fewfit.remedies import option
 from fewfit.text.graph import SENTENCE, Graph, read_graph
 from fewfit.text.place import NAME, SUGGESTED, NoSuchModel, Place
 
@@ -52,7 +53,8 @@ class SentenceModel(Place):
         if _checksum(files) != self.checksum:
             raise InputError(
                 f"{self.name} is not the sentence model that was used before: its checksum "
-                "differs. Name the earlier one with --text-model, or fit again with this one."
+                f"differs. Name the earlier one with {option('text_model')}, or "
+                "fit again with this one."
             )
         return files
 
@@ -73,9 +75,14 @@ def recorded_model(path: str | Path) -> SentenceModel | None:
         return None
 
 
-@cache
 def find_model(given: str) -> SentenceModel:
     """The model of this name, `name@revision` or folder. It is downloaded if it has not been."""
+    files = filter(Path.is_file, Path(given).rglob("*") if Path(given).is_absolute() else ())
+    return _found(given, frozenset((file, file.stat().st_ctime_ns) for file in files))
+
+
+@lru_cache(maxsize=8)
+def _found(given: str, state_of_its_folder: object) -> SentenceModel:
     place = Place.named(given)
     if not place.revision:
         return _examined(place)

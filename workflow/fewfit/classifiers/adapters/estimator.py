@@ -24,7 +24,7 @@ from fewfit.classifiers.adapters.thresholds import has_threshold, needs_swap, nu
 from fewfit.classifiers.learner import Prediction
 from fewfit.errors import InputError, Refusal
 from fewfit.schema import Column, Schema
-from fewfit.threads import one_thread
+from fewfit.threads import one_thread, process_settings
 
 _THREAD_PARAMS = ("n_jobs", "nthread", "num_threads", "thread_count")
 _OWN_BITS = np.random.MT19937(0)
@@ -190,13 +190,14 @@ def _contained(seed: int, n_seen: int) -> Iterator[None]:
 @contextmanager
 def repeatably(seed: int) -> Iterator[None]:
     """Run other people's code with the global generators seeded, on one thread, and quietly."""
-    python_state, numpy_bits = random.getstate(), get_bit_generator()
-    random.seed(seed)
-    set_bit_generator(_OWN_BITS)  # far quicker than saving the caller's state
-    np.random.seed(seed)  # noqa: NPY002
-    try:
-        with one_thread(), warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        random.setstate(python_state)
-        set_bit_generator(numpy_bits)
+    with process_settings:
+        python_state, numpy_bits = random.getstate(), get_bit_generator()
+        random.seed(seed)
+        set_bit_generator(_OWN_BITS)  # far quicker than saving the caller's state
+        np.random.seed(seed)  # noqa: NPY002
+        try:
+            with one_thread(), warnings.catch_warnings(action="ignore"):
+                yield
+        finally:
+            random.setstate(python_state)
+            set_bit_generator(numpy_bits)

@@ -1,22 +1,47 @@
 """A DataFrame as a sheet, so that it is read as the same table in a Parquet file would be."""
 
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fewfit.datasets.formats.parquet import is_usable, sheet_of_arrow
+from fewfit.datasets.formats.parquet import FROM_ZERO, is_usable, sheet_of_arrow
 from fewfit.datasets.sheets import limits
 from fewfit.datasets.sheets.sheet import Sheet
+
+Record = Mapping[Any, Any]  # one row, by the names of its columns
 
 
 def sheet_of_frame(frame: pd.DataFrame) -> Sheet:
     """Its rows are numbered from 0, as `frame.iloc` takes them."""
+    table = arrow_of_frame(frame)
+    return sheet_of_arrow(table, table.schema, [])
+
+
+def sheet_of_record(record: Record) -> Sheet:
+    """The same as of a frame with this one row, which takes far longer to make."""
+    cells = [cell.item() if isinstance(cell, np.number) else cell for cell in record.values()]
+    columns = [pa.array([c]) if _is_plain(c) else _column(pd.Series([c])) for c in cells]
+    table = _table(columns, record)
+    return sheet_of_arrow(table, table.schema, [])
+
+
+def arrow_of_frame(frame: pd.DataFrame) -> pa.Table:
     limits.check_shape(*frame.shape)
-    columns = [_column(cells) for _, cells in frame.items()]
-    table = pa.table(columns, names=[valid_text(str(name)) for name in frame.columns])
-    return replace(sheet_of_arrow(table, table.schema, []), row_numbers=np.arange(len(frame)))
+    return _table([_column(cells) for _, cells in frame.items()], frame.columns)
+
+
+def _table(columns: list[pa.Array], names: Iterable[object]) -> pa.Table:
+    texts = [valid_text(str(name)) for name in names]
+    return pa.Table.from_arrays(columns, names=texts, metadata={FROM_ZERO: b""})
+
+
+def _is_plain(cell: object) -> bool:
+    if type(cell) is str:
+        return cell.isascii()
+    return isinstance(cell, int | float) and abs(cell) < 2**63
 
 
 def as_text(value: object) -> str:

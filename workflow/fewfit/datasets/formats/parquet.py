@@ -16,6 +16,7 @@ from fewfit.datasets.sheets.quoting import listed, printable
 from fewfit.datasets.sheets.sheet import Sheet, column_names
 from fewfit.errors import InputError
 
+FROM_ZERO = b"fewfit.frame"  # marks a DataFrame's table, whose rows are numbered from 0
 TEXTS = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
 TICKS_IN_A_DAY = {"s": 86_400, "ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}
 
@@ -61,7 +62,8 @@ def sheet_of_arrow(table: pa.Table, schema: pa.Schema, notes: list[str]) -> Shee
         column_names(table.column_names, notes), table.column_names, table.columns, strict=True
     ):
         columns[name], declared[name] = _typed_column(column, stored in categories)
-    return Sheet(columns, np.arange(1, table.num_rows + 1), declared, notes)
+    first = int(FROM_ZERO not in (schema.metadata or {}))
+    return Sheet(columns, first + np.arange(table.num_rows), declared, notes)
 
 
 def _categories_of_pandas(schema: pa.Schema) -> set[str]:

@@ -1,6 +1,8 @@
 """A table's sheet with the labels of its rounds filled in."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +23,15 @@ from fewfit.datasets.rounds.names import (
     round_number,
 )
 from fewfit.datasets.rounds.read import Answer, read_round
+from fewfit.datasets.rounds.recorded import Recorded, as_answers, read_recorded
 from fewfit.datasets.rounds.spellings import spelt_alike
 from fewfit.datasets.sheets.cells import MISSING
 from fewfit.datasets.sheets.quoting import counted, listed, quoted, rows_named
 from fewfit.datasets.sheets.sheet import Sheet, name_keys
 from fewfit.errors import InputError, did_you_mean
 from fewfit.specs import DatasetSpec
+
+ReadRound = Callable[[Path, Sheet, str], tuple[list[Answer], list[str]]]
 
 
 class Rounds(NamedTuple):
@@ -36,10 +41,16 @@ class Rounds(NamedTuple):
     at_random: Bools
     last: int  # the highest number of a round, or 0
     notes: list[str]
+    written: dict[int, str]  # by a recorded row's number, what the table or a round says of it
 
 
-def with_rounds(sheet: Sheet, spec: DatasetSpec) -> tuple[Sheet, str, Rounds]:
-    """The sheet, and the name of its target, which is added if the table has no such column."""
+def with_rounds(
+    sheet: Sheet, spec: DatasetSpec, read: ReadRound = read_round, pending: Sequence[Recorded] = ()
+) -> tuple[Sheet, str, Rounds]:
+    """The sheet, and the name of its target, which is added if the table has no such column.
+
+    `pending` labels are about to be recorded, and take the place of any others for their rows.
+    """
     of_table: list[str] = []
     notes: list[str] = []
     target = _target(sheet, str(spec.target), of_table)
@@ -54,10 +65,25 @@ def with_rounds(sheet: Sheet, spec: DatasetSpec) -> tuple[Sheet, str, Rounds]:
         round_name(number) for number in range(1, max(numbers, default=0)) if number not in numbers
     ]:
         notes.append(f"The folder lacks {listed(gone)}, so no label from there is used.")
-    answers = [each for file in files for each in read_round(file, sheet, target, notes)]
+    answers: list[Answer] = []
+    for lines, on_reading in (read(file, sheet, target) for file in files):
+        answers += lines
+        notes += on_reading
 
     codes, classes = _own_labels(sheet, target, spec.missing, is_nominal)
     given = _given(answers, spec.missing, is_nominal, notes)
+    newest = {each.row: each for each in (*read_recorded(spec.labels), *pending)}
+    recorded = as_answers([*newest.values()], sheet, target)
+    written = {each.row: classes[codes[each.place]] for each in recorded if codes[each.place] >= 0}
+    written |= {each.row: each.label for each in given if each.row in newest}
+    # A recorded label corrects what stood in the files then. One that came later is a clash.
+    replaced = {row: each.replaces for row, each in newest.items()}
+    replaced |= {each.row: written.get(each.row) for each in pending}
+    for each in recorded:
+        if codes[each.place] >= 0 and classes[codes[each.place]] == replaced[each.row]:
+            codes[each.place] = -1
+    given = [each for each in given if each.label != replaced.get(each.row)]
+    given += _given(recorded, spec.missing, is_nominal, notes)
     meant = spelt_alike(given, classes, target, is_nominal, notes)
     _check_one_label_each(given, meant, codes, classes)
     places = {name: place for place, name in enumerate(dict.fromkeys([*classes, *meant.values()]))}
@@ -80,11 +106,7 @@ def with_rounds(sheet: Sheet, spec: DatasetSpec) -> tuple[Sheet, str, Rounds]:
         declared=sheet.declared | {target: tuple(places)},
         notes=sheet.notes + of_table + notes,
     )
-    return (
-        sheet,
-        target,
-        Rounds(asked_in, at_random, max(numbers, default=0), notes),
-    )
+    return sheet, target, Rounds(asked_in, at_random, max(numbers, default=0), notes, written)
 
 
 def _target(sheet: Sheet, wanted: str, notes: list[str]) -> str:

@@ -8,6 +8,7 @@ from fewfit.specs import DatasetSpec
 
 FOLDER = "labels"
 PROGRESS, PAGE = "progress.csv", "progress.html"
+JOB, RECORDED = "job.yaml", "labels.sqlite"
 ROW, PICKED = "row", "picked"
 RANDOM, CHOSEN = "random", "chosen"
 
@@ -31,9 +32,14 @@ def round_files(folder: str | Path | None) -> list[Path]:
     return sorted(filter(round_number, _files(folder)), key=lambda file: (round_number(file), file))
 
 
+def label_files(folder: str | Path | None) -> list[Path]:
+    """The rounds, and then the file of the labels that were recorded from Python."""
+    return round_files(folder) + [file for file in _files(folder) if file.name == RECORDED]
+
+
 def files_of(spec: DatasetSpec) -> list[str]:
-    """The user's files that a data set is read from: its table, and then its rounds."""
-    return [spec.path, *map(str, round_files(spec.labels))] if spec.path else []
+    """The user's files that a data set is read from: its table, and then its labels."""
+    return [spec.path, *map(str, label_files(spec.labels))] if spec.path else []
 
 
 def other_tables(folder: str | Path, data: str | Path) -> list[Path]:

@@ -32,23 +32,29 @@ class Answer(NamedTuple):
     label: str  # as it was typed, and empty if it was not
 
 
-def read_round(file: Path, table: Sheet, target: str, notes: list[str]) -> list[Answer]:
+def read_round(file: Path, table: Sheet, target: str) -> tuple[list[Answer], list[str]]:
+    """Its lines, and the notes on how it was read."""
     with about(f"{file.parent.name}/{file.name}"):
         sheet = read_sheet(file, [ROW, PICKED, without_formula(target)])
-        # A round takes no options, so the advice on how else to read it does not apply.
-        only = f"Only the sheet {quoted(sheet.title)} is read. Put all its labels there."
-        for note in sheet.notes:
-            notes.append(f"{file.name}: {only if sheet.title and note == sheet.advice else note}")
-        rows = _row_numbers(sheet)
-        places = _places(rows, table)
-        _check_cells(sheet, table, target, rows, places)
-        if not (column := _column(sheet, target)):
-            raise InputError(
-                f"it has no column {quoted(target)}, for the labels. Was it written for another "
-                "target? Each target needs a folder of its own."
-            )
-        picked = _column(sheet, PICKED)
-        hows = _texts(sheet, picked) if picked else [""] * len(rows)
+        answers = answers_in(sheet, file, table, target)
+    # A round takes no options, so the advice on how else to read it does not apply.
+    only = f"Only the sheet {quoted(sheet.title)} is read. Put all its labels there."
+    notes = (only if sheet.title and note == sheet.advice else note for note in sheet.notes)
+    return answers, [f"{file.name}: {note}" for note in notes]
+
+
+def answers_in(sheet: Sheet, file: Path, table: Sheet, target: str) -> list[Answer]:
+    """For a sheet that has the columns of a round."""
+    rows = _row_numbers(sheet)
+    places = _places(rows, table)
+    _check_cells(sheet, table, target, rows, places, is_editable=bool(round_number(file)))
+    if not (column := _column(sheet, target)):
+        raise InputError(
+            f"it has no column {quoted(target)}, for the labels. Was it written for another "
+            "target? Each target needs a folder of its own."
+        )
+    picked = _column(sheet, PICKED)
+    hows = _texts(sheet, picked) if picked else [""] * len(rows)
     lines = zip(rows.tolist(), places.tolist(), hows, _texts(sheet, column), strict=True)
     return [
         Answer(file.name, round_number(file), row, place, how.lower() == RANDOM, label)
@@ -112,7 +118,9 @@ def _saved_cells(sheet: Sheet, table: Sheet, target: str) -> dict[str, pa.Chunke
     return saved
 
 
-def _check_cells(sheet: Sheet, table: Sheet, target: str, rows: Ints, places: Ints) -> None:
+def _check_cells(
+    sheet: Sheet, table: Sheet, target: str, rows: Ints, places: Ints, is_editable: bool
+) -> None:
     saved = _saved_cells(sheet, table, target)
     original = {name: table.columns[name].take(places) for name in saved}
     differs = np.array([~agree(saved[name], original[name]) for name in saved])
@@ -131,8 +139,12 @@ def _check_cells(sheet: Sheet, table: Sheet, target: str, rows: Ints, places: In
             f"some of the round's columns were sorted. {_PUT_BACK}"
         )
     raise InputError(
-        f"{said} {_PUT_BACK} If you corrected a cell, correct it in both files. If a spreadsheet "
-        f"rewrote {quoted(name)}, delete that column from the round."
+        f"{said} {_PUT_BACK}"
+        + is_editable
+        * (
+            " If you corrected a cell, correct it in both files. If a spreadsheet rewrote "
+            f"{quoted(name)}, delete that column from the round."
+        )
     )
 
 

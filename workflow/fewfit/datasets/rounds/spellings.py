@@ -1,5 +1,6 @@
 """Which class a typed label means. A slip must not become a class of its own."""
 
+import math
 import re
 from collections import Counter
 
@@ -21,7 +22,7 @@ def spelt_alike(
 
     `is_nominal`: the user has said that classes which are nearly alike are meant.
     """
-    uses = Counter((each.round, each.label) for each in answers)
+    uses = Counter((each.round or math.inf, each.label) for each in answers)  # recorded ones last
     typed = list(dict.fromkeys(label for _, label in sorted(uses, key=lambda k: (k[0], -uses[k]))))
     texts = [*classes, *typed]
     keys = value_keys(pa.array(texts, pa.string()), as_written=False).to_pylist()

@@ -16,12 +16,13 @@ from fewfit.files import create
 
 
 def write_round(path: Path, table: Sheet, target: str, places: Ints, at_random: Bools) -> None:
-    headings = names_in_round(table.columns, target)
-    columns = [_texts(table.columns[name].take(places)) for name in headings]
+    columns = cells_of(table, target, places)
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([ROW, PICKED, *map(without_formula, [target, *headings.values()])])
-    for row, is_random, *cells in zip(table.row_numbers[places], at_random, *columns, strict=True):
+    writer.writerow([ROW, PICKED, *map(without_formula, [target, *columns])])
+    for row, is_random, *cells in zip(
+        table.row_numbers[places], at_random, *columns.values(), strict=True
+    ):
         writer.writerow([row, RANDOM if is_random else CHOSEN, "", *map(without_formula, cells)])
     content = text.getvalue()
     try:
@@ -29,6 +30,12 @@ def write_round(path: Path, table: Sheet, target: str, places: Ints, at_random: 
         create(path, content.encode("utf-8" if content.isascii() else "utf-8-sig"))
     except FileExistsError:
         raise InputError(f"{path} is already there, and stays as it is. Run again.") from None
+
+
+def cells_of(table: Sheet, target: str, places: Ints) -> dict[str, list[str]]:
+    """These rows as a round holds them, by its headings."""
+    headings = names_in_round(table.columns, target)
+    return {heading: _texts(table.columns[name].take(places)) for name, heading in headings.items()}
 
 
 def _texts(column: pa.ChunkedArray) -> list[str]:

@@ -9,36 +9,34 @@ from fewfit.arrays import Floats
 from fewfit.datasets.columns.ranges import shown_in
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 from fewfit.files import write_text
+from fewfit.models.calibration import calibration
 from fewfit.models.effects import Effect, main_effects
-from fewfit.models.evaluation import calibration, expected_scores, held_out_rows
 from fewfit.models.model import TrainedModel
-from fewfit.models.standing import distrust, warnings_on
 from fewfit.models.thresholds import trade_off
 from fewfit.remedies import worded
+from fewfit.report.drawing import COLOURS, PERCENT, Axis, Line, drawing, percent, ticks
 from fewfit.report.importance import NOT_A_CAUSE, importance_view
-from fewfit.report.model import evaluation as accounts
-from fewfit.report.model.standing import NO_SCORE, how_good
-from fewfit.report.page.drawing import COLOURS, Axis, Line, drawing, ticks
+from fewfit.report.model import grids
+from fewfit.report.model.standing import NO_SCORE, OLDER, how_good
 from fewfit.report.page.templates import asset, templates
 from fewfit.report.text_table import Grid, numbers, words
 from fewfit.report.wording import MEANINGS, VOID, count, method_of, share
 
 RECALLS = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
-_PERCENT = [0, 0.2, 0.4, 0.6, 0.8, 1]
 
 
 def write_model_page(model: TrainedModel, title: str, path: Path) -> list[str]:
     """Give a sentence on each part that this model cannot show."""
-    scores, summary, held_out = expected_scores(model), model.summary, held_out_rows(model)
-    ranked = [each._asdict() for each in summary.importances] if summary else []
-    confusion = summary.confusion if summary else held_out and held_out.confusion()
-    why = "the model had too few rows to hold any out." if summary else accounts.OLDER
-    lacking = {"how good it is": scores, "which columns matter": ranked}
+    scores, summary, held_out = model.training_scores, model.summary, model.held_out_rows
+    ranked = [each._asdict() for each in summary.importances]
+    confusion = summary.confusion
+    why = "the model had too few rows to hold any out." if summary.spread else OLDER
+    lacking = {"how good it is": summary.scores, "which columns matter": ranked}
     skipped = [f"Skipped {part}: {why}" for part, there in lacking.items() if not there]
-    if voiding := [worded(each, "flags") for each in warnings_on(model)]:
-        scores, held_out, confusion, ranked = {}, None, None, []
+    if voiding := [worded(each, "flags") for each in model.summary.warnings]:
+        held_out, confusion, ranked = None, None, []
     columns = importance_view(ranked, len(model.schema.columns)) if ranked else None
-    is_a_guess = distrust(model) and not (summary and summary.familiar and not voiding)
+    is_a_guess = model.distrust and not (summary.familiar and not voiding)
     effects = [] if is_a_guess else main_effects(model)
     page = templates().get_template("model.html.jinja")
     text = page.render(
@@ -46,21 +44,31 @@ def write_model_page(model: TrainedModel, title: str, path: Path) -> list[str]:
         style=asset("page.css"),
         said=_answer(model, columns.sentences if columns else []),
         warnings=[*voiding, *skipped],
-        was_chosen=bool(summary and summary.row_numbers is not None),
-        scores=scores and accounts.scores_grid(scores.values(), {}),
-        confusion=None if confusion is None else accounts.confusion_parts(model, confusion)[0],
+        was_chosen=summary.row_numbers is not None,
+        scores=scores and grids.scores_grid(scores.values(), {}),
+        confusion=None if confusion is None else grids.confusion_parts(model, confusion)[0],
         calibration=held_out
-        and accounts.calibration_parts(model, calibration(held_out, model.positive)),
+        and grids.calibration_parts(model, calibration(held_out, model.positive)),
         columns=columns,
         texts=listed([model.schema.columns[place].name for place in model.schema.texts]),
         effects=[_drawn(model, effect, effects) for effect in effects],
-        doubtful=not (summary and any(each.clear for each in summary.importances)),
+        doubtful=not (any(each.clear for each in summary.importances)),
         trade=None if voiding else _trade(model),
         by_class=None if confusion is None or len(confusion) == 2 else _by_class(model, confusion),
         positive=quoted(model.schema.classes[model.positive]),
     )
     write_text(path, text)
     return skipped
+
+
+def model_parts(model: TrainedModel) -> dict[str, list[str]]:
+    """The start of its page."""
+    ranked = (
+        [] if model.summary.warnings else [each._asdict() for each in model.summary.importances]
+    )
+    columns = importance_view(ranked, len(model.schema.columns)).sentences if ranked else []
+    warnings = {"Warning": [*model.summary.warnings]} if model.summary.warnings else {}
+    return warnings | _answer(model, columns)
 
 
 def _answer(model: TrainedModel, columns: list[str]) -> dict[str, list[str]]:
@@ -99,7 +107,7 @@ def _drawn(model: TrainedModel, effect: Effect, every: list[Effect]) -> dict[str
     across = Axis("", ticks(effect.values[0], effect.values[-1], most), shown_in(reading))
     lines = [Line(effect.values.tolist(), curve.tolist()) for curve in curves]
     return drawn | {
-        "chart": drawing(across, Axis("Probability (%)", heights, _percent), lines, {}, (380, 220))
+        "chart": drawing(across, Axis("Probability (%)", heights, percent), lines, {}, (380, 220))
     }
 
 
@@ -110,13 +118,13 @@ def _shown_classes(model: TrainedModel, effect: Effect) -> list[int]:
 
 
 def _trade(model: TrainedModel) -> dict[str, Any] | None:
-    found = trade_off(model.held_out, model.whole_table)
+    found = trade_off(model)
     if found is None:
         return None
     thresholds, flagged, recall, precision = found
     steps = np.unique(np.searchsorted(recall, np.linspace(0.02, 1, 99) - 1e-9))
     lines = [Line(recall[steps].tolist(), precision[steps].tolist())]
-    axes = (Axis(f"{name} (%)", _PERCENT, _percent) for name in ("Recall", "Precision"))
+    axes = (Axis(f"{name} (%)", PERCENT, percent) for name in ("Recall", "Precision"))
     rows = np.unique(np.searchsorted(recall, RECALLS))
     fields = [
         words("Threshold", (f"{np.floor(1e4 * each) / 1e4:g}" for each in thresholds[rows])),
@@ -138,7 +146,3 @@ def _by_class(model: TrainedModel, counts: np.ndarray) -> Grid:
         numbers("Precision", precision, share),
     ]
     return Grid("Recall and precision of each class", fields)
-
-
-def _percent(value: float) -> str:
-    return f"{100 * value:.4g}"

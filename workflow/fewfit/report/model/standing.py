@@ -1,28 +1,27 @@
 """How good a model is, and what any use of it must be told."""
 
 from fewfit.metrics.intervals import Score
-from fewfit.models.evaluation import expected_scores
 from fewfit.models.model import TrainedModel
-from fewfit.models.standing import distrust, warnings_on
 from fewfit.report.wording import VOID, new_and_known
 
+OLDER = "this model is from an earlier release, and lacks what that needs. Fit it again to get it."
 NO_SCORE = "It has no score: it had too few rows or groups of each class to hold any out."
 
 
 def standing_warnings(model: TrainedModel) -> list[str]:
     """What any use of it must be told."""
-    if warnings := warnings_on(model):
+    if warnings := model.summary.warnings:
         return [f"Warning from its training: {each}" for each in warnings]
-    return [f"Warning: {why}."] if (why := distrust(model)) else []
+    return [f"Warning: {why}."] if (why := model.distrust) else []
 
 
 def how_good(model: TrainedModel) -> list[str]:
     """The cautious score comes first."""
-    if warnings_on(model):
+    if model.summary.warnings:
         return [VOID]
-    if not (scores := expected_scores(model)):
-        return [NO_SCORE] * bool(model.summary)
-    familiar = model.summary and model.summary.familiar
+    if not (scores := model.training_scores):
+        return [NO_SCORE] * bool(model.summary.spread)
+    familiar = model.summary.familiar
     new, known = new_and_known(familiar.columns, familiar.words) if familiar else ("", "")
     verdict = f"It should get about {scores['accuracy'].mean:.0%} of the rows right."
     if scores["auc"].low <= 0.5:

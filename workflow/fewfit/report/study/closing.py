@@ -1,17 +1,25 @@
-"""What a run prints at its end."""
+"""What a run shows at its end, in a terminal or in a notebook."""
 
+import math
+from typing import Any
+
+from fewfit.report.drawing import COLOURS, Axis, Line, drawing, ticks
 from fewfit.report.study.answer import answer
 from fewfit.report.study.readable import ranking_fields, ranking_notes
 from fewfit.report.study.results import Results
 from fewfit.report.terminal import aligned, wrapped
+from fewfit.report.text_table import Field, Grid, Parts
+from fewfit.report.wording import count
 
 
 def closing_text(tables: Results) -> str:
     """What voids the scores, then the ranking, and then the answer."""
-    dataset = tables.datasets[0] if len(tables.datasets) == 1 else None
+    dataset = _only_dataset(tables)
     said = answer(tables, dataset)
     blocks = [wrapped(f"Warning: {text}") for text in said.warnings]
-    blocks += [] if tables.is_withheld(dataset) else [_ranking(tables, dataset)]
+    if not tables.is_withheld(dataset):
+        notes = map(wrapped, ranking_notes(tables, dataset))
+        blocks.append("\n".join([aligned(_ranking(tables, dataset)), *notes]))
     blocks.append(wrapped(said.lead))
     blocks += [
         "\n".join([f"{heading}:", *(wrapped(text, "  ") for text in sentences)])
@@ -20,9 +28,39 @@ def closing_text(tables: Results) -> str:
     return "\n\n".join(blocks)
 
 
-def _ranking(tables: Results, dataset: str | None) -> str:
+def closing_parts(tables: Results) -> Parts:
+    dataset = _only_dataset(tables)
+    said = answer(tables, dataset)
+    parts: dict[str, Any] = {"Warning": said.warnings, "The answer": [said.lead], **said.parts}
+    if not tables.is_withheld(dataset):
+        grid = Grid("The ranking", _ranking(tables, dataset))
+        parts[grid.caption] = [grid, *ranking_notes(tables, dataset)]
+    return {heading: pieces for heading, pieces in parts.items() if pieces}
+
+
+def leaders_chart(tables: Results) -> dict[str, Any] | None:
+    """The learning curves of the first few, on a log axis."""
+    dataset, scale = _only_dataset(tables), tables.scale
+    curves, names = tables.curves(dataset).dropna(subset="mean"), tables.ranking(dataset).index
+    if tables.is_withheld(dataset) or curves.empty:
+        return None
+    names = names[: len(COLOURS)]
+    own = [curves[curves["classifier"] == name].sort_values("size") for name in names]
+    lines = [Line([*map(math.log2, each["size"])], each["mean"].tolist()) for each in own]
+    xs, ys = [x for line in lines for x in line.xs], [y for line in lines for y in line.ys]
+    powers = range(math.floor(min(xs)), max(math.ceil(max(xs)), math.floor(min(xs)) + 1) + 1)
+    across = Axis("Labels", list(powers), lambda power: count(2**power))
+    up = Axis(scale.axis(), ticks(min(ys), max(ys)), lambda y: f"{y * scale.factor:.4g}")
+    key = list(zip(names, COLOURS, strict=False))
+    return drawing(across, up, lines, {}, (640, 320)) | {"key": key}
+
+
+def _only_dataset(tables: Results) -> str | None:
+    return tables.datasets[0] if len(tables.datasets) == 1 else None
+
+
+def _ranking(tables: Results, dataset: str | None) -> list[Field]:
     ranking = tables.ranking(dataset)
     wanted = ["rank", "alc", "alc_64", "final", "refused"]
     columns = [column for column in wanted if ranking[column].notna().any()]
-    table = aligned(ranking_fields(tables, ranking, columns, averaged=dataset is None))
-    return "\n".join([table, *map(wrapped, ranking_notes(tables, dataset))])
+    return ranking_fields(tables, ranking, columns, averaged=dataset is None)

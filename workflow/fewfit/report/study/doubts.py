@@ -1,7 +1,7 @@
 """The part of the answer that says why a comparison or a score may not be relied on."""
 
 from fewfit.datasets.sheets.quoting import counted, joined
-from fewfit.report.progress import FEWEST_OF_A_CLASS, FEWEST_ROWS
+from fewfit.labelling.stopping import FEWEST_OF_A_CLASS, FEWEST_ROWS
 from fewfit.report.study import streams
 from fewfit.report.study.results import Results
 from fewfit.report.study.rivals import Choice, choices

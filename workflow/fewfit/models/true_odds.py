@@ -13,11 +13,13 @@ from fewfit.datasets.checks.finding import sample
 from fewfit.datasets.new_rows import NewRows
 from fewfit.labelling.calibration import calibrate
 from fewfit.labelling.estimate import WIDENING, WholeTable
-from fewfit.metrics.intervals import Score, Scored, design_effect
+from fewfit.metrics.intervals import Scored, design_effect
 from fewfit.models.class_share import Levels, shift_of_share
 from fewfit.models.labelled import groups_of, labelled_in_rounds, overlap_with_training
 from fewfit.models.model import HeldOut, TrainedModel
 from fewfit.models.shift import unexplained
+from fewfit.models.thresholds import Range
+from fewfit.schema import Schema
 
 LEAST_PROBABILITY = 1e-6
 EXPECTED_SLOPE, SLOPE_SPREAD = 1.0, 0.5
@@ -38,20 +40,18 @@ class TrueOdds(NamedTuple):
     def chances(self, scores: Floats) -> Floats:
         return expit(self.slopes[0] * _log_odds(scores) + self.intercepts[0])
 
-    def hits_among(self, scores: Floats) -> tuple[float, float, float]:
+    def hits_among(self, scores: Floats) -> Range:
         """The positive rows to expect, and a 95% range that allows for the luck of these too."""
         return _with_range(self._hits(scores))
 
-    def cost_of(
-        self, scores: Floats, flagged: Bools | bool, costs: tuple[float, float]
-    ) -> tuple[float, float, float]:
+    def cost_of(self, scores: Floats, flagged: Bools | bool, costs: tuple[float, float]) -> Range:
         """The cost to expect, and a 95% range."""
         flagged = np.broadcast_to(flagged, len(scores))
         hits, missed = (self._hits(scores[rows]) for rows in (flagged, ~flagged))
         paid = costs[0] * (flagged.sum() - hits) + costs[1] * missed
         return _with_range(paid)
 
-    def recall_of(self, scores: Floats, threshold: float) -> tuple[float, float, float]:
+    def recall_of(self, scores: Floats, threshold: float) -> Range:
         found, missed = (
             self._hits(scores[rows]) for rows in (scores >= threshold, scores < threshold)
         )
@@ -81,41 +81,43 @@ class TrueOdds(NamedTuple):
 AS_THEY_ARE = TrueOdds(np.ones(DRAWS + 1), np.zeros(DRAWS + 1))
 
 
-class Outlook(NamedTuple):
+class FileOdds(NamedTuple):
     """What scores are worth in one file, and the sought class's share there and in training."""
 
-    worth: TrueOdds
-    moved_to: Score | None = None  # if it clearly differs
+    odds: TrueOdds
+    moved_to: Range | None = None  # if it clearly differs
     before: float = np.nan
     picked_by: tuple[str, ...] = ()  # the columns by which the file's rows seem to have been picked
     unmoved: TrueOdds | None = None  # if the share has stayed, where nothing says that it has not
 
 
-def outlook_in(
+def odds_in(
     model: TrainedModel, rows: NewRows, judged: Ints, scores: Floats, label: int
-) -> Outlook | None:
+) -> FileOdds | None:
     """For those rows of a file, which have these probabilities of that class."""
     known = labelled_in_rounds(model, rows)
     if model.whole_table and known is not None and known.sum() > model.rows / 2:
         # It is the table itself. The rounds took its likeliest rows, so the rest are poorer.
         part = model.whole_table if known[judged].any() else model.rows_left
-        return Outlook(_on_whole_table(part, model.rows)) if part else None
+        return FileOdds(_on_whole_table(part, model.rows)) if part else None
     overlap = overlap_with_training(model, rows)
     is_new = ~overlap.equal[judged] if overlap and overlap.is_telling else slice(None)
     cases = len(np.unique(groups_of(model, rows)[0][judged[is_new]]))
-    return outlook_on(model, label, scores[is_new], cases, rows.x[judged[is_new]])
+    return odds_on(
+        model, label, scores[is_new], cases, rows.x[judged[is_new]], model.schema_of(rows)
+    )
 
 
-def outlook_on(
-    model: TrainedModel, sought: int, scores: Floats, cases: float, x: Floats
-) -> Outlook | None:
+def odds_on(
+    model: TrainedModel, sought: int, scores: Floats, cases: float, x: Floats, schema: Schema
+) -> FileOdds | None:
     """For a file whose rows `x` have these probabilities of the class `sought`.
 
     None if the model has no held-out scores of that class.
     """
     if model.whole_table:
         whole = model.whole_table
-        worth, positives = (
+        line, positives = (
             _on_whole_table(whole, model.rows),
             whole.positives.mean(axis=0, dtype=np.float64),
         )
@@ -125,35 +127,35 @@ def outlook_on(
         levels = Levels(_log_odds(whole.scores), *sides)
     elif (held_out := _held_out(model, sought)).is_positive.any():
         weight = 1 / _rows_per_case(model)
-        worth, y = _on_held_out(held_out, weight), held_out.is_positive
+        line, y = _on_held_out(held_out, weight), held_out.is_positive
         levels = Levels(_log_odds(held_out.scores), np.where(y, weight, 0), np.where(y, 0, weight))
     else:
         return None
 
     def true_odds(odds: Floats) -> Floats:
-        return worth.slopes[0] * odds + worth.intercepts[0]
+        return line.slopes[0] * odds + line.intercepts[0]
 
     if not len(scores):
-        return Outlook(worth)
+        return FileOdds(line)
     odds = _log_odds(scores[sample(np.arange(len(scores)))])
-    shifts = shift_of_share(levels, odds, min(cases, len(odds)), true_odds, len(worth.slopes) - 1)
+    shifts = shift_of_share(levels, odds, min(cases, len(odds)), true_odds, len(line.slopes) - 1)
     low, least, most, high = np.quantile(shifts[1:], [0.025, 0.1, 0.9, 0.975])
     shares = expit(logit(levels.share) + np.array([shifts[0], low, high]))
     # Scores move as well in a file that was picked by its cells, and there they mean what they did.
-    spread, picked_by = model.summary and model.summary.spread, None
+    spread, picked_by = model.summary.spread, None
     if spread and spread.by_class is not None:
-        places = unexplained(spread, np.asarray(x), model.schema_of(x), sought, shares, cases)
+        places = unexplained(spread, x, schema, sought, shares, cases)
         names = (model.schema.columns[place].name for place in places)
         picked_by = tuple(name for name in names if model.reading(name).get("kind") != "date")
     if picked_by:
-        return Outlook(worth, None, levels.share, picked_by)
+        return FileOdds(line, None, levels.share, picked_by)
     if picked_by is None:  # it cannot tell, so its ranges cover both
         shifts[::2] = 0
     elif least <= 0 <= most:
         shifts[0] = 0
-    moved_to = None if low <= 0 <= high or picked_by is None else Score("share", *shares)
-    moved = TrueOdds(worth.slopes, worth.intercepts + shifts)
-    return Outlook(moved, moved_to, levels.share, unmoved=worth if least <= 0 <= most else None)
+    moved_to = None if low <= 0 <= high or picked_by is None else Range(*shares.tolist())
+    moved = TrueOdds(line.slopes, line.intercepts + shifts)
+    return FileOdds(moved, moved_to, levels.share, unmoved=line if least <= 0 <= most else None)
 
 
 def counts_by_class(scored: Scored) -> np.ndarray:
@@ -167,7 +169,7 @@ def counts_by_class(scored: Scored) -> np.ndarray:
 
 
 def _held_out(model: TrainedModel, sought: int) -> HeldOut:
-    if not model.summary or model.summary.by_class is None:
+    if model.summary.by_class is None:
         return model.held_out
     counts = model.summary.by_class[sought].ravel()
     scores, is_positive = np.repeat(expit(LEVELS), 2), np.tile([False, True], len(LEVELS))
@@ -177,7 +179,7 @@ def _held_out(model: TrainedModel, sought: int) -> HeldOut:
 def _rows_per_case(model: TrainedModel) -> float:
     if model.held_out_groups is not None and len(model.held_out_groups):
         return design_effect(model.held_out.is_positive.astype(np.int64), model.held_out_groups)
-    return model.summary.spread.rows_per_case if model.summary else 1.0
+    return model.summary.spread.rows_per_case if model.summary.spread else 1.0
 
 
 def _on_held_out(held_out: HeldOut, weight: float) -> TrueOdds:
@@ -194,10 +196,10 @@ def _on_held_out(held_out: HeldOut, weight: float) -> TrueOdds:
     return TrueOdds(slopes, intercepts)
 
 
-def _with_misfit(worth: TrueOdds, cases: float, random: np.random.Generator) -> TrueOdds:
-    misfit = random.normal(0, (AT_ROWS / cases) ** 0.25, (2, len(worth.slopes) - 1))
+def _with_misfit(line: TrueOdds, cases: float, random: np.random.Generator) -> TrueOdds:
+    misfit = random.normal(0, (AT_ROWS / cases) ** 0.25, (2, len(line.slopes) - 1))
     stretch, shift = 1 + np.append(0, STRETCH * misfit[0]), np.append(0, SHIFT * misfit[1])
-    return TrueOdds(stretch * worth.slopes, stretch * worth.intercepts + shift)
+    return TrueOdds(stretch * line.slopes, stretch * line.intercepts + shift)
 
 
 def _on_whole_table(whole: WholeTable, labels: int) -> TrueOdds:
@@ -216,9 +218,9 @@ def _on_whole_table(whole: WholeTable, labels: int) -> TrueOdds:
     return _with_misfit(TrueOdds(*widened), labels, np.random.default_rng(0))
 
 
-def _with_range(draws: Floats) -> tuple[float, float, float]:
+def _with_range(draws: Floats) -> Range:
     low, high = np.quantile(draws[1:], [0.025, 0.975], method="inverted_cdf")
-    return float(draws[0]), float(low), float(high)
+    return Range(float(draws[0]), float(low), float(high))
 
 
 def _log_odds(scores: Floats) -> Floats:

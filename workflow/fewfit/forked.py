@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 
 @contextmanager
-def aside(read: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+def in_a_fork(read: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
     """Start `read`, and give a function that waits for its result or raises its error."""
     if "pandas" in sys.modules:  # nothing is gained, and its threads would not survive a fork
         yield read

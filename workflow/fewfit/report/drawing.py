@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 MARGINS = {"left": 56, "top": 16, "bottom": 50}
 COLOURS = ("var(--accent)", "#b35000", "#00795a")
+PERCENT = [0, 0.2, 0.4, 0.6, 0.8, 1]  # ticks
 
 
 class Axis(NamedTuple):
@@ -59,6 +60,10 @@ def ticks(low: float, high: float, most: int = 6) -> list[float]:
     step = next(each * power for each in (1, 2, 5, 10, 20) if each * power >= rough)
     first = math.floor(low / step + 1e-9)
     return [each * step for each in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
+
+
+def percent(value: float) -> str:
+    return f"{100 * value:.4g}"
 
 
 def _share(value: float, ticks: list[float]) -> float:

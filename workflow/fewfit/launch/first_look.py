@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile
 
-from fewfit.cli.output import for_the_terminal
 from fewfit.datasets.rounds.names import files_of
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError
 from fewfit.files import sha256
 from fewfit.fingerprints.identity import checksum
+from fewfit.notes import say
 from fewfit.pipeline.plan import Plan
 from fewfit.protocol.defaults import suited_protocol
 from fewfit.protocol.splits import make_splits
@@ -24,14 +24,12 @@ def first_look(study: Study, dry_run: bool) -> None:
     """It does the work of the rules `prepare` and `split`, and leaves their files."""
     (spec,), table = study.datasets, _read(study)
     file = Path(str(spec.path)).name
-    for line in table_lines(file, table):
-        print(for_the_terminal(line))
+    say(*table_lines(file, table))
     try:
         protocol, notes = suited_protocol(table, study.protocol, study.chosen_for(spec))
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    for note in notes:
-        print(for_the_terminal(f"{file}: {note}"))
+    say(*(f"{file}: {note}" for note in notes))
     if dry_run:
         return
 

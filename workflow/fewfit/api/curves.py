@@ -1,16 +1,14 @@
-"""The study in memory, for a notebook or a script."""
+"""The study in memory, and the choice of rows, with no file written."""
 
-import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import asdict, replace
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from fewfit.api.calls import in_keywords, refuse_unknown
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.build import build, from_estimator, refuse_stream_learner
 from fewfit.classifiers.start import starter, starter_of
@@ -24,8 +22,10 @@ from fewfit.datasets.from_frame import paired, table_from_frame, value_codes
 from fewfit.datasets.open import open_table, unlabelled_table
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import embedded, with_model, without_texts
-from fewfit.errors import InputError, did_you_mean
+from fewfit.errors import InputError
 from fewfit.labelling.choose import MOST_TEXTS, next_batch
+from fewfit.labelling.settings import require_whole
+from fewfit.notes import progress_bar, say
 from fewfit.protocol.defaults import suited_protocol
 from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws, kept_draws, splits_of
@@ -33,7 +33,6 @@ from fewfit.protocol.orders import Orders
 from fewfit.protocol.prequential import score_orders
 from fewfit.protocol.scoring import require_one_fit, score_splits
 from fewfit.protocol.splits import Splits, make_splits
-from fewfit.remedies import worded
 from fewfit.schema import Schema
 from fewfit.specs import ClassifierSpec, Protocol, Study
 from fewfit.study.config import parse_study
@@ -84,7 +83,7 @@ def learning_curves(
     frame, labels = paired(frame, labels)
     is_published = groups is None and is_built_in(frame, labels)
     is_published &= keys.keys() <= {"positive", "copies"} and keys.get("copies") != "together"
-    with _in_keywords():
+    with in_keywords():
         if is_published:
             table = _published(frame, labels, keys.get("positive"), in_order)
         else:
@@ -96,8 +95,7 @@ def learning_curves(
             else suited_protocol(table, study.protocol, protocol)
         )
     study = replace(study, protocol=used)
-    for note in [*table.notes, *lines_of(table.findings), *notes]:
-        warnings.warn(worded(note, "keywords"), stacklevel=2)
+    say(*table.notes, *lines_of(table.findings), *notes)
     splits = make_splits(table, study.protocol)
     learners = _learners(classifiers, study)
     scores, chosen = _scores(table, splits, learners, study.protocol)
@@ -124,11 +122,9 @@ def next_rows(
     `count` rows lack one, all of those are given. Other keywords are a data set's keys, such as
     `text` and `drop`.
     """
-    for name, value, least in ("count", count, 1), ("seed", seed, 0):
-        if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-            raise InputError(f"{name}: should be a whole number from {least} up, not {value!r}.")
-    for key in sorted(keys.keys() - set(KEYS))[:1]:
-        raise InputError(f'unknown keyword "{key}".{did_you_mean(key, KEYS)}')
+    require_whole("count", count, 1)
+    require_whole("seed", seed, 0)
+    refuse_unknown(keys, KEYS)
     frame, labels = paired(frame, [None] * len(frame) if labels is None else labels)
     if not frame.shape[1]:
         raise InputError("There are no columns to choose the rows by.")
@@ -146,7 +142,7 @@ def next_rows(
         schema = with_model(Schema(table.schema.columns, classes), text_model)
         return table.x[np.argsort(in_order)], schema
 
-    with _in_keywords(), one_thread():
+    with in_keywords(), one_thread():
         has_text = len(y) > MOST_TEXTS and bool(
             opened(sample(np.arange(len(y)), 1_000)).schema.texts
         )
@@ -157,14 +153,6 @@ def score_table(table: Table, classifiers: Any, protocol: Protocol) -> pd.DataFr
     """The rows that a run on this table would write to scores.parquet."""
     learners = _learners(classifiers, Study([], [], protocol))
     return _scores(table, make_splits(table, protocol), learners, protocol)[0]
-
-
-@contextmanager
-def _in_keywords() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(worded(str(error), "keywords")) from None
 
 
 def _published(frame: pd.DataFrame, labels: pd.Series, positive: Any, in_order: bool) -> Table:
@@ -203,7 +191,7 @@ def _scores(
     """The score rows, and how alike each strategy's draws are."""
     frames, chosen = [], {}
     with one_thread():  # as in a job, so that sums are taken in the same order
-        for name, (learner, spec) in learners.items():
+        for name, (learner, spec) in progress_bar(learners.items(), desc="Classifiers"):
             if protocol.is_prequential:
                 orders = Orders(table, protocol)
                 columns = score_orders(

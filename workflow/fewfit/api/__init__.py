@@ -1,0 +1,1 @@
+"""What `import fewfit` offers. The commands are front ends on the same calls."""

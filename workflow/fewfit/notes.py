@@ -1,0 +1,49 @@
+"""Telling the user something while work goes on, through whichever front end is in use."""
+
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from fewfit.errors import Note
+from fewfit.locations import PACKAGE
+from fewfit.remedies import Remark
+
+_listener: ContextVar[Callable[[Remark], object] | None] = ContextVar("listener", default=None)
+
+
+def say(*sentences: str) -> None:
+    """Each is a `Note` warning, unless a front end listens. An empty one is passed over."""
+    for sentence in filter(None, sentences):
+        (_listener.get() or _warn)(Remark(sentence))
+
+
+@contextmanager
+def heard_by(listener: Callable[[Remark], object]) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def progress_bar(steps: Iterable[Any] | None = None, **options: Any) -> Any:
+    """It appears after two seconds, in a terminal or a notebook, and never in a log."""
+    from tqdm import tqdm
+
+    is_notebook = "ipykernel" in sys.modules
+    return tqdm(steps, delay=2, leave=False, disable=False if is_notebook else None, **options)
+
+
+def _warn(remark: Remark) -> None:
+    from fewfit.threads import process_settings
+
+    caller = sys._getframe()
+    while caller.f_back and caller.f_code.co_filename.startswith(str(PACKAGE)):
+        caller = caller.f_back
+    place = caller.f_code.co_filename, caller.f_lineno
+    # `warnings.warn` would keep every different sentence for as long as the process lives.
+    with process_settings:
+        warnings.warn_explicit(Note(remark), Note, *place, caller.f_globals.get("__name__"))
