@@ -1,12 +1,13 @@
 """What is known of a table before any row is seen, as in an ARFF header."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from fewfit.arrays import Ints
+from fewfit.arrays import Floats, Ints
 from fewfit.text.texts import Texts
 
 
@@ -38,6 +39,15 @@ class Schema:
     def n_classes(self) -> int:
         return len(self.classes)
 
+    def without_texts(self) -> Self:
+        """The schema of `other_cells`."""
+        return replace(self, columns=tuple(column for column in self.columns if not column.texts))
+
 
 def texts_of(columns: Iterable[Column]) -> dict[int, Texts]:
     return {place: column.texts for place, column in enumerate(columns) if column.texts}
+
+
+def other_cells(x: Floats, texts: dict[int, Texts]) -> Floats:
+    """The rows without their text columns."""
+    return np.ascontiguousarray(np.delete(x, [*texts], axis=1))

@@ -13,7 +13,7 @@ from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.remedies import option
-from fewfit.schema import Schema
+from fewfit.schema import Schema, other_cells
 from fewfit.text.place import anchored
 from fewfit.text.sentence_model import SentenceModel, find_model
 from fewfit.text.texts import Texts
@@ -42,9 +42,8 @@ def narrowed(x: Floats, schema: S) -> tuple[Floats, S]:
 def without_texts(table: Table) -> Table:
     if not table.schema.texts:
         return table
-    columns = tuple(column for column in table.schema.columns if not column.texts)
-    x = np.ascontiguousarray(np.delete(table.x, [*table.schema.texts], axis=1))
-    return replace(table, x=x, schema=replace(table.schema, columns=columns))
+    x = other_cells(table.x, table.schema.texts)
+    return replace(table, x=x, schema=table.schema.without_texts())
 
 
 def within_limit(table: Table) -> Table:

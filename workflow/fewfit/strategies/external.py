@@ -14,7 +14,7 @@ from fewfit.classifiers.adapters.estimator import repeatably
 from fewfit.classifiers.adapters.importing import cause_in, import_reference
 from fewfit.classifiers.adapters.preprocessing import learn_preprocessing
 from fewfit.errors import InputError, Refusal
-from fewfit.schema import Column, Schema
+from fewfit.schema import Column, Schema, other_cells
 from fewfit.specs import ClassifierSpec
 from fewfit.strategies.question import UNLABELLED, Question, at_random
 
@@ -171,9 +171,9 @@ def _with_texts_as_numbers(x: Floats, schema: Schema) -> tuple[Floats, Schema]:
         return x, schema
     from fewfit.strategies.text_points import text_points
 
-    parts = [np.delete(x, [*schema.texts], axis=1)]
+    parts = [other_cells(x, schema.texts)]
     parts += [text_points(texts, x[:, place], len(x)) for place, texts in schema.texts.items()]
-    x, others = np.hstack(parts), [column for column in schema.columns if not column.texts]
+    x, others = np.hstack(parts), schema.without_texts().columns
     added = [Column("text")] * (x.shape[1] - len(others))
     return np.ascontiguousarray(x), Schema((*others, *added), schema.classes)
 

@@ -15,10 +15,9 @@ from fewfit.classifiers.text.views import (
     View,
     learn_views,
     new_texts,
-    other_cells,
     squared_lengths,
 )
-from fewfit.schema import Column, Schema
+from fewfit.schema import Column, Schema, other_cells
 from fewfit.text.texts import Texts
 
 # A row of the draw is wholly like itself, and a new row never is. So that the learner sees such
@@ -53,7 +52,7 @@ def fit_summarised(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: i
     seen = np.array(list(dict.fromkeys(y.tolist())))
     members = (y[:, None] == seen[: 1 if len(seen) == 2 else None]).astype(np.float32)
     likenesses, added = [], []
-    columns = [column for column in schema.columns if not column.texts]
+    columns = list(schema.without_texts().columns)
     for place in schema.texts:
         views = learn_views(schema.texts, x, place, schema.n_classes)
         linear, numbers = zip(*(_likeness(*view, members) for view in views), strict=True)

@@ -69,10 +69,6 @@ def learn_views(
     return [(view, view.rows(texts, x)) for view in views]
 
 
-def other_cells(x: Floats, texts: dict[int, Texts]) -> Floats:
-    return np.ascontiguousarray(np.delete(x, [*texts], axis=1))
-
-
 def new_texts(columns: dict[int, Column]) -> dict[int, Texts]:
     """For `Fitted.widened`, of a model that takes new texts and no new nominal value."""
     if not all(column.texts for column in columns.values()):

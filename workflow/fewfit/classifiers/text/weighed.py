@@ -13,9 +13,9 @@ from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Fitted, Learner, Prediction
 from fewfit.classifiers.text.ridge import fit_by_steps, fit_exactly
 from fewfit.classifiers.text.unseen import Unseen, learn_unseen
-from fewfit.classifiers.text.views import Linear, learn_views, new_texts, other_cells
+from fewfit.classifiers.text.views import Linear, learn_views, new_texts
 from fewfit.classifiers.text.worth import others_prior, posterior_weights, text_priors
-from fewfit.schema import Column, Schema
+from fewfit.schema import Column, Schema, other_cells
 from fewfit.text.texts import Texts
 
 MOST_JUDGED = 1_024  # rows; a larger draw takes its weights from a sample
@@ -63,7 +63,7 @@ def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int)
     shares = np.bincount(own) / len(y)
     judged = np.random.default_rng(seed).permutation(len(y))[:MOST_JUDGED]
     memberships, scale = np.eye(len(seen))[own], _scale(shares)
-    plain = replace(schema, columns=tuple(c for c in schema.columns if not c.texts))
+    plain = schema.without_texts()
     members, drawn, said, priors = [], [], [], []
     for place in schema.texts:
         views = learn_views(schema.texts, x, place, schema.n_classes)
