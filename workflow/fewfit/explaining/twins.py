@@ -6,6 +6,7 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.datasets.checks.finding import RARELY, equal_bins
+from fewfit.metrics.contingency import contingency
 from fewfit.schema import Column
 
 TWINS, OVERLAPPING = 0.9, 0.7
@@ -53,8 +54,7 @@ def binned(cells: Floats, column: Column) -> Ints:
 
 def cramers_v(one: Ints, other: Ints) -> float:
     """With Bergsma's (2013) correction, so that few rows do not inflate it."""
-    width = other.max() + 1
-    counts = np.bincount(one * width + other, minlength=(one.max() + 1) * width).reshape(-1, width)
+    counts = contingency(one, other)
     counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
     free, rows = np.array(counts.shape) - 1, len(one)
     room = (free - free**2 / max(rows - 1, 1)).min()

@@ -7,6 +7,7 @@ import scipy  # which loads scipy.special at its first use: `predict` needs none
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.metrics.compute import measure
+from fewfit.metrics.contingency import contingency
 from fewfit.metrics.definitions import METRICS
 
 BLOCKS, BLOCKS_OF_MANY_ROWS, MANY_CELLS = 100, 30, 100_000
@@ -36,7 +37,7 @@ class Scored(NamedTuple):
     def confusion(self) -> Ints:
         """Rows by [actual class, predicted class]."""
         count = self.probabilities.shape[1]
-        return np.bincount(self.y * count + self.predicted, minlength=count**2).reshape(count, -1)
+        return contingency(self.y, self.predicted, (count, count))
 
 
 def scores_of(scored: Scored, positive: int, widening: float = 1.0) -> tuple[Score, ...]:

@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
+from fewfit.metrics.contingency import contingency
 
 SAMPLE = 20_000  # rows: more would cost time, and show nothing new
 RARELY = 1e-3  # how often chance alone may raise a finding, over all of a table's columns
@@ -42,10 +43,9 @@ def association(bins: Ints, y: Ints) -> tuple[float, float]:
     from scipy.special import chdtrc
 
     bins, y = (np.unique(codes, return_inverse=True)[1] for codes in (bins, y))
-    shape = bins.max() + 1, y.max() + 1
-    if min(shape) < 2:
+    counts = contingency(bins, y)
+    if min(shape := counts.shape) < 2:
         return 0.0, 1.0
-    counts = np.bincount(bins * shape[1] + y, minlength=shape[0] * shape[1]).reshape(shape)
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(y)
     statistic = ((counts - expected) ** 2 / expected).sum()
     chance = chdtrc((shape[0] - 1) * (shape[1] - 1), statistic)
