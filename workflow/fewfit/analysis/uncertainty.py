@@ -11,6 +11,7 @@ import scipy  # which loads scipy.special at its first use: the figures need non
 
 from fewfit.analysis.grid import Grid
 from fewfit.arrays import Floats, Ints
+from fewfit.metrics.intervals import wilson_ends
 
 # The constants were set on simulated data, and tests/benchmarks/calibration.py checks them.
 # The hidden variance, as a multiple of the overlap times the variance between draws: for draws
@@ -71,9 +72,7 @@ def band(grid: Grid) -> Band:
     quantile = scipy.special.stdtrit(1.5 * freedom(grid), 0.975)
     # The squared quantile over the effective number of rows.
     pull = np.maximum(quantile**2 * variance, 1.96**2 * least) / proportion
-    reach = np.sqrt(pull * loss * (1 - loss) + pull**2 / 4)
-    ends = [np.clip((loss + pull / 2 + side * reach) / (1 + pull), 0, 1) for side in (-1, 1)]
-    scores = [grid.definition.perfect + _span(grid) * end for end in ends]
+    scores = [grid.definition.perfect + _span(grid) * end for end in wilson_ends(loss, pull)]
     scores.append(grid.means)  # or rounding could leave a perfect mean outside its band
     return Band(
         np.min(scores, axis=0), np.max(scores, axis=0), np.sqrt(np.maximum(variance, least))

@@ -1,6 +1,6 @@
 """Each metric of one set of predictions, with a 95% interval. See docs/method/decisions.md."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import scipy  # which loads scipy.special at its first use: `predict` needs none of it
@@ -14,6 +14,8 @@ BLOCKS, BLOCKS_OF_MANY_ROWS, MANY_CELLS = 100, 30, 100_000
 Z = 1.96
 # A few lucky rows can show too little spread. It counts as at least this share of a proportion's.
 LEAST_SPREAD = {"auc": 0.3, "average_precision": 0.4, "f1": 0.3, "brier": 0.25, "log_loss": 0.01}
+
+Shares = TypeVar("Shares", float, Floats)
 
 
 class Score(NamedTuple):
@@ -90,14 +92,15 @@ def design_effect(y: Ints, groups: Ints | None) -> float:
 
 
 def wilson(share: float, cases: float) -> tuple[float, float]:
-    pull = Z**2 / cases
-    centre, reach = (
-        share + pull / 2,
-        np.sqrt(pull * np.maximum(share * (1 - share), 0) + pull**2 / 4),
-    )
-    return np.maximum((centre - reach) / (1 + pull), 0), np.minimum(
-        (centre + reach) / (1 + pull), 1
-    )
+    return wilson_ends(share, Z**2 / cases)
+
+
+def wilson_ends(share: Shares, pull: Shares) -> tuple[Shares, Shares]:
+    """Wilson's interval, where `pull` is the squared quantile over the number of cases."""
+    centre = share + pull / 2
+    reach = np.sqrt(pull * np.maximum(share * (1 - share), 0) + pull**2 / 4)
+    low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
+    return np.maximum(low, 0), np.minimum(high, 1)
 
 
 def is_worse(now: Score, before: Score) -> bool:
