@@ -19,7 +19,8 @@ from fewfit.classifiers.text.reading import ReadingText
 from fewfit.datasets.checks.finding import association
 from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
 from fewfit.labelling.calibration import calibrate, chances
-from fewfit.labelling.held_out import Scored, scored
+from fewfit.labelling.held_out import PoolScores as Scored
+from fewfit.labelling.held_out import scored
 from fewfit.metrics.compute import measure
 from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import design_effect

@@ -14,14 +14,14 @@ YARDSTICK = 500  # the unlabelled rows that every fold's model scores too
 TINY = 1e-9
 
 
-class Scored(NamedTuple):
+class PoolScores(NamedTuple):
     labelled: Prediction  # by cross-validation
     others: Prediction  # by the model of all the labels
     # The probabilities of both, on the folds' average scale, which owes less to luck than any one.
     steady: Floats
 
 
-def scored(learner: Learner, table: Table, seed: int) -> Scored:
+def scored(learner: Learner, table: Table, seed: int) -> PoolScores:
     """Each fold's model has a scale of its own, which pooled scores would take for error.
 
     So a held-out row gets the final model's score at the same rank among the unlabelled rows.
@@ -44,7 +44,7 @@ def scored(learner: Learner, table: Table, seed: int) -> Scored:
         scales.append(np.log(np.sort(theirs.probabilities, axis=0) + TINY))
     every = np.concatenate([probabilities, final.probabilities])
     steady = _rescaled(every, yardstick.probabilities, np.exp(np.mean(scales, axis=0)))
-    return Scored(
+    return PoolScores(
         Prediction(_adding_to_one(probabilities), ranking, votes), final, _adding_to_one(steady)
     )
 
