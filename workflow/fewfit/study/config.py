@@ -135,11 +135,11 @@ def _resolve_datasets(entries: list[Any], start: Path, leave_out: list[str]) -> 
     for position, entry in enumerate(entries):
         place = place_of("datasets", position, entry)
         if isinstance(entry, dict):
-            keys = validate(DatasetKeys, entry, place)
-            is_left_out = keys.name in leave_out  # perhaps because its file is lost
-            specs.append(
-                DatasetSpec(keys.name) if is_left_out else _own_dataset(keys, start, place)
-            )
+            keys = validate(DatasetKeys, entry, place).model_dump()
+            # The order in which columns are listed changes nothing, so it must not cause a rerun.
+            spec = DatasetSpec(**keys | {key: sorted(set(keys[key])) for key in LISTS})
+            is_left_out = spec.name in leave_out  # perhaps because its file is lost
+            specs.append(DatasetSpec(spec.name) if is_left_out else _located(spec, start, place))
             continue
         for name in groups.get(str(entry), [str(entry)]):
             if name not in known:
@@ -157,21 +157,18 @@ def _resolve_datasets(entries: list[Any], start: Path, leave_out: list[str]) -> 
     return [spec for spec in distinct("datasets", specs) if spec.name not in leave_out]
 
 
-def _own_dataset(keys: DatasetKeys, start: Path, place: str) -> DatasetSpec:
-    path = start / Path(keys.path).expanduser()
+def _located(spec: DatasetSpec, start: Path, place: str) -> DatasetSpec:
+    path = start / Path(str(spec.path)).expanduser()
     if not path.is_file():
         raise InputError(f"{place}.path: there is no file {path}.")
-    # The order in which columns are listed changes nothing, so it must not cause a rerun.
-    values = keys.model_dump()
-    values |= {key: sorted(set(values[key])) for key in LISTS}
-    labels = keys.labels and start / Path(keys.labels).expanduser()
+    labels = spec.labels and start / Path(spec.labels).expanduser()
     if labels and not labels.is_dir():
         raise InputError(f"{place}.labels: there is no folder {labels}.")
     try:
-        values["text_model"] = keys.text_model and anchored(keys.text_model, start)
+        model = spec.text_model and anchored(spec.text_model, start)
     except InputError as error:
         raise InputError(f"{place}.text_model: {error}") from None
-    return replace(DatasetSpec(**values), path=str(path), labels=str(labels) if labels else None)
+    return replace(spec, path=str(path), labels=str(labels) if labels else None, text_model=model)
 
 
 def _mirror(mirror: str | None, start: Path) -> str | None:

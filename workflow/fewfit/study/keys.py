@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 
 from pydantic import (
     AfterValidator,
@@ -12,11 +12,12 @@ from pydantic import (
     Field,
     JsonValue,
     ValidationError,
+    create_model,
     model_validator,
 )
 
 from fewfit.errors import InputError, did_you_mean
-from fewfit.specs import Resampling
+from fewfit.specs import DatasetSpec, Resampling
 from fewfit.study.names import LONGEST_NAME, NAME
 from fewfit.study.options import complaint
 
@@ -136,24 +137,19 @@ class ProtocolKeys(Keys):
     delay: Annotated[Whole, Field(ge=0)] = 0
 
 
-class DatasetKeys(Keys):
-    name: Name
-    path: Text
-    target: Text
-    positive: Text | None = None
-    drop: Listed[Text] = []
-    nominal: Listed[Text] = []
-    numeric: Listed[Text] = []
-    group: Text | None = None
-    time: Text | None = None
-    missing: Listed[Text] = []
-    sheet: Text | None = None
-    encoding: Text | None = None
-    copies: Literal["together", "apart"] | None = None
-    plain: Listed[Text] = []
-    labels: Text | None = None
-    text: Listed[Text] = []
-    text_model: Maybe[Text] = None
+def _dataset_keys() -> type[Keys]:
+    """The fields of `DatasetSpec` that a user's file has. All but three may be left out."""
+    checked = {str | None: Text | None, list[str]: Listed[Text]}
+    keys: dict[str, Any] = {
+        key: (checked.get(kind, kind), [] if kind == list[str] else None)
+        for key, kind in get_type_hints(DatasetSpec).items()
+        if key != "entry"
+    }
+    keys |= {"name": Name, "path": Text, "target": Text, "text_model": (Maybe[Text], None)}
+    return create_model("DatasetKeys", __base__=Keys, **keys)
+
+
+DatasetKeys = _dataset_keys()
 
 
 class ClassifierKeys(Keys):
