@@ -150,7 +150,7 @@ def test_a_thousand_mutations_change_no_prediction(path):
 def test_a_thousand_edits_of_format_1_change_no_prediction(path):
     expected, outcomes = answers(OLD / "FewFit.fewfit"), Counter()
     for seed in range(1000):
-        change = at_random(np.random.default_rng(seed), ("readings", "schema", "held_out"))
+        change = at_random(np.random.default_rng(seed), ("schema", "held_out"))
         path.write_bytes(edited(OLD / "FewFit.fewfit", change))
         outcomes[outcome(path, expected)] += 1
     assert outcomes.keys() == {"same", "refused"}
@@ -159,14 +159,10 @@ def test_a_thousand_edits_of_format_1_change_no_prediction(path):
 EDITS = {
     "classes reversed": in_header("schema", "classes", to=backwards),
     "values reversed": in_header("schema", "columns", 3, "values", to=backwards),
+    "a value more": in_header("schema", "columns", 3, "values", to=lambda v: [*v, "other"]),
     "columns swapped": in_header("schema", "columns", to=lambda c: [c[1], c[0], *c[2:]]),
     "a reading removed": in_header("readings", to=lambda readings: readings[:1] + readings[2:]),
     "readings as text": in_header("readings", to="price"),
-    "decimal mark": in_header("readings", 1, "decimal", to="."),
-    "percent": in_header("readings", 1, "percent", to=True),
-    "unit": in_header("readings", 2, "unit", to="g"),
-    "order of dates": in_header("readings", 3, "order", to="month first"),
-    "missing texts": in_header("readings", 4, "missing", to=["sea"]),
     "pooled": in_header("readings", 4, "pooled", to=True),
     "target": in_header("target", to="route"),
     "no scores": in_header("held_out", "fields", "scores", to=None),
@@ -176,12 +172,25 @@ EDITS = {
     "labels as numbers": in_array("held_out", "is_positive", lambda labels: labels.astype(int)),
     "no probe": in_array("probe", "x", lambda x: x[:0]),
 }
+# Only a checksum shows these.
+EDITS_OF_RULES = {
+    "decimal mark": in_header("readings", 1, "decimal", to="."),
+    "percent": in_header("readings", 1, "percent", to=True),
+    "unit": in_header("readings", 2, "unit", to="g"),
+    "order of dates": in_header("readings", 3, "order", to="month first"),
+    "missing texts": in_header("readings", 4, "missing", to=["sea"]),
+}
 
 
 @pytest.mark.parametrize("folder", [OLD, NEW], ids=["format 1", "format 2"])
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edit_is_noticed(path, folder, edit):
     assert_damaged(path, edited(folder / "FewFit.fewfit", EDITS[edit]))
+
+
+@pytest.mark.parametrize("edit", EDITS_OF_RULES)
+def test_an_edit_of_how_cells_are_read_is_noticed(path, edit):
+    assert_damaged(path, edited(NEW / "FewFit.fewfit", EDITS_OF_RULES[edit]))
 
 
 def test_format_1_accepts_every_kind_of_reading():
