@@ -21,9 +21,8 @@ def show(options: argparse.Namespace) -> None:
 
 
 def _table(heading: str, about: dict[str, str], groups: dict[str, list[str]]) -> None:
-    rows = [(heading, "GROUPS", "")]
-    for name, text in about.items():
-        rows.append((name, ", ".join(group for group in groups if name in groups[group]), text))
-    widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
-    for name, member_of, text in rows:
-        print(f"{name:{widths[0]}}  {member_of:{widths[1]}}  {text}".rstrip())
+    from fewfit.report.terminal import aligned
+    from fewfit.report.text_table import words
+
+    member_of = (", ".join(group for group in groups if name in groups[group]) for name in about)
+    print(aligned([words(heading, about), words("GROUPS", member_of), words("", about.values())]))

@@ -4,20 +4,14 @@ import textwrap
 
 from fewfit.datasets.sheets.quoting import printable
 from fewfit.remedies import Style, worded
-from fewfit.report.text_table import Field, Parts
+from fewfit.report.text_table import Field, Parts, padded
 
 WIDTH = 96
 
 
 def aligned(fields: list[Field], indent: str = "") -> str:
-    columns = []
-    for field in fields:
-        texts = [printable(text) for text in (field.heading, *(cell.text for cell in field.cells))]
-        width = max(map(len, texts))
-        columns.append(
-            [text.rjust(width) if field.numeric else text.ljust(width) for text in texts]
-        )
-    return "\n".join(indent + "  ".join(row) for row in zip(*columns, strict=True))
+    columns = [padded(field, lambda cell: printable(cell.text)) for field in fields]
+    return "\n".join((indent + "  ".join(row)).rstrip() for row in zip(*columns, strict=True))
 
 
 def wrapped(text: str, indent: str = "") -> str:

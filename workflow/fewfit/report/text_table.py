@@ -65,15 +65,22 @@ def numbers(
     return Field(heading, cells, numeric=True, best=best)
 
 
+def padded(field: Field, show: Callable[[Cell], str], least: int = 0) -> list[str]:
+    """Its heading and its cells as `show` gives them, all of one width."""
+    texts = [show(cell) for cell in (Cell(field.heading), *field.cells)]
+    width = max(least, *map(len, texts))
+    return [text.rjust(width) if field.numeric else text.ljust(width) for text in texts]
+
+
 def markdown(grid: Grid) -> str:
+    def show(cell: Cell) -> str:
+        return ("**{}**" if cell.bold else "{}").format(markdown_text(cell.text))
+
     columns = []
     for field in grid.fields:
-        texts = [markdown_text(field.heading)]
-        texts += [("**{}**" if c.bold else "{}").format(markdown_text(c.text)) for c in field.cells]
-        width = max(4, *map(len, texts))
-        padded = [text.rjust(width) if field.numeric else text.ljust(width) for text in texts]
-        rule = "-" * (width - 1) + (":" if field.numeric else "-")
-        columns.append([padded[0], rule, *padded[1:]])
+        heading, *cells = padded(field, show, least=4)
+        rule = "-" * (len(heading) - 1) + (":" if field.numeric else "-")
+        columns.append([heading, rule, *cells])
     table = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
     return "\n\n".join([markdown_text(grid.caption), table, *map(markdown_text, grid.notes)]) + "\n"
 
