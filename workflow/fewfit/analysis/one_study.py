@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from fewfit.analysis.checksums import read_checksums
+from fewfit.analysis.outputs import SCORES
 from fewfit.analysis.store import read_record, read_scores, read_table, table_path
 from fewfit.errors import InputError
 
@@ -32,9 +33,7 @@ def require_one_study(results: str | Path) -> list[str]:
 def _has_other_curves(results: Path) -> bool:
     """Without checksums: a run that was stopped may have left new scores beside old tables."""
     metric = read_record(results)["study"]["metrics"][0]
-    if not (
-        (results / "tables/scores.parquet").exists() and table_path(results, "curves").exists()
-    ):
+    if not ((results / SCORES).exists() and table_path(results, "curves").exists()):
         return False
     curves = read_table(results, "curves")
     try:

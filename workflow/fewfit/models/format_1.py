@@ -28,9 +28,8 @@ def check_header(header: dict[str, Any]) -> None:
     for reading, column in zip(features, columns, strict=True):
         values = column["values"]
         agree = _lists(reading, values) if reading["kind"] == "nominal" else values is None
-        _require(
-            agree and reading["name"] == column["name"], "the columns are those that were read"
-        )
+        _require(agree, "the values are those that were read")
+        _require(reading["name"] == column["name"], "the columns are those that were read")
 
 
 def check_arrays(model: TrainedModel) -> None:

@@ -137,7 +137,8 @@ def _resolve_datasets(entries: list[Any], start: Path, leave_out: list[str]) -> 
         if isinstance(entry, dict):
             keys = validate(DatasetKeys, entry, place).model_dump()
             # The order in which columns are listed changes nothing, so it must not cause a rerun.
-            spec = DatasetSpec(**keys | {key: sorted(set(keys[key])) for key in LISTS})
+            keys |= {key: sorted(set(keys[key])) for key in LISTS}
+            spec = DatasetSpec(**keys)
             is_left_out = spec.name in leave_out  # perhaps because its file is lost
             specs.append(DatasetSpec(spec.name) if is_left_out else _located(spec, start, place))
             continue

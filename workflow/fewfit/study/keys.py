@@ -139,13 +139,14 @@ class ProtocolKeys(Keys):
 
 def _dataset_keys() -> type[Keys]:
     """The fields of `DatasetSpec` that a user's file has. All but three may be left out."""
-    checked = {str | None: Text | None, list[str]: Listed[Text]}
+    checked = {str | None: Text | None, list[str]: Listed[Text]}  # type: ignore[misc]
     keys: dict[str, Any] = {
         key: (checked.get(kind, kind), [] if kind == list[str] else None)
         for key, kind in get_type_hints(DatasetSpec).items()
         if key != "entry"
     }
-    keys |= {"name": Name, "path": Text, "target": Text, "text_model": (Maybe[Text], None)}
+    keys |= {"name": (Name, ...), "path": (Text, ...), "target": (Text, ...)}
+    keys["text_model"] = (Annotated[Text | None, BeforeValidator(_null)], None)
     return create_model("DatasetKeys", __base__=Keys, **keys)
 
 
