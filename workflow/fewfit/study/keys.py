@@ -139,7 +139,7 @@ class ProtocolKeys(Keys):
 
 def _dataset_keys() -> type[Keys]:
     """The fields of `DatasetSpec` that a user's file has. All but three may be left out."""
-    checked = {str | None: Text | None, list[str]: Listed[Text]}  # type: ignore[misc]
+    checked = {str | None: Text | None, list[str]: Listed[Text]}
     keys: dict[str, Any] = {
         key: (checked.get(kind, kind), [] if kind == list[str] else None)
         for key, kind in get_type_hints(DatasetSpec).items()
