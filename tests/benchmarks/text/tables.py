@@ -1,4 +1,4 @@
-"""The tables of the text benchmarks, each cut as docs/method/text.md says."""
+"""The tables of the text benchmarks, each cut as docs/method/benchmarks.md says."""
 
 import csv
 from pathlib import Path
