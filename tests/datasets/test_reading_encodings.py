@@ -47,3 +47,16 @@ def test_the_note_and_the_error_name_the_option(tmp_path):
 def test_a_wrong_encoding_is_refused(tmp_path, encoding, message):
     with pytest.raises(InputError, match=rf"^a\.csv: .*{message}"):
         read(tmp_path / "a.csv", "a,y\nx,p\n北京,q\n".encode("gbk"), encoding=encoding)
+
+
+@pytest.mark.parametrize("value", ["×", "§", "µ²", "Ã©", "°±¼", "Ж", "😀"])
+def test_a_short_utf_8_file_is_never_taken_for_another(tmp_path, value):
+    table = read(tmp_path / "a.csv", f"a,y\n{value},p\nb,q\n".encode())
+    assert (cells(table, "a"), table.notes) == ([value, "b"], [])
+
+
+def test_other_encodings_are_asked_for_by_name(tmp_path):
+    with pytest.raises(InputError, match=f"no byte-order mark.*{option('encoding', 'utf-16-le')}"):
+        read(tmp_path / "a.csv", "name,y\nann,p\nbo,q\n".encode("utf-16-le"))
+    with pytest.raises(InputError, match="neither UTF nor Windows-1252"):
+        read(tmp_path / "a.csv", "a,y\n東、京,p\nb,q\n".encode("shift_jis"))

@@ -37,7 +37,7 @@ FORMS = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "UTF-16 with no mark": CLEAN.encode("utf-16-be"),
+    "UTF-32": CLEAN.encode("utf-32"),
     "gzip": gzip.compress(CLEAN.encode()),
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),

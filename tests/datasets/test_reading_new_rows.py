@@ -79,7 +79,7 @@ def test_percent_on_one_side_only_is_told(read_new):
         ("prices;seen;town\n1;;Köln\n", 'no column named "price".*Did you mean "prices"'),
         ("price;seen;town\ncheap;;Köln\n", '"price" held numbers.*"cheap" in row 2'),
         ("price;seen;town\n1;45000;Köln\n", '"seen" held dates'),
-        ("price;seen;town\n" + "1;;0\n1;;1\n" * 3, '"town" held "Köln", "Paris"'),
+        ("price;seen;town\n" + "1;;0\n1;;1\n" * 3, '"town" held "Köln" and "Paris"'),
     ],
 )
 def test_a_missing_or_changed_column_is_named(read_new, content, message):

@@ -19,8 +19,7 @@ from fewfit.classifiers.text.reading import ReadingText
 from fewfit.datasets.checks.finding import association
 from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
 from fewfit.labelling.calibration import calibrate, chances
-from fewfit.labelling.held_out import PoolScores as Scored
-from fewfit.labelling.held_out import scored
+from fewfit.labelling.held_out import PoolScores, scored
 from fewfit.metrics.compute import measure
 from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import design_effect
@@ -78,7 +77,9 @@ class WholeTableScorer:
         left = [(rows[rows >= known], odds[rows >= known]) for rows, odds in every]
         return self._in_slices(own, every, 0), self._in_slices(own, left, known)
 
-    def _in_slices(self, own: Scored, tables: list[tuple[Ints, Floats]], first: int) -> WholeTable:
+    def _in_slices(
+        self, own: PoolScores, tables: list[tuple[Ints, Floats]], first: int
+    ) -> WholeTable:
         positive = self._table.positive
         scores = np.concatenate([own.labelled.probabilities, own.others.probabilities])[:, positive]
         edges = np.unique(np.quantile(scores[first:], np.arange(LEVELS) / LEVELS, method="lower"))
@@ -89,7 +90,7 @@ class WholeTableScorer:
             positives.append(np.bincount(level[rows], odds[:, positive], len(edges)) / len(rows))
         return WholeTable(edges, np.mean(shares, axis=0), np.array(positives, np.float32))
 
-    def _tables(self, own: Scored) -> Iterator[tuple[Ints, Floats]]:
+    def _tables(self, own: PoolScores) -> Iterator[tuple[Ints, Floats]]:
         """What the table may be like: some of the scored rows, and the odds of each one's class."""
         table, rng = self._table, np.random.default_rng([self._seed, 1])
         assert table.all_rows is not None
@@ -109,12 +110,12 @@ class WholeTableScorer:
             odds = np.eye(n_classes)[table.y[labelled]], chances(stacked[others], parameters)
             yield np.concatenate([labelled, others]), np.concatenate(odds)
 
-    def _scored(self, learner: Learner) -> Scored:
+    def _scored(self, learner: Learner) -> PoolScores:
         is_chooser = isinstance(learner, ReadingText) and learner.weighs
         return self._chooser if is_chooser else scored(learner, self._table, self._seed)
 
     @cached_property
-    def _chooser(self) -> Scored:
+    def _chooser(self) -> PoolScores:
         return scored(CHOOSER, self._table, self._seed)
 
     def _progress(self, name: str, values: Floats, shares: Floats) -> Progress:
