@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+import fewfit
 from text_tables import command
 
 
@@ -23,6 +24,10 @@ def orders(rows, seed=0, strength=1.0):
             "chance": chance,
         }
     )
+
+
+def trained(frame, **keys):
+    return fewfit.fit(frame.drop(columns="chance", errors="ignore"), target="late", **keys)
 
 
 def fitted(capsys, frame, *options, name="model.fewfit"):

@@ -40,7 +40,7 @@ def test_missing_holds_in_every_column_and_the_target(path):
     assert cells(table, "town") == [None, "Oslo", "Bern", None, None]
     assert cells(table, "code") == ["0999", "0123", None, "0123", "0123"]
     assert labels(table) == ["a", "b", "a", "b", "a"]
-    assert noted(table, "8 cells", '"age", "town", "code", "y"')
+    assert noted(table, "8 cells", '"age", "town", "code" and "y"')
     assert noted(read(path, missing=["777"], nominal=["y"]), 'No cell holds "777"')
 
 

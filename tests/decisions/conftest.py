@@ -1,5 +1,6 @@
 import pytest
 
+import fewfit
 from decision_tables import orders
 from fewfit.cli import main
 
@@ -16,3 +17,8 @@ def model(tmp_path_factory):
     path = folder / "orders.fewfit"
     assert main(["fit", str(folder / "train.csv"), "--target", "late", "--out", str(path)]) == 0
     return path
+
+
+@pytest.fixture(scope="session")
+def loaded(model):
+    return fewfit.load(model)

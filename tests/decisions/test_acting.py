@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from decision_tables import fitted, orders
+from decision_tables import fitted, orders, trained
 from fewfit.cli import main
 from fewfit.explaining.shapley import log_odds, shapley_values
 from fewfit.explaining.words import telling_words
@@ -25,37 +25,35 @@ def said_of(capsys, model, *options, frame=NEW, status=0):
     return command(capsys, "predict", model, "new.csv", *options, status=status)
 
 
-def numbers_in(pattern, said):
-    return [float(each.replace(",", "")) for each in re.search(pattern, said).groups()]
-
-
 @pytest.mark.parametrize("sought", ["yes", "no"])
-def test_the_top_rows_come_in_order_with_the_hits_to_expect(sought, capsys):
-    model = fitted(capsys, orders(2_000))
-    every = predictions(capsys, model, NEW)
-    said = said_of(capsys, model, "--top", 200, *["--positive", "No"] * (sought == "no"))
-    top = pd.read_csv("new-predictions.csv")
-    expected = every.sort_values(f"probability_{sought}", ascending=False, kind="stable")[:200]
-    pd.testing.assert_frame_equal(top, expected.reset_index(drop=True))
-    hits, low, high = numbers_in(rf'about (\d+) of the 200 to be "{sought}" \((\d+) to (\d+)', said)
-    truth = abs(NEW["chance"][top["row"] - 2] - (sought == "no")).sum()
-    assert low <= truth <= high and hits == pytest.approx(truth, abs=15)
+def test_the_top_rows_come_in_order_with_the_hits_to_expect(sought):
+    model = trained(orders(2_000))
+    outlook = model.outlook(NEW, top=200, positive="No" if sought == "no" else None)
+    every = model.decide(NEW).sort_values(f"probability_{sought}", ascending=False, kind="stable")
+    pd.testing.assert_frame_equal(outlook.frame, every[:200])
+    hits, truth = outlook.hits, abs(NEW["chance"][outlook.frame.index] - (sought == "no")).sum()
+    assert hits.low <= truth <= hits.high and hits.mean == pytest.approx(truth, abs=15)
+    sentence = (
+        f'about {hits.mean:.0f} of the 200 to be "{sought}" ({hits.low:.0f} to {hits.high:.0f}'
+    )
+    assert sentence in " ".join(repr(outlook).split())
 
 
 @pytest.mark.parametrize("classifier", ["FewFit", "W-VFI"])  # whose probabilities are all near 0.5
-def test_the_costs_are_near_the_least_and_as_they_were_foretold(classifier, capsys):
-    said = said_of(
-        capsys, fitted(capsys, orders(2_000), "--classifier", classifier), "--costs", "2,10"
-    )
-    found = pd.read_csv("new-predictions.csv")
+def test_the_costs_are_near_the_least_and_as_they_were_foretold(classifier):
+    outlook = trained(orders(2_000), classifier=classifier).outlook(NEW, costs=(2, 10))
+    found = outlook.frame
 
     def cost(flagged):
         return np.where(flagged, 2 * (1 - NEW["chance"]), 10 * NEW["chance"]).sum()
 
     least = min(cost(found["probability_yes"] >= each) for each in found["probability_yes"][::10])
     paid = [cost(found["predicted"] == "yes"), cost(True), cost(False)]
-    foretold = numbers_in(r"rows: (\S+) by .* against (\S+) for .* and (\S+) for", said)
+    foretold = [outlook.cost.mean, outlook.cost.of_flagging_all, outlook.cost.of_flagging_none]
     assert paid[0] < 1.06 * least and foretold == pytest.approx(paid, rel=0.2)
+    sentence = "{:,.0f} by flagging {flagged}, against {:,.0f} for flagging all and {:,.0f} for"
+    flagged = (found["predicted"] == "yes").sum()
+    assert sentence.format(*foretold, flagged=flagged) in " ".join(repr(outlook).split())
 
 
 def test_the_threshold_of_true_probabilities_is_the_share_of_the_costs():
@@ -160,10 +158,10 @@ def test_a_raw_estimator_gets_reasons_for_gaps_and_they_stay_text(tmp_path, caps
         params={"max_iter": 15},
         preprocess=False,
     )
-    trained = train_model(raw, table_of(frame, tmp_path, "late", drop=["chance"]), 0)
-    ranked = [each.column for each in trained.summary.importances]
+    model = train_model(raw, table_of(frame, tmp_path, "late", drop=["chance"]), 0)
+    ranked = [each.column for each in model.summary.importances]
     assert len(ranked) == 4 and set(ranked[:2]) == {"=route", "weight"}
-    save(trained, "raw.fewfit")
+    save(model, "raw.fewfit")
     found = predictions(capsys, "raw.fewfit", frame[:40], "--reasons", 1, "--trust")
     assert "'=route is empty" in set(found["reason_1"])
 

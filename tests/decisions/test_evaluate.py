@@ -9,24 +9,24 @@ import pytest
 from scipy.stats import binomtest
 from sklearn import metrics
 
-from decision_tables import fitted, orders
+from decision_tables import orders, trained
 from fewfit.metrics.definitions import METRICS
 from support import ROOT
-from text_tables import command, messages, predictions
+from text_tables import command, messages
 
 STORED = ROOT / "tests" / "stored" / "format-1" / "from-a-file"
 
 
-def evaluated(capsys, model, frame, status=0):
-    frame.to_csv("later.csv", index=False)
-    said = command(capsys, "evaluate", model, "later.csv", "--out", "scores.csv", status=status)
-    return " ".join(said.split()), status or pd.read_csv("scores.csv", index_col="metric")
+def evaluated(model, frame):
+    """What it says, and its scores."""
+    found = model.evaluate(frame)
+    return " ".join(repr(found).split()), found.scores.set_index("metric")
 
 
-def test_every_metric_is_scikit_learn_s(model, capsys):
+def test_every_metric_is_scikit_learn_s(loaded):
     later = orders(400, seed=1)
-    said, scores = evaluated(capsys, model, later)
-    found = predictions(capsys, model, later)
+    said, scores = evaluated(loaded, later)
+    found = loaded.decide(later)
     y, flagged, p = later["late"] == "yes", found["predicted"] == "yes", found["probability_yes"]
     theirs = {
         "auc": metrics.roc_auc_score(y, p),
@@ -50,11 +50,11 @@ def test_every_metric_is_scikit_learn_s(model, capsys):
         assert calm in said
 
 
-def test_many_classes_and_text_are_scored_as_scikit_learn_does(capsys):
-    model = fitted(capsys, messages(120).rename(columns={"topic": "late"}))
+def test_many_classes_and_text_are_scored_as_scikit_learn_does():
+    model = trained(messages(120).rename(columns={"topic": "late"}))
     later = messages(200, seed=1).rename(columns={"topic": "late"})
-    said, scores = evaluated(capsys, model, later)
-    found = predictions(capsys, model, later)
+    said, scores = evaluated(model, later)
+    found = model.decide(later)
     p = found[sorted(found.filter(like="probability_"))]
     assert scores["mean"]["auc"] == pytest.approx(
         metrics.roc_auc_score(later["late"], p, multi_class="ovo")
@@ -64,48 +64,46 @@ def test_many_classes_and_text_are_scored_as_scikit_learn_does(capsys):
     )
     assert scores["training_mean"].notna().all() and "No column differs" in said
     backwards = later.assign(message=later["message"].str[::-1])
-    said = evaluated(capsys, model, backwards)[0]
+    said = evaluated(model, backwards)[0]
     assert "it has got worse" in said and '"message": words that were common' in said
 
 
-def test_a_changed_world_is_called_worse_and_shifted_columns_are_named(model, capsys):
+def test_a_changed_world_is_called_worse_and_shifted_columns_are_named(loaded):
     later = orders(400, seed=1, strength=0.2)
     later["price"] = (later["price"] + 15).round(2)
     later.loc[:200, "clerk"] = "south"
-    said = evaluated(capsys, model, later)[0]
+    said = evaluated(loaded, later)[0]
     assert "Yes, it has got worse" in said and "calibration is off" in said
     shifted = said.partition("shifted?")[2]
     assert f'"price": its median is {later["price"].median():.6g}' in shifted
     assert '"clerk": "' in shifted and "weight" not in shifted and "route" not in shifted
 
 
-def test_a_few_rows_cannot_tell(model, capsys):
-    assert "These rows cannot tell" in evaluated(capsys, model, orders(14, seed=2))[0]
+def test_a_few_rows_cannot_tell(loaded):
+    assert "These rows cannot tell" in evaluated(loaded, orders(14, seed=2))[0]
 
 
-def test_training_rows_are_counted_however_the_file_was_saved(model, capsys):
+def test_training_rows_are_counted_however_the_file_was_saved(loaded):
     mixed = pd.concat([orders(300)[:70], orders(100, seed=1)])[::-1]
     mixed["route"] = mixed["route"].str.upper()
-    said = evaluated(capsys, model, mixed[mixed.columns[::-1]])[0]
+    said = evaluated(loaded, mixed[mixed.columns[::-1]])[0]
     assert "70 of these 170 rows were in the training table" in said and "other 100" in said
-    assert "this file cannot tell" in evaluated(capsys, model, orders(300))[0]
+    assert "this file cannot tell" in evaluated(loaded, orders(300))[0]
 
 
-def test_unknown_classes_gaps_and_other_spellings_get_a_remark_and_change_no_score(model, capsys):
+def test_unknown_classes_gaps_and_other_spellings_get_a_remark_and_change_no_score(loaded):
     later = orders(100, seed=1)
-    clean = evaluated(capsys, model, later)[1]
+    clean = evaluated(loaded, later)[1]
     odd = orders(5, seed=2).assign(late=["lost", "lost", "", "N/A", "lost"])
-    said, scores = evaluated(
-        capsys, model, pd.concat([odd, later.assign(late=later["late"].str.title())])
-    )
+    said, scores = evaluated(loaded, pd.concat([odd, later.assign(late=later["late"].str.title())]))
     assert "2 rows with no label" in said and 'never seen: "lost"' in said
     assert f"accuracy is {clean['mean']['accuracy'] * 100 / 103:.1%}" in said
     pd.testing.assert_series_equal(scores["mean"], clean["mean"])
 
 
 @pytest.mark.parametrize(("only", "kept"), [("yes", "recall"), ("no", "specificity")])
-def test_a_file_of_one_class_has_no_auc(only, kept, model, capsys):
-    said, scores = evaluated(capsys, model, orders(100, seed=1).query("late == @only"))
+def test_a_file_of_one_class_has_no_auc(only, kept, loaded):
+    said, scores = evaluated(loaded, orders(100, seed=1).query("late == @only"))
     assert "has one class" in said and "nan" not in said
     assert set(scores["mean"].dropna().index) == {"accuracy", "error", kept, "log_loss", "brier"}
 
@@ -116,22 +114,25 @@ def test_a_file_of_one_class_has_no_auc(only, kept, model, capsys):
 )
 def test_a_file_without_usable_labels_is_refused(labels, cause, model, capsys):
     later = orders(20, seed=1).drop(columns="late")
-    said = evaluated(capsys, model, later if labels is None else later.assign(late=labels), 1)[0]
+    (later if labels is None else later.assign(late=labels)).to_csv("later.csv", index=False)
+    said = command(capsys, "evaluate", model, "later.csv", status=1)
     assert said.startswith("Error: later.csv: ") and cause in said
 
 
-def test_copies_within_a_group_narrow_no_interval(capsys):
-    model = fitted(capsys, orders(200).assign(shop=np.arange(200) // 2), "--group", "shop")
+def test_copies_within_a_group_narrow_no_interval():
+    model = trained(orders(200).assign(shop=np.arange(200) // 2), group="shop")
     later = orders(80, seed=1).assign(shop=np.arange(80))
-    once = evaluated(capsys, model, later)[1]
-    said, tenfold = evaluated(capsys, model, pd.concat([later] * 10))
+    once = evaluated(model, later)[1]
+    said, tenfold = evaluated(model, pd.concat([later] * 10))
     assert "the 80 groups" in said
     np.testing.assert_allclose(tenfold[["low", "high"]], once[["low", "high"]], atol=0.02)
 
 
 def test_a_file_of_the_user_is_not_replaced(model, capsys):
     Path("scores.csv").write_text("my own")
-    assert "--force" in evaluated(capsys, model, orders(20, seed=1), 1)[0]
+    orders(20, seed=1).to_csv("later.csv", index=False)
+    said = command(capsys, "evaluate", model, "later.csv", "--out", "scores.csv", status=1)
+    assert "--force" in said
     assert Path("scores.csv").read_text() == "my own"
 
 
@@ -156,27 +157,27 @@ def test_a_stored_model_still_knows_its_training_rows_and_their_spread(capsys):
     assert "Skipped" not in command(capsys, "explain", folder / "bayes.fewfit")
 
 
-def test_a_column_that_has_left_its_range_or_emptied_is_named_however_few_rows_trained(capsys):
+def test_a_column_that_has_left_its_range_or_emptied_is_named_however_few_rows_trained():
     later = orders(1_000, seed=1).assign(price=lambda own: own["price"] * 2.2, clerk="")
-    shifted = evaluated(capsys, fitted(capsys, orders(30)), later)[0].partition("shifted?")[2]
+    shifted = evaluated(trained(orders(30)), later)[0].partition("shifted?")[2]
     assert '"price": its median' in shifted and '"clerk": gaps' in shifted
     assert "weight" not in shifted
 
 
-def test_rows_that_are_equal_by_chance_do_not_withhold_the_verdict(capsys):
-    model = fitted(capsys, orders(200)[["route", "clerk", "late"]])
+def test_rows_that_are_equal_by_chance_do_not_withhold_the_verdict():
+    model = trained(orders(200)[["route", "clerk", "late"]])
     later = orders(300, seed=1).replace({"sea": "air", "air": "sea"})
-    said = evaluated(capsys, model, later)[0]
+    said = evaluated(model, later)[0]
     assert "about 300 would by chance" in said and "Yes, it has got worse" in said
 
 
-def test_one_pair_in_the_wrong_order_proves_nothing(model, capsys):
+def test_one_pair_in_the_wrong_order_proves_nothing(loaded):
     pair = orders(2, seed=1).assign(weight=["30 kg", "10 kg"], route="air", late=["no", "yes"])
-    said, scores = evaluated(capsys, model, pair)
+    said, scores = evaluated(loaded, pair)
     assert "These rows cannot tell" in said and scores["high"]["auc"] > 0.75
 
 
-def test_texts_have_not_shifted_in_the_training_table_itself(capsys):
+def test_texts_have_not_shifted_in_the_training_table_itself():
     random = np.random.default_rng(0)
     texts = [
         " ".join(
@@ -186,4 +187,4 @@ def test_texts_have_not_shifted_in_the_training_table_itself(capsys):
         for _ in range(150)
     ]
     frame = orders(150).assign(note=texts)
-    assert "No column differs" in evaluated(capsys, fitted(capsys, frame), frame)[0]
+    assert "No column differs" in evaluated(trained(frame), frame)[0]

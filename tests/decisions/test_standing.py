@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from decision_tables import fitted, orders
+import fewfit
+from decision_tables import fitted, orders, trained
 from fewfit.estimators import FewFit
-from labelling_job import Job, labels_in
+from labelling_job import Job
 from related_rows import words
 from text_tables import command, messages, predictions
 
@@ -24,22 +25,17 @@ def said_of(capsys, name, model, frame, *options, status=0):
     return " ".join(command(capsys, name, model, "new.csv", *options, status=status).split())
 
 
-def ranges_in(said):
-    return [[*map(float, each)] for each in re.findall(r"\(([\d.]+) to ([\d.]+)", said)]
-
-
 def leaking(frame):
     return frame.assign(refund=np.where(frame["late"] == "yes", "paid", "none"))
 
 
 def test_fit_says_how_good_the_model_is(capsys):
     orders(300).drop(columns="chance").to_csv("t.csv", index=False)
-    said = command(capsys, "fit", "t.csv", "--target", "late")
-    low, high = re.search(r"AUC is \S+ \(95% interval: (\S+)% to (\S+)%", said).groups()
-    true = roc_auc_score(
-        NEW["late"] == "yes", predictions(capsys, "t.fewfit", NEW)["probability_yes"]
-    )
-    assert float(low) < 100 * true < float(high) < float(low) + 13 and "rows of t.csv" in said
+    said, model = command(capsys, "fit", "t.csv", "--target", "late"), fewfit.load("t.fewfit")
+    _, _, low, high = model.training_scores["auc"]
+    true = roc_auc_score(NEW["late"] == "yes", model.decide(NEW)["probability_yes"])
+    assert low < true < high < low + 0.13
+    assert f"(95% interval: {low:.1%} to {high:.1%})" in said and "rows of t.csv" in said
 
 
 def test_a_voided_score_is_quoted_by_no_command(capsys):
@@ -101,78 +97,71 @@ def parts(ones, others, seed):
     return frame.sample(frac=1, random_state=0).reset_index(drop=True)
 
 
-@pytest.mark.parametrize(
-    ("trained", "ones"), [((100, 100), 30), ((40, 160), 600), ((60, 140), 300)]
-)
-def test_counts_and_costs_allow_for_the_files_own_share(trained, ones, capsys):
-    model = fitted(capsys, parts(*trained, 0), "--positive", "yes")
-    new = parts(ones, 1_000 - ones, 1)
-    said = said_of(capsys, "predict", model, new.drop(columns="late"), "--top", 200)
-    (low, high), at_random = ranges_in(said)
-    hits = (new["late"][pd.read_csv("new-predictions.csv")["row"] - 2] == "yes").sum()
-    assert low <= hits <= high < low + 120 and at_random[0] <= ones / 5 <= at_random[1]
+@pytest.mark.parametrize(("counts", "ones"), [((100, 100), 30), ((40, 160), 600), ((60, 140), 300)])
+def test_counts_and_costs_allow_for_the_files_own_share(counts, ones):
+    model, new = trained(parts(*counts, 0), positive="yes"), parts(ones, 1_000 - ones, 1)
+    outlook = model.outlook(new.drop(columns="late"), top=200)
+    hits, said = outlook.hits, repr(outlook)
+    assert hits.low <= hits_of(outlook, new) <= hits.high < hits.low + 120
+    assert hits.at_random.low <= ones / 5 <= hits.at_random.high
     assert ("in training" in said) == (ones != 300)
     assert ones == 300 or "share is the same" not in said
 
-    said = said_of(capsys, "predict", model, new.drop(columns="late"), "--costs", "1,5")
-    wrong = pd.read_csv("new-predictions.csv")["predicted"] != new["late"]
-    paid = np.where(new["late"] == "yes", 5, 1)[wrong].sum()
-    low, high = (
-        float(each.replace(",", ""))
-        for each in re.search(r"from (\S+) to (\S+) \(a", said).groups()
-    )
-    assert low <= paid <= high and paid < 1.1 * min(5 * ones, 1_000 - ones)
-    assert ("precision" in said) == (ones == 300)
+    outlook = model.outlook(new.drop(columns="late"), costs=(1, 5))
+    paid = np.where(new["late"] == "yes", 5, 1)[outlook.frame["predicted"] != new["late"]].sum()
+    assert outlook.cost.low <= paid <= outlook.cost.high
+    assert paid < 1.1 * min(5 * ones, 1_000 - ones)
+    assert ("precision" in repr(outlook)) == (ones == 300)
 
 
-def test_a_weak_model_gives_a_narrower_range_for_a_share_that_has_stayed(capsys):
+def hits_of(outlook, new, sought="yes"):
+    return (new["late"][outlook.frame.index] == sought).sum()
+
+
+def test_a_weak_model_gives_a_narrower_range_for_a_share_that_has_stayed():
     every = parts(900, 2_100, 2)
     every[["b", "c"]] = np.random.default_rng(0).normal(size=(len(every), 2))
-    model, new = fitted(capsys, every[:200], "--positive", "yes"), every[200:]
-    said = said_of(capsys, "predict", model, new.drop(columns="late"), "--top", 200)
-    hits = (new["late"].iloc[pd.read_csv("new-predictions.csv")["row"] - 2] == "yes").sum()
-    low, high = map(int, re.search(r"is the same, expect (\d+) to (\d+)", said).groups())
-    assert ranges_in(said)[0][0] < low <= hits <= high < ranges_in(said)[0][1]
+    model, new = trained(every[:200], positive="yes"), every[200:]
+    outlook = model.outlook(new.drop(columns="late"), top=200)
+    _, low, high = outlook.hits.if_same_share
+    assert outlook.hits.low < low <= hits_of(outlook, new) <= high < outlook.hits.high
+    assert f"is the same, expect {low:.0f} to {high:.0f}" in " ".join(repr(outlook).split())
 
 
-def test_a_file_that_was_picked_by_its_cells_is_not_taken_for_another_share(capsys):
-    model, every = fitted(capsys, parts(180, 420, 0)), parts(1_200, 2_800, 1)
-    new = every[every["a"] > 1].reset_index(drop=True)
-    said = said_of(capsys, "predict", model, new.drop(columns="late"), "--top", 800)
-    hits = (new["late"][pd.read_csv("new-predictions.csv")["row"] - 2] == "yes").sum()
-    low, high = ranges_in(said)[0]
-    assert low <= hits <= high < 700 and 'differ from the training table in "a"' in said
+def test_a_file_that_was_picked_by_its_cells_is_not_taken_for_another_share():
+    model, every = trained(parts(180, 420, 0)), parts(1_200, 2_800, 1)
+    new = every[every["a"] > 1]
+    outlook = model.outlook(new.drop(columns="late"), top=800)
+    assert outlook.hits.low <= hits_of(outlook, new) <= outlook.hits.high < 700
+    assert 'differ from the training table in "a"' in repr(outlook)
 
-    new = every[every["a"] < 0].reset_index(drop=True)
-    said_of(capsys, "predict", model, new.drop(columns="late"), "--recall", 0.8)
-    found = pd.read_csv("new-predictions.csv")["predicted"][new["late"] == "yes"] == "yes"
-    assert found.mean() == pytest.approx(0.8, abs=0.1)
+    new = every[every["a"] < 0]
+    found = model.decide(new.drop(columns="late"), recall=0.8)["predicted"][new["late"] == "yes"]
+    assert (found == "yes").mean() == pytest.approx(0.8, abs=0.1)
 
 
-def test_the_count_of_one_of_many_classes_is_checked_too(capsys):
+def test_the_count_of_one_of_many_classes_is_checked_too():
     def kinds(frame):
         late = frame["late"].where(frame["c"] < 0.8, "lost")
         return frame.assign(late=late, **{f"a{n}": frame["a"] for n in range(8)}).drop(columns="c")
 
-    model = fitted(capsys, kinds(parts(200, 200, 0)), "--classifier", "W-NB-NS")  # far too sure
+    model = trained(kinds(parts(200, 200, 0)), classifier="W-NB-NS")  # far too sure
     new = kinds(parts(500, 500, 1))
-    said = said_of(capsys, "predict", model, new, "--top", 200, "--positive", "no")
-    low, high = ranges_in(said)[0]
-    top = pd.read_csv("new-predictions.csv")
-    assert low <= (new["late"][top["row"] - 2] == "no").sum() <= high < top["probability_no"].sum()
+    outlook = model.outlook(new, top=200, positive="no")
+    hits, said = outlook.hits, outlook.frame["probability_no"].sum()
+    assert hits.low <= hits_of(outlook, new, "no") <= hits.high < said
 
 
-def test_the_count_after_chosen_labels_is_of_the_rows_that_are_left(tmp_path, capsys):
-    frame = parts(25, 775, 0).rename(columns={"late": "state"})
-    frame[[*"abc"]] += 1.5 * (frame[["state"]] == "yes").to_numpy()
-    job, labels = Job(tmp_path, capsys, frame), {}
+def test_the_count_after_chosen_labels_is_of_the_rows_that_are_left():
+    frame = parts(25, 775, 0)
+    frame[[*"abc"]] += 1.5 * (frame[["late"]] == "yes").to_numpy()
+    truth = frame.pop("late")
+    job = fewfit.LabellingJob("labels", frame, target="late")
     for _ in range(5):
-        labels |= labels_in(job.save(job.next()))
-    assert job.command("fit") == 0
-    said = command(capsys, "predict", "table.fewfit", job.data, "--top", 50, "--unlabelled")
-    left = 25 - list(labels.values()).count("yes")
-    low, high = ranges_in(said)[1]
-    assert left < 20 and low <= 50 * left / 700 <= high
+        job.record(truth[job.ask().index])
+    at_random = job.fit().outlook(frame, top=50, unlabelled=True).hits.at_random
+    left = 25 - job.status().classes["yes"]
+    assert left < 20 and at_random.low <= 50 * left / 700 <= at_random.high
 
 
 def test_swapped_classes_are_called_so(capsys):

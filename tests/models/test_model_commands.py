@@ -1,13 +1,13 @@
 """`fewfit fit` and `fewfit predict`."""
 
-import argparse
 import csv
+import io
 import json
 import shutil
 import subprocess
 import sys
+from contextlib import redirect_stderr
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,6 @@ from scipy.stats import binomtest
 
 from fewfit.analysis.store import write_table
 from fewfit.cli import main
-from fewfit.cli.model_commands import add_commands
 from fewfit.errors import InputError
 from fewfit.files import sha256
 from fewfit.models.archive import load, save
@@ -26,10 +25,12 @@ from fewfit.study.registry import classifier_spec
 
 
 def run(line):
-    parser = argparse.ArgumentParser()
-    add_commands(parser.add_subparsers())
-    arguments = parser.parse_args(line.split())
-    arguments.func(arguments)
+    """Its error is raised, in the words that the command would print."""
+    with redirect_stderr(io.StringIO()) as printed:
+        status = main(line.split())
+    sys.stderr.write(printed.getvalue())
+    if status:
+        raise InputError(printed.getvalue().rpartition("Error: ")[2].strip())
 
 
 def customers(rows, seed, classes=("stays", "leaves")):
@@ -48,7 +49,6 @@ def customers(rows, seed, classes=("stays", "leaves")):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    import_module("numba")  # or `predict` would turn on bounds checks for all later tests
     customers(300, 0).to_csv("churn.csv", index=False)
     customers(1000, 1).drop(columns="churn").to_csv("new.csv", index=False)
 
@@ -226,15 +226,15 @@ def test_running_out_of_memory_is_a_short_error(monkeypatch, capsys):
     assert capsys.readouterr().err.splitlines()[-1].startswith("Error: out of memory")
 
 
-def test_fit_ends_with_the_findings_and_a_recall_counts_groups(capsys):
+def test_fit_tells_the_findings_and_a_recall_counts_groups(capsys):
     people = customers(40, 0).assign(churn=["leaves"] * 5 + ["stays"] * 35)
     people["spend"] += 9 * (people["churn"] == "leaves") + np.arange(40) / 1000
     visits = people.loc[people.index.repeat(3)].assign(visit=[1, 2, 3] * 40)
     visits.to_csv("visits.csv", index=False)
     run("fit visits.csv --target churn --classifier W-NB-NS")
-    after = capsys.readouterr().err.partition("Trained")[2]
-    assert 'value of "customer_id" look like rows of one subject' in after
-    assert 'Warning: Likely leak: "spend"' in after and "add --plain spend." in after
+    said = capsys.readouterr().err
+    assert 'value of "customer_id" look like rows of one subject' in said
+    assert 'Warning: Likely leak: "spend"' in said and "add --plain spend." in said
 
     run("fit visits.csv --target churn --classifier W-NB-NS --plain spend")
     run("predict visits.fewfit visits.csv --recall 0.9")

@@ -17,6 +17,7 @@ from fewfit.models.archive import FORMAT, load, save
 from fewfit.models.model import HeldOut
 from fewfit.models.thresholds import OnHeldOut
 from fewfit.models.training import train_model
+from fewfit.remedies import option
 from fewfit.schema import Column, Schema
 from fewfit.specs import ClassifierSpec
 from fewfit.study.registry import classifier_spec, groups
@@ -62,7 +63,7 @@ def test_a_built_in_opens_without_trust_and_predicts_as_before(spec, tmp_path):
 def test_an_estimator_opens_only_with_trust(tmp_path):
     model = train_model(replace(classifier_spec("SVM-RBF"), multiclass="one-vs-one"), THREE, 0)
     save(model, tmp_path / "m")
-    with pytest.raises(InputError, match="--trust"):
+    with pytest.raises(InputError, match="trust=True"):
         load(tmp_path / "m")
     opened = load(tmp_path / "m", trust=True)
     np.testing.assert_array_equal(opened.probabilities(NEW), model.probabilities(NEW))
@@ -182,5 +183,5 @@ def test_a_threshold_gives_the_wanted_recall_on_average_and_no_more_than_it_must
 
 def test_a_class_of_one_row_trains_but_has_no_threshold_for_recall():
     model = train_model(FOREST, replace(TWO, y=(np.arange(60) == 0).astype(np.int64)), 0)
-    with pytest.raises(InputError, match="Give --threshold"):
+    with pytest.raises(InputError, match=f"Give {option('threshold')}"):
         OnHeldOut(model.held_out).threshold_for(0.9)

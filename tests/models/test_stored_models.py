@@ -36,7 +36,8 @@ from fewfit.datasets.new_rows import read_like
 from fewfit.models.archive import load
 def predict(path):
     model = load(f"{path}.fewfit", trust=True)
-    return model.probabilities(read_like(f"{folder}/new.csv", model.readings, model.schema).x)
+    rows = read_like(f"{folder}/new.csv", model.readings, model.schema)
+    return model.predict(rows).probabilities if rows.texts else model.probabilities(rows.x)
 """
 # Nothing imports fewfit but the pickle itself.
 PICKLED = """

@@ -1,7 +1,10 @@
 """The two ways in which work stops on purpose, and the warning that lets it go on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+
+from fewfit.remedies import Remark
 
 
 class InputError(ValueError):
@@ -36,6 +39,15 @@ def describe(error: InputError | OSError) -> str:
     if isinstance(error, InputError):
         return error.args[0] if error.args and isinstance(error.args[0], str) else str(error)
     return f"{error.filename}: {cause_of(error)}." if error.filename else f"{cause_of(error)}."
+
+
+@contextmanager
+def in_keywords() -> Iterator[None]:
+    """An error then names keywords, though the commands can still show it with their flags."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(Remark(describe(error)), key=error.key) from None
 
 
 def cause_of(error: object) -> str:

@@ -1,13 +1,12 @@
-"""What every public call shares: how it takes a table, and how it words an error."""
+"""What every public call shares: how it takes a table and its keys."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from fewfit.errors import InputError, describe, did_you_mean
-from fewfit.remedies import LISTS, Remark, option
+from fewfit.errors import InputError, did_you_mean
+from fewfit.remedies import LISTS, option
 from fewfit.specs import COLUMN_KEYS, DatasetSpec
 from fewfit.study.names import name_from_file
 from fewfit.text.place import anchored
@@ -17,15 +16,6 @@ if TYPE_CHECKING:
 
 Data: TypeAlias = "str | os.PathLike[str] | pd.DataFrame"
 FRAME = "data"  # the name of a table that is no file
-
-
-@contextmanager
-def in_keywords() -> Iterator[None]:
-    """An error then names keywords, though the commands can still show it with their flags."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(Remark(describe(error)), key=error.key) from None
 
 
 def is_path(data: object) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fewfit.api.calls import in_keywords, refuse_unknown
+from fewfit.api.calls import refuse_unknown
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.build import build, from_estimator, refuse_stream_learner
 from fewfit.classifiers.start import starter, starter_of
@@ -22,7 +22,7 @@ from fewfit.datasets.from_frame import paired, table_from_frame, value_codes
 from fewfit.datasets.open import open_table, unlabelled_table
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import embedded, with_model, without_texts
-from fewfit.errors import InputError
+from fewfit.errors import InputError, in_keywords
 from fewfit.labelling.choose import MOST_TEXTS, next_batch
 from fewfit.labelling.settings import require_whole
 from fewfit.notes import progress_bar, say

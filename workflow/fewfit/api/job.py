@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from fewfit.api.calls import FRAME, Data, dataset_of, in_keywords, is_path, refuse_unknown
+from fewfit.api.calls import FRAME, Data, dataset_of, is_path, refuse_unknown
 from fewfit.api.shown import Shown
 from fewfit.arrays import Ints
 from fewfit.datasets.formats.frame import as_text
@@ -23,7 +23,7 @@ from fewfit.datasets.rounds.recorded import Recorded, add_recorded
 from fewfit.datasets.rounds.write import cells_of, write_round
 from fewfit.datasets.sheets.quoting import listed
 from fewfit.datasets.sheets.sheet import Sheet
-from fewfit.errors import InputError
+from fewfit.errors import InputError, in_keywords
 from fewfit.labelling import settings
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.reading import PoolReader

@@ -6,9 +6,10 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from fewfit.api.calls import FRAME, in_keywords, is_path, refuse_unknown
+from fewfit.api.calls import FRAME, is_path, refuse_unknown
 from fewfit.api.shown import Shown
 from fewfit.datasets.encoded import Encoded
+from fewfit.errors import in_keywords
 from fewfit.files import atomic, sha256
 from fewfit.models import archive
 from fewfit.models.model import TrainedModel

@@ -12,12 +12,12 @@ import pyarrow.parquet as pq
 from fewfit.analysis.one_study import require_one_study
 from fewfit.analysis.outputs import PAGE
 from fewfit.analysis.store import read_record
-from fewfit.api.calls import FRAME, Data, dataset_of, in_keywords, is_path, refuse_unknown
+from fewfit.api.calls import FRAME, Data, dataset_of, is_path, refuse_unknown
 from fewfit.api.definitions import definition_of
 from fewfit.api.shown import Shown
 from fewfit.api.study_keys import OF_A_PROTOCOL, OF_A_STUDY, study_keys
 from fewfit.datasets.formats.frame import arrow_of_frame
-from fewfit.errors import InputError, did_you_mean
+from fewfit.errors import InputError, did_you_mean, in_keywords
 from fewfit.files import remove, sha256
 from fewfit.launch.child import run_in_child
 from fewfit.launch.start import merged

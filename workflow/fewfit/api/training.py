@@ -8,7 +8,7 @@ import pandas as pd
 
 from fewfit.analysis.one_study import require_one_study
 from fewfit.analysis.store import read_record, read_table
-from fewfit.api.calls import Data, dataset_of, in_keywords
+from fewfit.api.calls import Data, dataset_of
 from fewfit.api.definitions import definition_of
 from fewfit.api.frames import AS_TEXT, typed_classes
 from fewfit.api.model import Model
@@ -21,7 +21,7 @@ from fewfit.datasets.rounds.names import files_of
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import embedded
-from fewfit.errors import InputError, did_you_mean
+from fewfit.errors import InputError, did_you_mean, in_keywords
 from fewfit.fingerprints.user_code import code_behind
 from fewfit.models.archive import estimators_of
 from fewfit.models.training import train_model

@@ -20,7 +20,7 @@ from fewfit.analysis.paths import with_paths
 from fewfit.classifiers.learner import for_texts_of
 from fewfit.datasets.table import schema_as_dict, schema_from_dict
 from fewfit.datasets.text_columns import with_model
-from fewfit.errors import InputError, cause_of
+from fewfit.errors import InputError, cause_of, in_keywords
 from fewfit.files import atomic, path_digest
 from fewfit.models.model import TrainedModel
 from fewfit.models.own_files import OwnFiles
@@ -70,6 +70,7 @@ def save(model: TrainedModel, path: str | Path) -> None:
         mark_as_written(MARK, Path(path))
 
 
+@in_keywords()
 def load(path: str | Path, trust: bool = False, text_model: str | None = None) -> TrainedModel:
     """Open a model. Without `trust`, no code from the file is run.
 

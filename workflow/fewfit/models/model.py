@@ -12,7 +12,7 @@ from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.learner import Fitted, for_texts_of, takes_values, with_values
 from fewfit.datasets.encoded import Encoded
 from fewfit.datasets.text_columns import narrowed, with_texts
-from fewfit.errors import InputError, Refusal
+from fewfit.errors import InputError, Refusal, in_keywords
 from fewfit.jit.decorators import index_checks
 from fewfit.labelling.estimate import WholeTable
 from fewfit.metrics.intervals import Score, Scored
@@ -137,6 +137,7 @@ class TrainedModel:
             )
         return self.predictor().probabilities(np.asarray(x))
 
+    @in_keywords()
     def read(
         self, path: str | Path, *, sheet: str | None = None, encoding: str | None = None
     ) -> "NewRows":
