@@ -21,15 +21,18 @@ from sklearn.pipeline import make_pipeline
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
+import fewfit  # noqa: E402
 from fewfit.cli import main as main_of_fewfit  # noqa: E402
 from fewfit.datasets.new_rows import read_like  # noqa: E402
 from fewfit.datasets.prepare import prepare  # noqa: E402
 from fewfit.estimators import Preprocessed, from_spec  # noqa: E402
+from fewfit.labelling import settings  # noqa: E402
 from fewfit.models.archive import FORMAT, save  # noqa: E402
 from fewfit.models.thresholds import OnWholeTable  # noqa: E402
 from fewfit.models.training import train_model  # noqa: E402
 from fewfit.specs import ClassifierSpec, DatasetSpec  # noqa: E402
 from fewfit.study.registry import classifier_spec, groups  # noqa: E402
+from labelling_job import patients  # noqa: E402
 from support import random_table  # noqa: E402
 from text_tables import messages  # noqa: E402
 
@@ -227,6 +230,24 @@ def a_model_with_doubts(folder):
     return {"probabilities": {"bayes": found}, "slack": 1e-4}
 
 
+def a_job(folder):
+    """With labels in a round and recorded ones, of which one corrects the round."""
+    frame = patients(40)
+    truth = frame.pop("state").set_axis(frame.index + 2)
+    folder.mkdir()
+    frame.to_csv(folder / "table.csv", index=False)
+    keys = {"drop": "ward", "metric": "accuracy", "target_score": 0.9}
+    job = fewfit.LabellingJob(folder / "labels", folder / "table.csv", "state", **keys)
+    first, file = job.ask(6).index, job.folder / "round-001.csv"
+    typed = truth[first].tolist()
+    typed[0] = {"ill": "well", "well": "ill"}[typed[0]]
+    pd.read_csv(file, dtype=str).assign(state=typed).to_csv(file, index=False)
+    second = job.ask(8).index[:6]
+    job.record(truth[second], by="the simulation")
+    job.record(truth[first[:1]])
+    truth[[*first, *second]].rename_axis("row").to_csv(folder / "expected.csv")
+
+
 def frame_of(table):
     frame = pd.DataFrame(table.x, columns=[column.name for column in table.schema.columns])
     for column in table.schema.columns:
@@ -236,6 +257,8 @@ def frame_of(table):
 
 
 def main():
+    if not (job := HERE / f"job-{settings.FORMAT}").exists():
+        a_job(job)
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
     sets |= {"with-guesses": a_model_with_guesses, "with-rounds": rounds_of_labels}
     sets |= {"with-text": models_with_text, "with-summary": a_model_with_a_summary}

@@ -11,6 +11,7 @@ from fewfit.errors import Note
 from fewfit.locations import PACKAGE
 from fewfit.remedies import Remark
 
+_NOT_THE_CALLER = str(PACKAGE), contextmanager.__code__.co_filename
 _listener: ContextVar[Callable[[Remark], object] | None] = ContextVar("listener", default=None)
 
 
@@ -41,7 +42,7 @@ def _warn(remark: Remark) -> None:
     from fewfit.threads import process_settings
 
     caller = sys._getframe()
-    while caller.f_back and caller.f_code.co_filename.startswith(str(PACKAGE)):
+    while caller.f_back and caller.f_code.co_filename.startswith(_NOT_THE_CALLER):
         caller = caller.f_back
     place = caller.f_code.co_filename, caller.f_lineno
     # `warnings.warn` would keep every different sentence for as long as the process lives.

@@ -22,6 +22,8 @@ def read_in_memory(model: TrainedModel, data: Any) -> tuple[NewRows, pd.DataFram
         data = pd.DataFrame([data.to_dict()], index=[data.name or 0])
     elif isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data):
         data = pd.DataFrame(list(map(dict, data)), dtype=object)
+    elif isinstance(data, Mapping) and _holds_columns(data, model):
+        raise InputError("data: a dictionary is one row. For several, give a list of dictionaries.")
     if not isinstance(data, pd.DataFrame | Mapping):
         raise InputError(
             "data: should be a path, a DataFrame, a dictionary or a list of dictionaries, not "
@@ -31,6 +33,15 @@ def read_in_memory(model: TrainedModel, data: Any) -> tuple[NewRows, pd.DataFram
         raise InputError("data: it has no rows.")
     sheet = sheet_of_frame(data) if isinstance(data, pd.DataFrame) else sheet_of_record(data)
     return rows_like(sheet, model.readings, model.schema, model.takes), data
+
+
+def _holds_columns(record: Record, model: TrainedModel) -> bool:
+    """Only a column of tags has a list in one cell."""
+    return any(
+        pd.api.types.is_list_like(record.get(column.name))
+        and not model.reading(column.name).get("tags")
+        for column in model.schema.columns
+    )
 
 
 def frame_of(predictions: Predictions, model: TrainedModel, data: Any) -> pd.DataFrame:

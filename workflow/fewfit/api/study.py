@@ -141,7 +141,7 @@ def run(
         "has_table": data is not None,
         "cores": None if cores is None else str(cores),
     }
-    results = Results(run_in_child(request, _pass_on))
+    results = Results(run_in_child(request, lambda line: say(line.strip().removeprefix("Note: "))))
     for other in set(frame.parents[1].iterdir()) - {frame.parent} if frame else ():
         remove(other)
     if data is None:
@@ -160,9 +160,3 @@ def _as_file(frame: pd.DataFrame, results: Path) -> Path:
         path = results / FRAMES / sha256(written)[:16] / written.name
         path.parent.mkdir(exist_ok=True)
         return written.replace(path)
-
-
-def _pass_on(line: str) -> None:
-    """Of the lines on a table, those that say what was left out or looks wrong."""
-    if line.startswith(("  Note: ", "  Warning: ")):
-        say(line.strip().removeprefix("Note: "))

@@ -23,12 +23,12 @@ def download(file: dict[str, Any], mirror: str | None, output: str) -> None:
 
 def prepare(dataset: dict[str, Any], downloads: list[str], advice: Style, output: str) -> None:
     from fewfit.datasets.prepare import prepare
-    from fewfit.report.reading import table_lines
+    from fewfit.report.reading import table_lines, table_notes
 
     spec = DatasetSpec(**dataset)
     table = prepare(spec, list(map(Path, downloads)))
     if spec.path:
-        tell(table_lines(Path(spec.path).name, table), advice)
+        tell(table_lines(Path(spec.path).name, table) + table_notes(table), advice)
     table.save(output)
 
 

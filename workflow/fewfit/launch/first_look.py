@@ -6,6 +6,7 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 from fewfit.datasets.rounds.names import files_of
+from fewfit.datasets.sheets.quoting import printable
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_model
 from fewfit.errors import InputError
@@ -16,7 +17,7 @@ from fewfit.pipeline.plan import Plan
 from fewfit.protocol.defaults import suited_protocol
 from fewfit.protocol.splits import make_splits
 from fewfit.publishing import lock
-from fewfit.report.reading import table_lines
+from fewfit.report.reading import table_lines, table_notes
 from fewfit.specs import Study
 
 
@@ -24,7 +25,8 @@ def first_look(study: Study, dry_run: bool) -> None:
     """It does the work of the rules `prepare` and `split`, and leaves their files."""
     (spec,), table = study.datasets, _read(study)
     file = Path(str(spec.path)).name
-    say(*table_lines(file, table))
+    print(*map(printable, table_lines(file, table)), sep="\n")
+    say(*table_notes(table))
     try:
         protocol, notes = suited_protocol(table, study.protocol, study.chosen_for(spec))
     except InputError as error:

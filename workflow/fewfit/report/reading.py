@@ -28,9 +28,12 @@ def table_lines(file: str, table: "Table") -> list[str]:
     return [
         f'{file}: {rows}; "{table.target}" has {len(classes)} classes: {about}.',
         *reading_lines(table),
-        *(f"  Note: {note}" for note in found_text_notes(table) + table.notes),
-        *(f"  {said}" for said in lines_of(table.findings)),
     ]
+
+
+def table_notes(table: "Table") -> list[str]:
+    notes = [f"Note: {note}" for note in found_text_notes(table) + table.notes]
+    return [f"  {said}" for said in (*notes, *lines_of(table.findings))]
 
 
 def reading_lines(table: "Table") -> list[str]:

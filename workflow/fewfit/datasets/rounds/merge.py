@@ -17,6 +17,7 @@ from fewfit.datasets.formats.detect import about
 from fewfit.datasets.rounds.names import (
     PICKED,
     ROW,
+    label_files,
     other_tables,
     round_files,
     round_name,
@@ -53,7 +54,7 @@ def with_rounds(
     """
     of_table: list[str] = []
     notes: list[str] = []
-    target = _target(sheet, str(spec.target), of_table)
+    target = _target(sheet, spec, of_table)
     is_nominal = name_keys([target])[0] in name_keys(spec.nominal)
     files = round_files(spec.labels)
     if others := [file.name for file in other_tables(str(spec.labels), str(spec.path))]:
@@ -109,12 +110,15 @@ def with_rounds(
     return sheet, target, Rounds(asked_in, at_random, max(numbers, default=0), notes, written)
 
 
-def _target(sheet: Sheet, wanted: str, notes: list[str]) -> str:
+def _target(sheet: Sheet, spec: DatasetSpec, notes: list[str]) -> str:
+    wanted = str(spec.target)
     target = sheet.find(wanted) if sheet.alike(wanted) else " ".join(wanted.split())
     if target in (ROW, PICKED, ""):
         raise InputError(f"a round cannot hold a target named {quoted(target)}. Rename it.")
-    if target not in sheet.columns:
-        hint = did_you_mean(target, sheet.columns, cutoff=0.8)
+    if target in sheet.columns:
+        return target
+    hint = did_you_mean(target, sheet.columns, cutoff=0.8)
+    if hint or not label_files(spec.labels):
         notes.append(f"The table has no column {quoted(target)}, so only rounds give labels.{hint}")
     return target
 
