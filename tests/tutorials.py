@@ -4,6 +4,7 @@ A `console` block holds commands after `$ `, each with what it prints, where `..
 anything. Another block is a file if the sentence before it ends with the file's name and a colon.
 """
 
+import ast
 import doctest
 import re
 import shlex
@@ -32,6 +33,18 @@ def follow(tutorial, folder):
             same = doctest.OutputChecker().check_output(shown, _evened(printed, shown), LOOSELY)
             assert same, f"$ {command}\n{printed}\nThe page shows:\n{shown}"
     return folder
+
+
+def run_cells(tutorial):
+    """In this process, as a notebook does. A `text` block is what the cell before it shows."""
+    names, value = {}, None
+    for file, language, text in BLOCK.findall((DOCS / "tutorials" / tutorial).read_text()):
+        if language == "python" and not file:
+            *steps, last = ast.parse(text).body
+            exec(compile(ast.Module(steps, []), tutorial, "exec"), names)
+            value = eval(compile(ast.Expression(last.value), tutorial, "eval"), names)
+        elif language == "text":
+            assert doctest.OutputChecker().check_output(text, f"{value!r}\n", LOOSELY), repr(value)
 
 
 def _evened(printed, shown):

@@ -7,6 +7,7 @@ import tracemalloc
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import date, datetime, time
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +48,8 @@ def test_the_predicted_classes_compare_equal_to_the_labels(classes):
 
 
 NUMBERS = st.floats(allow_nan=True) | st.integers(-(2**62), 2**62) | st.floats(0, 99) | st.none()
+DAYS = st.dates(date(2020, 1, 1), date(2030, 1, 1))
+MOMENTS = st.builds(datetime.combine, DAYS, st.builds(time, st.integers(0, 23), st.integers(0, 59)))
 ROUTES = ["sea", "SEA", " air", "road ", "rail", "", "NA", "1", 1, 1.0, True, None, "é", '="sea"']
 
 
@@ -54,13 +57,21 @@ ROUTES = ["sea", "SEA", " air", "road ", "rail", "", "NA", "1", 1, 1.0, True, No
 def with_codes():
     frame = orders(200).assign(zone=lambda own: own.index % 3, sure=lambda own: own["price"] > 50)
     frame = frame.assign(route=frame["route"].replace("road", "1"), tax=frame["price"] / 7)
+    frame["day"] = pd.Timestamp("2024") + pd.to_timedelta(
+        frame["price"] * 997 % 9_000, "h"
+    ).dt.round("s")
     return trained(frame, nominal="zone", missing=["55"])
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=120, derandomize=True, deadline=None, database=None)
 @given(
     price=NUMBERS | st.sampled_from([55, 55.0, "55", "1,5", "12%", np.float32(3.5), np.int8(4)]),
     route=st.sampled_from(ROUTES),
+    day=MOMENTS
+    | MOMENTS.map(datetime.isoformat)
+    | DAYS
+    | DAYS.map(str)
+    | st.sampled_from([None, pd.NaT, "2024-02-30", "1/2/2024", "1900-01-01"]),
     zone=st.sampled_from([0, 1, 2.0, "2", "02", 7, None, np.int64(1)]),
     sure=st.sampled_from([True, False, "yes", 1, None, np.True_]),
 )
@@ -69,9 +80,11 @@ def test_one_dictionary_is_read_as_a_row_of_a_frame_is(with_codes, **cells):
     found, notes = [], [[], []]
     for data, own in zip((row, pd.DataFrame([row] * 2)), notes, strict=True):
         with heard_by(own.append):
-            found.append(with_codes.decide(data)[:1])
-    pd.testing.assert_frame_equal(*found)
-    assert len(notes[0]) == len(notes[1])
+            try:
+                found.append(with_codes.decide(data)[:1].to_dict())
+            except fewfit.InputError as error:
+                found.append(str(error))
+    assert found[0] == found[1] and len(notes[0]) == len(notes[1])
 
 
 def test_dictionaries_and_a_row_give_what_their_frame_does(model):

@@ -1,8 +1,14 @@
 """The manual says what the product does."""
 
+import http.client
+import json
 import re
 import runpy
+import socket
+import subprocess
 import sys
+import time
+from contextlib import suppress
 from pkgutil import resolve_name
 
 import pandas as pd
@@ -14,7 +20,7 @@ from fewfit.study import keys, registry
 from project import environment, finish
 from support import ROOT, needs_shared, paper_table
 from text_tables import messages
-from tutorials import BLOCK, DOCS, follow
+from tutorials import BLOCK, DOCS, follow, run_cells
 
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 
@@ -32,9 +38,13 @@ def test_the_first_tutorial_and_then_the_python_guide(tmp_path):
 
     blocks = BLOCK.findall((DOCS / "guides" / "python.md").read_text())
     script = "".join(text for _, language, text in blocks if language == "python")
-    done = finish([sys.executable, "-c", script + "print(probabilities[0])"], folder, environment())
+    done = finish(
+        [sys.executable, "-c", script + "print(predictions['probability_no'][0])"],
+        folder,
+        environment(),
+    )
     assert 'Left out column "customer"' in done.stdout
-    assert done.stdout.splitlines()[-1].startswith("[0.479") and (folder / "curves.pdf").exists()
+    assert done.stdout.splitlines()[-1].startswith("0.479") and (folder / "curves.pdf").exists()
 
 
 @pytest.mark.slow
@@ -50,6 +60,32 @@ def test_the_second_tutorial(tmp_path):
 def test_the_labelling_tutorial(tmp_path):
     folder = follow("label-a-table.md", tmp_path)
     assert len(pd.read_csv(folder / "all-customers-predictions.csv")) == 1_500
+
+
+@pytest.mark.slow
+def test_the_notebook_tutorial_and_its_service(tmp_path, monkeypatch):
+    folder = follow("notebook.md", tmp_path)
+    monkeypatch.chdir(folder)
+    monkeypatch.syspath_prepend(folder)
+    run_cells("notebook.md")
+    service = (tmp_path / "notebook" / "service.py").read_text()
+    assert len([line for line in service.splitlines() if line]) <= 10
+    body = re.search(r"curl .* -d '(.*)'", (DOCS / "tutorials" / "notebook.md").read_text())[1]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with subprocess.Popen([sys.executable, "service.py", str(port)], env=environment()) as server:
+        connection = http.client.HTTPConnection("127.0.0.1", port)
+        try:
+            while not connection.sock and server.poll() is None:
+                time.sleep(0.1)
+                with suppress(ConnectionRefusedError):
+                    connection.connect()
+            connection.request("POST", "/", body)
+            answer = json.load(connection.getresponse())
+        finally:
+            server.kill()
+    assert answer["predicted"] == "yes" and answer["probability_yes"] > 0.9
+    assert answer["reason_1"] == "months = 2"
 
 
 @pytest.mark.slow

@@ -1,6 +1,5 @@
 """Reading new rows under the column rules of the table that a model learnt from."""
 
-import re
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,10 +14,11 @@ from fewfit.datasets.columns.cycles import cycle_cells
 from fewfit.datasets.columns.date_column import as_dates, by_own_clock
 from fewfit.datasets.columns.dates import read_dates
 from fewfit.datasets.columns.matching import match_values, note_respelt, truths
-from fewfit.datasets.columns.missing import EXACT, without_missing
+from fewfit.datasets.columns.missing import without_missing
 from fewfit.datasets.columns.nominals import among, read_nominal
 from fewfit.datasets.columns.notation import Notation
 from fewfit.datasets.columns.numerals import read_numerals
+from fewfit.datasets.columns.plain_cells import plain_cell, plain_days
 from fewfit.datasets.columns.quantities import as_numbers
 from fewfit.datasets.columns.ranges import far_rows
 from fewfit.datasets.columns.text import read_texts
@@ -35,7 +35,6 @@ from fewfit.text.texts import Texts
 
 FEW_VALUES = 20  # a column with no more values than this is expected to show them again
 FEW_ROWS = 5
-_TIDY = re.compile(r"(?!=)[!-~]+( [!-~]+)*")
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,9 @@ def rows_like(
     notes: list[str] = []
     new_values, texts, derived, strange, far = {}, {}, {}, {}, {}
     times = {
-        name: _times(features.cells(found[name]), rules[name], notation, notes) for name in dated
+        name: _plain_times(features.columns[found[name]])
+        or _times(features.cells(found[name]), rules[name], notation, notes)
+        for name in dated
     }
     x = np.empty((len(sheet.row_numbers), len(schema.columns)))
     for place, column in enumerate(schema.columns):
@@ -96,10 +97,7 @@ def rows_like(
             x[:, place], derived[column.name] = cycle_cells(clock, rule)
             continue
         name, rule = found[column.name], rules.get(column.name, {})
-        if (
-            len(x) == 1
-            and (cell := _plain_cell(features.columns[name][0], column, rule)) is not None
-        ):
+        if (cell := plain_cell(features.columns[name], column, rule)) is not None:
             x[0, place] = cell
             continue
         cells = features.cells(name)
@@ -132,23 +130,6 @@ def rows_like(
     found |= {name: name for name in derived}
     notes = sheet.notes + abridged(notes)
     return NewRows(x, sheet.row_numbers, ids, notes, new_values, strange, far, texts, sheet, found)
-
-
-def _plain_cell(stored: pa.Scalar, column: Column, rule: Reading) -> float | None:
-    """A cell that leaves nothing to decide or to note. A service reads one row at a time, and
-    the rules for a whole column would cost it many times what the prediction does.
-    """
-    if not stored.is_valid:
-        return None
-    cell = stored.as_py()
-    if column.values:
-        text = str(cell) if type(cell) is int else cell
-        is_tidy = isinstance(text, str) and _TIDY.fullmatch(text)
-        return float(column.values.index(text)) if is_tidy and text in column.values else None
-    if type(cell) in (int, float) and rule.get("kind") == "numeric" and not rule.get("percent"):
-        low, high = rule.get("reach") or rule.get("range") or (0, 0)
-        return float(cell) if low <= cell <= high and abs(cell) < EXACT else None
-    return None
 
 
 def _find_columns(sheet: Sheet, names: list[str]) -> dict[str, str]:
@@ -212,6 +193,12 @@ def _times(cells: Cells, rule: Reading, notation: Notation, notes: list[str]) ->
     days = as_dates(cells, dates, notation, notes, rule)[0]
     has_times = matches(cells.texts, ":").any() or not cells.filled.any()
     return Times(days, by_own_clock(cells, dates, days), bool(has_times))
+
+
+def _plain_times(cells: pa.ChunkedArray) -> Times | None:
+    if (days := plain_days(cells)) is None:
+        return None
+    return Times(np.array([days]), np.array([days]), ":" in str(cells[0]))
 
 
 def _clock_for(rule: Reading, times: Times | None, rows: int, notes: list[str]) -> Floats:

@@ -20,7 +20,7 @@ def table_lines(file: str, table: "Table") -> list[str]:
     about = (
         f'"{classes[table.positive]}" is positive'
         if len(classes) == 2
-        else joined(classes, NAMES_SHOWN)
+        else _some(classes)
     )
     rows = f"{len(table.y):,} rows"
     if table.all_rows:
@@ -40,7 +40,11 @@ def reading_lines(table: "Table") -> list[str]:
     by_kind = defaultdict(list)
     for reading in table.readings:
         by_kind[reading["kind"]].append(reading["name"])
-    return [f"  {kind}: {joined(names, NAMES_SHOWN)}" for kind, names in by_kind.items()]
+    return [f"  {kind}: {_some(names)}" for kind, names in by_kind.items()]
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names) if len(names) <= NAMES_SHOWN else joined(names, NAMES_SHOWN)
 
 
 def found_texts(table: "Table") -> list[str]:
