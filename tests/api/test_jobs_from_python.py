@@ -112,6 +112,12 @@ def test_labels_that_are_refused_leave_the_job_as_it_was(labels, cause, job):
     assert stored() == before and job.status().labels == 20
 
 
+def test_a_label_that_reads_as_a_gap_is_not_passed_over_in_silence(job):
+    with pytest.warns(fewfit.Note, match='Took "NA" for no label'):
+        job.record({"r1": "NA", "r2": "ill"})
+    assert job.labels.to_dict() == {"r2": "ill"}
+
+
 def test_labels_never_land_on_other_rows(job):
     frame = FRAME.copy()
     job = fewfit.LabellingJob("own", frame, "state")

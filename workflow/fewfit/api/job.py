@@ -1,12 +1,10 @@
 """`fewfit.LabellingJob`: ask for rows, record their labels, and know when to stop."""
 
-import json
 import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,7 +17,8 @@ from fewfit.arrays import Ints
 from fewfit.datasets.formats.frame import as_text
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds import names
-from fewfit.datasets.rounds.recorded import Recorded, add_recorded
+from fewfit.datasets.rounds.merge import NO_LABEL_YET
+from fewfit.datasets.rounds.recorded import add_recorded, to_record
 from fewfit.datasets.rounds.write import cells_of, write_round
 from fewfit.datasets.sheets.quoting import listed
 from fewfit.datasets.sheets.sheet import Sheet
@@ -77,9 +76,8 @@ class LabellingJob:
     ) -> None:
         refuse_unknown(keys, {*COLUMN_KEYS, *settings.KEYS} - {"labels"})
         self.folder = Path(folder).expanduser().absolute()
-        keys = {
-            key: value for key, value in {"target": target, **keys}.items() if value is not None
-        }
+        keys["target"] = target
+        keys = {key: value for key, value in keys.items() if value is not None}
         if data is None or target is None:
             table, before = settings.remembered(self.folder)
             data = _remembered_table(Path(folder), table, before) if data is None else data
@@ -156,30 +154,12 @@ class LabellingJob:
             places, texts = self._given(pool, labels)
             if not texts:
                 return
-            target, now = pool.table.target, datetime.now(UTC).isoformat(timespec="seconds")
-            cells = cells_of(self._shown(pool), target, places)
-            rows, labeller = (
-                pool.sheet.row_numbers[places].tolist(),
-                None if by is None else str(by),
-            )
-            lines = (
-                dict(zip(cells, line, strict=True)) for line in zip(*cells.values(), strict=True)
-            )
-            new = [
-                Recorded(row, target, text, labeller, now, None, json.dumps(line))
-                for row, text, line in zip(rows, texts, lines, strict=True)
-            ]
+            new = to_record(self._shown(pool), pool.table.target, places, texts, by)
             rounds = self._reader.pool(pending=new).rounds
-            add_recorded(
-                self.folder, [each._replace(replaces=rounds.written.get(each.row)) for each in new]
-            )
-            say(
-                *(
-                    note
-                    for note in rounds.notes
-                    if note not in pool.rounds.notes and names.RECORDED in note
-                )
-            )
+            new = [each._replace(replaces=rounds.written.get(each.row)) for each in new]
+            add_recorded(self.folder, new)
+            notes = (note for note in rounds.notes if note not in pool.rounds.notes)
+            say(*(note for note in notes if not note.startswith(NO_LABEL_YET)))
 
     def status(self) -> Status:
         """How good a model of the labels so far is on the whole table, and whether to stop."""

@@ -17,11 +17,7 @@ NAMES_SHOWN = 12
 
 def table_lines(file: str, table: "Table") -> list[str]:
     classes = table.schema.classes
-    about = (
-        f'"{classes[table.positive]}" is positive'
-        if len(classes) == 2
-        else _some(classes)
-    )
+    about = f'"{classes[table.positive]}" is positive' if len(classes) == 2 else _some(classes)
     rows = f"{len(table.y):,} rows"
     if table.all_rows:
         rows += f" of {table.all_rows:,} have a label"

@@ -32,6 +32,7 @@ from fewfit.datasets.sheets.sheet import Sheet, name_keys
 from fewfit.errors import InputError, did_you_mean
 from fewfit.specs import DatasetSpec
 
+NO_LABEL_YET = "No label yet"
 ReadRound = Callable[[Path, Sheet, str], tuple[list[Answer], list[str]]]
 
 
@@ -168,6 +169,6 @@ def _note_blanks(blank: list[Answer], notes: list[str]) -> None:
     if blank:
         files = listed(list(dict.fromkeys(each.file for each in blank)))
         notes.append(
-            f"No label yet for {counted(len({each.row for each in blank}), 'row')} of {files}. "
+            f"{NO_LABEL_YET} for {counted(len({each.row for each in blank}), 'row')} of {files}. "
             "Fill in what you can, at any time: no row is asked for twice."
         )

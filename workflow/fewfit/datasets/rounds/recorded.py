@@ -5,15 +5,18 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from fewfit.arrays import Ints
 from fewfit.datasets.formats.detect import about
 from fewfit.datasets.rounds.names import RECORDED, ROW
 from fewfit.datasets.rounds.read import Answer, answers_in
+from fewfit.datasets.rounds.write import cells_of
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError
 
@@ -35,6 +38,18 @@ class Recorded(NamedTuple):
 
 
 _FIELDS = ", ".join(Recorded._fields)
+
+
+def to_record(
+    table: Sheet, target: str, places: Ints, labels: Sequence[str], by: object
+) -> list[Recorded]:
+    """The lines for these rows' new labels, but for what each replaces."""
+    cells, labeller = cells_of(table, target, places), None if by is None else str(by)
+    time, lines = datetime.now(UTC).isoformat(timespec="seconds"), []
+    for at, (row, label) in enumerate(zip(table.row_numbers[places].tolist(), labels, strict=True)):
+        own = json.dumps({name: column[at] for name, column in cells.items()})
+        lines.append(Recorded(row, target, label, labeller, time, None, own))
+    return lines
 
 
 def read_recorded(folder: str | Path | None) -> list[Recorded]:
