@@ -118,7 +118,7 @@ def test_numbers_and_lists_in_words():
     ]
     assert [brief(value) for value in (0, 0.01234, 1.26, 1234.5)] == ["0", "0.012", "1.3", "1,234"]
     assert [joined(list("abcd"[:n]), 2) for n in range(5)] == [
-        *("", "a", "a and b", "a, b and c", "a, b and 2 others")
+        *("", "a", "a and b", "a, b and c", "a, b and 2 more")
     ]
     ties = numbers("", [0.501, 0.499, 0.3], fixed, "high").cells
     assert [cell.bold for cell in ties] == [True, True, False]
