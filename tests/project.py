@@ -149,7 +149,14 @@ class Project:
         logs = self.folder / ".snakemake" / "log"
         shutil.rmtree(logs, ignore_errors=True)
         self.output = self.run(*options, **keywords).stdout
-        text = "".join(path.read_text() for path in logs.glob("*.log"))
+        return self._trained_in("".join(path.read_text() for path in logs.glob("*.log")))
+
+    def planned(self):
+        """What `trained` would give, from a dry run."""
+        self.output = self.run("--dry-run").stdout
+        return self._trained_in(self.output)
+
+    def _trained_in(self, text):
         self.jobs = re.findall(r"wildcards: dataset=(\S+), classifier=(\S+),", text)
         names = [each["name"] if isinstance(each, dict) else each for each in self.classifiers]
         plan = SimpleNamespace(classifiers=names)

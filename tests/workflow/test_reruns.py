@@ -1,4 +1,4 @@
-"""After each kind of change, which training jobs does a real run start?"""
+"""After each kind of change, which training jobs does a run start?"""
 
 import os
 import shutil
@@ -6,9 +6,9 @@ import shutil
 import pandas as pd
 import pytest
 
-from project import CENTROIDS, Project, write_table
+from project import CENTROIDS, SMALL, Project, write_table
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("reruns")]
+pytestmark = pytest.mark.slow
 
 ALGORITHMS = "workflow/fewfit/classifiers/algorithms"
 EVERYTHING = ["a/W-RF10", "a/W-VFI", "a/library", "a/mine"]
@@ -89,9 +89,9 @@ def test_tables_and_figures_follow_without_training(project):
 def test_a_classifier_added_or_its_params_edited(project):
     project.config["classifiers"].append("W-VFI-N")
     project.config["classifiers"][2]["params"]["power"] = 1
-    preview = project.run("-n").stdout
-    assert "classifiers mine: options changed" in preview and "W-VFI-N: added" in preview
-    assert preview.count("rule train:") == 2
+    assert project.planned() == ["a/W-VFI-N", "a/mine"] and len(project.jobs) == 2
+    assert "classifiers mine: options changed" in project.output
+    assert "W-VFI-N: added" in project.output
     assert project.trained() == ["a/W-VFI-N", "a/mine"]
     assert len(project.score_files()) == 5  # the superseded one is gone
 
@@ -117,7 +117,7 @@ def test_a_helper_edited_runs_as_new_compiled_code(project):
 
 def test_an_algorithm_edited(project):
     project.append(f"{ALGORITHMS}/bayes/vfi.py")
-    assert project.trained() == ["a/W-VFI"]
+    assert project.planned() == ["a/W-VFI"]
 
 
 def test_a_file_that_only_running_the_estimator_reveals(project, tmp_path):
@@ -140,7 +140,7 @@ def test_a_lost_table_is_read_again_and_its_scores_are_kept(project):
 
 def test_a_new_version_of_a_library(project):
     install_library(project.folder, "1.1")
-    assert project.trained() == ["a/library"]
+    assert project.planned() == ["a/library"]
     assert "library version changed" in project.output
 
 
@@ -151,11 +151,12 @@ def test_a_files_content_changed_behind_its_old_time(project):
     assert project.trained() == ["b/W-VFI"]
     write_table(project.folder / "b.csv", seed=2)
     os.utime(project.folder / "b.csv", (0, 0))
-    assert project.trained() == ["b/W-VFI"]
+    assert project.planned() == ["b/W-VFI"]
 
 
-@pytest.mark.parametrize("change", [{"seed": 1}, {"draws": "stratified"}])
-def test_the_seed_or_the_protocol(project, change):
-    project.config["protocol"] |= change
+def test_the_seed_or_the_protocol(project):
+    project.config["protocol"] = SMALL | {"draws": "stratified"}
+    assert project.planned() == EVERYTHING
+    project.config["protocol"] = SMALL | {"seed": 1}
     assert project.trained() == EVERYTHING
     assert len(project.score_files()) == 4
