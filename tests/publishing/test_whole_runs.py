@@ -1,7 +1,6 @@
 """Real runs into a folder that holds something already."""
 
 import os
-import random
 import shutil
 import signal
 import subprocess
@@ -22,7 +21,7 @@ from folders import everything, shown
 from project import Project, environment, fewfit, finish, wait_for, write_table
 from support import UCI, needs_shared
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("whole runs")]
+pytestmark = pytest.mark.slow
 FLAGS = ["--target", "state", "--classifiers", "W-VFI", "--folds", 2, "--repeats", 1]
 
 
@@ -48,29 +47,35 @@ def kill(run, number=signal.SIGKILL):
 
 
 def test_a_rerun_killed_at_any_moment_leaves_one_whole_study(project):
-    results, chance = project.folder / "results", random.Random(0)
+    """test_publish.py kills publishing itself at every step."""
+    results = project.folder / "results"
     old = shown(results)
     shutil.copytree(results, project.folder / "pristine")
-    stages = ["scores/b", "gather", "tables", "refit", "figures_1", "report", "publish"]
-    moments = [(stage, chance.uniform(0, 1.5)) for stage in stages[:-1] for _ in range(2)]
-    moments += [("publish", delay) for delay in (0, 0.05, 0.1, 0.15, 0.2, 0.3, 2)]
+    moments = [  # the file that appears, the seconds after that, and the signal
+        ("logs/scores/b", 0.2, signal.SIGKILL),
+        ("logs/staged/*/gather.log", 0.3, signal.SIGINT),
+        ("logs/staged/*/tables.log", 0.4, signal.SIGKILL),
+        ("logs/staged/*/figures_1.log", 1, signal.SIGINT),
+        ("logs/staged/*/report.log", 0.6, signal.SIGKILL),
+        ("logs/staged/*/publish.log", 0.05, signal.SIGINT),
+        ("cache/staged/*/published", 0, signal.SIGKILL),
+    ]
     found = set()
-    for stage, delay in moments:
+    for pattern, delay, number in moments:
         shutil.rmtree(results)
         shutil.copytree(project.folder / "pristine", results)
-        earlier = set(results.glob("logs/**/*"))
-        pattern = f"logs/{stage}" if "/" in stage else f"logs/staged/*/{stage}.log"
+        earlier = set(results.glob(pattern))
         run = project.start(target=None)
         wait_for(lambda: set(results.glob(pattern)) - earlier)  # noqa: B023
         time.sleep(delay)
         if run.poll() is None:
-            kill(run, chance.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGINT]))
+            kill(run, number)
         (dataset,) = read_record(results)["datasets"]
         found.add(dataset)
         if dataset == "a":
-            assert shown(results) == old, (stage, delay)
+            assert shown(results) == old, pattern
         else:
-            assert set(shown(results)) == Contents(results).listed, (stage, delay)
+            assert set(shown(results)) == Contents(results).listed, pattern
             assert require_one_study(results) == []
             assert shown(*results.glob("earlier/[!.]*")) == old
     assert found == {"a", "b"}
