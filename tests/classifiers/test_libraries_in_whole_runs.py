@@ -1,5 +1,6 @@
 """Other people's estimators through a study, `fewfit fit` and `fewfit predict`."""
 
+import sys
 from importlib.util import find_spec
 
 import numpy as np
@@ -9,6 +10,7 @@ import yaml
 
 from fewfit import learning_curves
 from fewfit.analysis.store import read_table
+from fewfit.cli import main
 from fewfit.datasets.catalogue import load_frame
 from fewfit.models.archive import load
 from project import fewfit, read_scores, write_table
@@ -70,16 +72,18 @@ def folder(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", [*LIBRARIES, "stack", "wary", "words"])
-def test_a_study_a_model_and_its_predictions(folder, name):
+def test_a_study_a_model_and_its_predictions(folder, name, monkeypatch, capfd):
     if name in LIBRARIES:
         pytest.importorskip(name)
     scores = read_scores(folder / "results").query("classifier == @name")
     assert set(scores["status"]) == {"ok"} and scores["auc"].mean() > 0.6
 
-    fitted = fewfit("fit", "results", "--classifier", name, "--out", f"{name}.fewfit", cwd=folder)
-    assert "learn:" not in fitted.stdout
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    assert main(["fit", "results", "--classifier", name, "--out", f"{name}.fewfit"]) == 0
+    assert "learn:" not in "".join(capfd.readouterr())
     command = "predict", f"{name}.fewfit", "new.csv", "--trust"
-    fewfit(*command, "--out", f"{name}.csv", cwd=folder)
+    fewfit(*command, "--out", f"{name}.csv", cwd=folder)  # a process that has not seen the model
     written = pd.read_csv(folder / f"{name}.csv")
     assert not list(folder.rglob("catboost_info"))
 
@@ -92,7 +96,7 @@ def test_a_study_a_model_and_its_predictions(folder, name):
     assert is_ill.equals(written["probability_ill"] >= (0.1 if name == "wary" else 0.5))
     if name == "wary":
         assert scores["recall"].mean() > 0.8 > scores["specificity"].mean()
-        fewfit(*command, "--threshold", "0.6", "--out", "stricter.csv", cwd=folder)
+        assert main([*command, "--threshold", "0.6", "--out", "stricter.csv"]) == 0
         stricter = pd.read_csv(folder / "stricter.csv")
         assert (stricter["predicted"] == "ill").equals(written["probability_ill"] >= 0.6)
     if name == "words":

@@ -51,7 +51,6 @@ def study(tmp_path_factory):
     return folder, frame, result.stdout
 
 
-@pytest.mark.xdist_group("cli")
 class TestAStudy:
     def test_it_ends_with_the_ranking_and_the_report(self, study):
         folder, _, output = study
@@ -277,16 +276,12 @@ def test_the_wheel_runs_a_study_away_from_the_checkout_and_with_no_home(tmp_path
     run(sys.executable, "-m", "venv", "--without-pip", "empty")
     (wheel,) = (tmp_path / "dist").glob("fewfit-*.whl")
     pins = ROOT / "envs" / "requirements.txt"
-    install = [
-        "--python",
-        "empty/bin/python",
-        "install",
-        "--no-compile",
-        "--constraint",
-        pins,
-        wheel,
-    ]
-    run(sys.executable, "-m", "pip", *install)
+    into = ["--python", "empty/bin/python"]
+    if shutil.which("uv"):
+        run("uv", "pip", "install", *into, "--constraint", pins, wheel)
+    else:
+        pip = [sys.executable, "-m", "pip", *into]
+        run(*pip, "install", "--no-compile", "--constraint", pins, wheel)
 
     (package,) = tmp_path.glob("empty/lib/*/site-packages/fewfit")
 
@@ -300,6 +295,7 @@ def test_the_wheel_runs_a_study_away_from_the_checkout_and_with_no_home(tmp_path
         "XDG_CACHE_HOME": "",
         "FEWFIT_CACHE": "",
         "TMPDIR": str(tmp_path),
+        "PYTHONDONTWRITEBYTECODE": "",  # or every job compiles the libraries again
     }
     run("empty/bin/fewfit", "run", SAMPLES / "penguins.csv", *flags, **homeless)
     assert pd.read_csv(tmp_path / "results/tables/alc.csv")["final"].min() > 0.95
