@@ -4,9 +4,14 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 LOWEST := .venv-lowest
-PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+# A file's tests share their fixtures, so they stay in one process. tests/conftest.py orders the files.
+PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: study install test test-slow test-lowest lint
+# uv installs sooner, where it is present. `make UV=` takes pip all the same.
+UV ?= $(shell command -v uv)
+install_into = $(if $(UV),"$(UV)" pip install --compile-bytecode --python $(1),$(1)/bin/python -m pip install) --quiet
+
+.PHONY: study install test test-slow test-lowest lint sentence-model
 
 study: install
 	$(BIN)/snakemake --cores $(CORES)
@@ -14,13 +19,13 @@ study: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/$(PYTEST)
+	$(BIN)/$(PYTEST) $(ARGS)
 
 test-slow: .venv/installed-dev
-	$(BIN)/$(PYTEST) -m slow
+	$(BIN)/$(PYTEST) -m slow $(ARGS)
 
 test-lowest: $(LOWEST)/installed
-	$(LOWEST)/bin/$(PYTEST)
+	$(LOWEST)/bin/$(PYTEST) --lowest $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -30,22 +35,27 @@ lint: .venv/installed-dev
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 
+# The tests of the text extra run this model, and skip where it has not been downloaded.
+sentence-model: .venv/installed
+	$(BIN)/python -c 'from fewfit.text.sentence_model import find_model; \
+	  find_model("Xenova/all-MiniLM-L6-v2")'
+
 .venv/installed: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 	  "fewfit needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt --editable .
+	$(call install_into,.venv) --requirement envs/requirements.txt --editable .
 	$(BIN)/python -m compileall -q workflow/fewfit
 	touch $@
 
 .venv/installed-dev: .venv/installed envs/requirements-dev.txt envs/requirements-peers.txt
-	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt \
+	$(call install_into,.venv) --constraint envs/requirements.txt \
 	  --requirement envs/requirements-dev.txt --requirement envs/requirements-peers.txt
 	touch $@
 
 $(LOWEST)/installed: pyproject.toml envs/requirements-dev.txt tests/lowest_versions.py
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/python tests/lowest_versions.py > $(LOWEST)/requirements.txt
-	$(LOWEST)/bin/python -m pip install --quiet --requirement $(LOWEST)/requirements.txt \
+	$(call install_into,$(LOWEST)) --requirement $(LOWEST)/requirements.txt \
 	  --requirement envs/requirements-dev.txt --editable .
 	touch $@

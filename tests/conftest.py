@@ -1,5 +1,45 @@
+"""Which tests run, and in what order."""
+
+import gc
 import os
+
+import pytest
 
 # As in a job. Tests already run side by side, and threads would only fight over the cores.
 for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS":
     os.environ.setdefault(variable, "1")
+
+# A process takes a whole file, so one of these would keep the others waiting if it came last.
+LONGEST = ("test_manual.py", "test_whole_runs.py", "test_cluster.py")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would skip")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: (item.path not in slow, item.path.name not in LONGEST))
+
+
+def pytest_collection_finish():
+    """As in jobs/start.py: searching the libraries' objects for cycles is wasted."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _unless_skipped((yield), collector.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _unless_skipped((yield), item.config)
+
+
+def _unless_skipped(report, config):
+    if report.skipped and config.getoption("no_skips") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"--no-skips: {report.longrepr[-1]}"
+    return report

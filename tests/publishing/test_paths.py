@@ -18,7 +18,6 @@ from simulated_results import simulate
 from support import ROOT
 from text_tables import MODEL, messages, needs_model
 
-pytestmark = pytest.mark.xdist_group("paths")
 PRIVATE = "ward seven's"  # in the name of a folder
 QUICK = ["--folds", 2, "--repeats", 1, "--sizes", "4,16"]
 FAILS = """

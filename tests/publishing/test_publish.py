@@ -21,7 +21,6 @@ from folders import everything, shown
 from simulated_results import simulate
 from support import ROOT
 
-pytestmark = pytest.mark.xdist_group("publish")
 RELEASED = ROOT / "tests" / "stored" / "format-1" / "results"
 
 

@@ -11,7 +11,7 @@ from fewfit.analysis.store import read_table
 from project import fewfit, read_scores, write_table
 from support import needs_chromium
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("streams")]
+pytestmark = pytest.mark.slow
 STUDY = {
     "datasets": [
         {"name": "drifting", "path": "drifting.csv", "target": "state", "time": "day"},

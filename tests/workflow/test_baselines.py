@@ -23,7 +23,6 @@ from fewfit.study.config import parse_study
 from project import Project, fewfit, read_scores, write_table
 from support import ROOT, UCI, needs_shared, paper_table
 
-pytestmark = pytest.mark.xdist_group("baselines")
 MINE = {"name": "mine", "estimator": "mine.py:Mine"}
 
 

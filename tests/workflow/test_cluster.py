@@ -19,8 +19,6 @@ from folders import shown
 from project import SCORES, SMALL, Project, environment, finish, read_scores
 from support import ROOT
 
-pytestmark = pytest.mark.xdist_group("cluster")
-
 
 @pytest.fixture(scope="module")
 def local(tmp_path_factory):

@@ -10,7 +10,7 @@ import pytest
 
 from project import Project, wait_for, write_table
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("faults")]
+pytestmark = pytest.mark.slow
 
 # The first fit that finds the file "trap" takes it, and waits until the file "release" appears.
 WAITS = """

@@ -7,7 +7,7 @@ import pytest
 
 from project import environment, finish, write_table
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("quick starts")]
+pytestmark = pytest.mark.slow
 
 # Runs the command, and then says what its own process has loaded.
 WATCHED = """

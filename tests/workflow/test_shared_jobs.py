@@ -12,8 +12,6 @@ from fewfit.pipeline.plan import Plan
 from fewfit.study.config import parse_study
 from project import Project
 
-pytestmark = pytest.mark.xdist_group("shared jobs")
-
 TOGETHER = ["W-NB-NS", "W-VFI", "W-RF10"]
 MISBEHAVIOURS = {
     "import ctypes; ctypes.string_at(0)": "crashed the interpreter (SIGSEGV)",
