@@ -11,16 +11,40 @@ for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS":
 
 # A process takes a whole file, so one of these would keep the others waiting if it came last.
 LONGEST = ("test_manual.py", "test_whole_runs.py", "test_cluster.py")
+# Here the cases of a test differ in their numbers, and make the same calls to the libraries. So
+# one is enough for their lowest versions. Every algorithm still runs there, in tests/classifiers.
+ALIKE = (
+    "tests/algorithms/",
+    "tests/analysis/",
+    "tests/decisions/",
+    "tests/labelling/test_estimates.py",
+    "tests/publishing/",
+    "tests/report/",
+    "tests/workflow/test_baselines.py",
+)
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would skip")
+    parser.addoption("--lowest", action="store_true", help="of cases that are alike, run the first")
 
 
 @pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("lowest"):
+        _keep_first_cases(config, items)
     slow = {item.path for item in items if item.get_closest_marker("slow")}
     items.sort(key=lambda item: (item.path not in slow, item.path.name not in LONGEST))
+
+
+def _keep_first_cases(config, items):
+    first, later = {}, []
+    for item in items:
+        test = item.nodeid.partition("[")[0] if item.nodeid.startswith(ALIKE) else item
+        if first.setdefault(test, item) is not item:
+            later.append(item)
+    items[:] = first.values()
+    config.hook.pytest_deselected(items=later)
 
 
 def pytest_collection_finish():
