@@ -42,13 +42,13 @@ def test_a_text_is_read_as_it_is_seen(path, tmp_path, written, seen):
     table = read(path, csv_text(a=[written, "other"]), text=["a"])
     assert cells(table, "a") == [seen, "other"]
     rows = read_later(table, tmp_path / "new.csv", csv_text(a=[written]))
-    assert rows.x.columns[0].texts.cells(rows.x[:, 0]) == [seen or ""]
+    assert rows.texts[0].texts.cells(rows.x[:, 0]) == [seen or ""]
 
 
 def test_a_reading_without_the_rule_keeps_texts_as_written(path):
     table = read(path, csv_text(a=["<b>x</b> 👍", "other"]), text=["a"])
     readings = [{key: each[key] for key in ("name", "kind", "detail")} for each in table.readings]
-    assert read_like(path, readings, table.schema).x.columns[0].texts.strings[0] == "<b>x</b> 👍"
+    assert read_like(path, readings, table.schema).texts[0].texts.strings[0] == "<b>x</b> 👍"
 
 
 def test_prose_is_found_under_its_markup_and_among_emoji(path):

@@ -16,7 +16,6 @@ from sklearn.pipeline import make_pipeline
 
 import fewfit
 from fewfit.datasets.columns.rewriting import as_seen
-from fewfit.datasets.new_rows import read_like
 from fewfit.errors import InputError
 from fewfit.estimators import FewFit, Forest, Preprocessed
 from fewfit.models import model as model_module
@@ -77,10 +76,11 @@ def test_rows_carry_their_texts_to_a_loaded_model_and_bare_numbers_are_refused(c
     command(capsys, "fit", "shop.csv", "--target", "topic")
     written = predictions(capsys, "shop.fewfit", NEW).filter(like="probability_")
     model = load("shop.fewfit")
-    x = read_like("new.csv", model.readings, model.schema).x
-    np.testing.assert_allclose(model.probabilities(x[[9, 3]]), written.iloc[[9, 3]], atol=1e-6)
+    rows = model.read("new.csv")
+    answers = model.predict(rows, np.array([9, 3]))
+    np.testing.assert_allclose(answers.probabilities, written.iloc[[9, 3]], atol=1e-6)
     with pytest.raises(InputError, match="reads text"):
-        model.probabilities(np.array(x))
+        model.probabilities(rows.x)
 
 
 def test_a_cell_of_a_megabyte_and_empty_cells_go_through(capsys):
