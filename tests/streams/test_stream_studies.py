@@ -24,9 +24,9 @@ STUDY = {
 }
 
 
-def run(folder, study):
+def run(folder, study, *flags):
     (folder / "mine.yaml").write_text(yaml.safe_dump(study))
-    return fewfit("run", "--configfile", "mine.yaml", cwd=folder).stdout
+    return fewfit("run", "--configfile", "mine.yaml", *flags, cwd=folder).stdout
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +126,7 @@ def test_turning_a_study_into_a_stream_names_the_protocol_as_the_only_change(tmp
     write_table(tmp_path / "still.csv", rows=120)
     study = {"datasets": STUDY["datasets"][1:], "classifiers": ["W-VFI"]}
     run(tmp_path, study | {"protocol": {"folds": 2, "repeats": 1}})
-    said = run(tmp_path, study | {"protocol": {"resampling": "prequential", "folds": 2}})
+    study["protocol"] = {"resampling": "prequential", "folds": 2}
+    said = run(tmp_path, study, "--", "gather")
     causes = [line for line in said.splitlines() if line.startswith("Since the last run")]
     assert causes == ["Since the last run: protocol: settings changed."]
