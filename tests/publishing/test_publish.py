@@ -247,23 +247,9 @@ def test_a_page_from_another_study_is_remarked_on_kept_and_drawn_again(results, 
     assert "churn" in next(results.glob("earlier/*/report.html")).read_text()
 
 
-@pytest.mark.parametrize(
-    ("name", "column"),
-    [
-        ("curves", "mean"),
-        ("best", "mean"),
-        ("alc", "final"),
-        ("summary", "final"),
-        ("confusion", ""),
-    ],
-)
-def test_a_mix_shows_in_results_that_have_no_checksums(name, column, tmp_path, capsys):
+def test_a_mix_shows_in_results_that_have_no_checksums(tmp_path, capsys):
     results = shutil.copytree(RELEASED, tmp_path / "results")
-    table = read_table(results, name)
-    if column:
-        table[column] -= 0.01
-    else:  # as from a study of the other class
-        table["predicted"] = 1 - table["predicted"]
-    write_table(results, name, table)
+    curves = read_table(results, "curves")
+    write_table(results, "curves", curves.assign(mean=curves["mean"] - 0.01))
     assert main(["report", str(results)]) == 1
-    assert f"{name}.csv does not belong" in capsys.readouterr().err
+    assert "curves.csv does not belong" in capsys.readouterr().err

@@ -108,7 +108,7 @@ def test_a_configured_study_scores_and_tells_as_the_flags_do(batch, flagged, tmp
     said = project.run(target=None).stdout
     pd.testing.assert_frame_equal(project.scores(), read_scores(project.folder / "flags"))
     assert (project.scores()["fold"].max(), project.scores()["size"].max()) == (3, 45)
-    for line in 'a.csv: 60 rows; "state" has 2', "numeric: age and dose", "Using 4 folds.":
+    for line in 'a.csv: 60 rows; "state" has 2', "numeric: age, dose", "Using 4 folds.":
         assert said.count(line) == flagged.output.count(line) == 1
     assert "add nominal: [number]" in said and "add --nominal number" in flagged.output
     record = read_record(project.folder / "results")
