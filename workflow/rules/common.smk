@@ -22,7 +22,13 @@ from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.resources import memory_mb, minutes, training_minutes
 from fewfit.pipeline.sharing import MORE_MEMBERS
 from fewfit.protocol import batches
-from fewfit.analysis.outputs import CLOSING, figure_paths, readable_paths, result_paths, stream_tables
+from fewfit.analysis.outputs import (
+    CLOSING,
+    figure_paths,
+    readable_paths,
+    result_paths,
+    stream_tables,
+)
 from fewfit.study.names import NAME
 
 invocation = Invocation(workflow, config)
