@@ -7,6 +7,7 @@ dependencies:
   - pip
   - pip:
       - annotated-types==0.8.0
+      - charset-normalizer==3.5.3
       - filelock==4.7.0
       - huggingface-hub==2.8.0
       - jinja2==3.1.6

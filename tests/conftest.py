@@ -2,12 +2,16 @@
 
 import gc
 import os
+import signal
 
 import pytest
 
 # As in a job. Tests already run side by side, and threads would only fight over the cores.
 for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS":
     os.environ.setdefault(variable, "1")
+
+# A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # A process takes a whole file, so one of these would keep the others waiting if it came last.
 LONGEST = ("test_manual.py", "test_whole_runs.py", "test_cluster.py")

@@ -16,7 +16,7 @@ from fewfit.models.model import TrainedModel
 from fewfit.models.outlook import RowsOutlook
 from fewfit.models.request import Request
 from fewfit.notes import say
-from fewfit.ownership import claim_output, keep_earlier, own_output
+from fewfit.ownership import claim_output, keep_earlier, mark_as_written, own_output
 from fewfit.report.model.outlook import doubts_on_decisions, outlook_sentences, outlook_warnings
 from fewfit.study.own_code import allow_imports_from
 
@@ -117,6 +117,8 @@ class Model(TrainedModel, Shown):
         claim_output(path := Path(out).expanduser(), [], archive.is_model, force)
         with atomic(path) as temporary:
             archive.save(self, temporary)
+            if not self.is_foreign:
+                mark_as_written(archive.MARK, temporary)
             kept = (
                 archive.is_model(path) and sha256(path) != sha256(temporary) and keep_earlier(path)
             )

@@ -26,7 +26,7 @@ from fewfit.models.model import TrainedModel
 from fewfit.models.own_files import OwnFiles
 from fewfit.models.packing import NeedsTrust, pack, unpack
 from fewfit.models.summary import of_format_1
-from fewfit.ownership import is_as_written, mark_as_written
+from fewfit.ownership import is_as_written
 from fewfit.remedies import option, switch
 from fewfit.schema import Schema
 from fewfit.specs import ClassifierSpec
@@ -66,8 +66,6 @@ def save(model: TrainedModel, path: str | Path) -> None:
     with atomic(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content)  # undated: equal models, equal files
-    if not model.is_foreign:
-        mark_as_written(MARK, Path(path))
 
 
 @in_keywords()
