@@ -18,6 +18,7 @@ dependencies:
       - numpy==2.4.6
       - onnx==1.24.0
       - onnxruntime==1.32.0
+      - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
       - plotly==7.3.0

@@ -17,10 +17,10 @@ ANSWERS = {
 }
 
 if __name__ == "__main__":
-    for file in Path(sys.argv[1]).glob("round-*.csv"):
-        rows = pd.read_csv(file)
+    for file in Path(sys.argv[1]).glob("round-*.xlsx"):
+        rows = pd.read_excel(file)
         for target in ANSWERS.keys() & set(rows.columns):
             if rows[target].isna().all():
                 truth = ANSWERS[target][target]
                 rows[target] = rows[truth.index.name].map(truth)
-                rows.to_csv(file, index=False)
+                rows.to_excel(file, index=False)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from fewfit.datasets.rounds.agreement import agree
 
 from fewfit.datasets.prepare import prepare
-from fewfit.datasets.rounds.agreement import agree
 from fewfit.files import create
 from fewfit.models.archive import load
 from fewfit.models.thresholds import OnWholeTable

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from fewfit.api.curves import classifier, learning_curves, next_rows
     from fewfit.api.job import LabellingJob
     from fewfit.api.model import Model, load
+    from fewfit.api.review import review
     from fewfit.api.study import Results, run
     from fewfit.api.training import fit
     from fewfit.errors import InputError, Note
@@ -29,6 +30,7 @@ __all__ = [
     "load",
     "next_rows",
     "plot_curves",
+    "review",
     "run",
     "stream",
 ]
@@ -44,6 +46,7 @@ _HOMES = {
     "LabellingJob": "fewfit.api.job",
     "fit": "fewfit.api.training",
     "plot_curves": "fewfit.report.figures.plot_curves",
+    "review": "fewfit.api.review",
     "stream": "fewfit.streaming.model",
 }
 

@@ -1,11 +1,13 @@
 """Writing files whole or not at all, and the user's cache folder."""
 
+import errno
+import fcntl
 import hashlib
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PARTIAL = ".partial"
@@ -47,10 +49,21 @@ def write_text(path: str | Path, text: str) -> None:
 
 
 def create(path: Path, content: bytes) -> None:
-    """Write a new file whole, or raise `FileExistsError`, even if another process is at it too."""
+    """Write a new file whole, or raise `FileExistsError`. Writers must take turns."""
     with atomic(path) as temporary:
         temporary.write_bytes(content)
-        path.touch(exist_ok=False)  # takes the name, which the finished file then replaces
+        if path.exists() and path.stat().st_size:
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
+
+
+@contextmanager
+def taking_turns(lock: Path) -> Iterator[None]:
+    """One process or thread at a time. The lock ends with its holder, however that ends."""
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    with lock.open("a") as file:
+        with suppress(OSError):  # a file system without locks
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 def sha256(path: str | Path) -> str:

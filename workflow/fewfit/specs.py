@@ -54,6 +54,7 @@ class DatasetSpec:
     copies: Literal["together", "apart"] | None = None
     plain: list[str] = field(default_factory=list)  # columns that are no subject and no leak
     labels: str | None = None  # the folder of the rounds that `fewfit next` wrote
+    classes: dict[str, str] = field(default_factory=dict)  # all there are, with descriptions
     text: list[str] = field(default_factory=list)
     text_model: str | None = None  # a name on Hugging Face, or the absolute path of a folder
 

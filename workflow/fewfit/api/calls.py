@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from fewfit.datasets.rounds.class_list import class_list
 from fewfit.errors import InputError, did_you_mean
 from fewfit.remedies import LISTS, option
 from fewfit.specs import COLUMN_KEYS, DatasetSpec
@@ -36,7 +37,8 @@ def dataset_of(data: Any, keys: dict[str, Any]) -> DatasetSpec:
         raise InputError(f"{data}: there is no such file.")
     if not path and not (hasattr(data, "iloc") and data.ndim == 2):
         raise InputError(f"data: should be a path or a DataFrame, not {type(data).__name__}.")
-    given = {key: _as_key(key, value) for key, value in keys.items() if value is not None}
+    given = {key: as_key(key, value) for key, value in keys.items() if value is not None}
+    given = {key: value for key, value in given.items() if value != "" or key == "target"}
     if "target" not in given:
         name = path.name if path else FRAME
         raise InputError(f"{name}: say which column to predict, with {option('target', 'COLUMN')}.")
@@ -55,7 +57,9 @@ def dataset_of(data: Any, keys: dict[str, Any]) -> DatasetSpec:
     )
 
 
-def _as_key(key: str, value: Any) -> Any:
+def as_key(key: str, value: Any) -> Any:
+    if key == "classes":
+        return class_list(value, Path.cwd())
     is_several = isinstance(value, Iterable) and not isinstance(value, str)
     if key in LISTS:  # their order changes nothing, and so must cause no rerun
         return sorted(set(map(_text, value if is_several else [value])))

@@ -2,33 +2,37 @@
 
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
+from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from fewfit.api.calls import FRAME, Data, dataset_of, is_path, refuse_unknown
+from fewfit.api.calls import FRAME, Data, as_key, dataset_of, is_path, refuse_unknown
+from fewfit.api.export import check_suffix, exported, write_table
+from fewfit.api.job_keys import merged, table_of_job
 from fewfit.api.shown import Shown
 from fewfit.arrays import Ints
 from fewfit.datasets.formats.frame import as_text
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds import names
-from fewfit.datasets.rounds.merge import NO_LABEL_YET
-from fewfit.datasets.rounds.recorded import add_recorded, to_record
-from fewfit.datasets.rounds.write import cells_of, write_round
+from fewfit.datasets.rounds.job_file import remember, remembered
+from fewfit.datasets.rounds.sentences import NO_LABEL_YET, on_questions
+from fewfit.datasets.rounds.verdicts import Question
 from fewfit.datasets.sheets.quoting import listed
-from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError, in_keywords
 from fewfit.labelling import settings
-from fewfit.labelling.choose import next_batch
+from fewfit.labelling.asking import Round, next_rounds, shown_cells, write_round
+from fewfit.labelling.classes import ClassStep
 from fewfit.labelling.reading import PoolReader
+from fewfit.labelling.recording import add_labels
 from fewfit.labelling.status import JobStatus, status_of
 from fewfit.notes import say
-from fewfit.ownership import is_among
+from fewfit.ownership import is_among, own_output
 from fewfit.remedies import option
 from fewfit.report.labelling.page import progress_chart
 from fewfit.report.labelling.status import status_parts
@@ -54,16 +58,11 @@ class Status(JobStatus, Shown):
         return progress_chart(self) if self.rounds else None
 
 
-class Round(NamedTuple):
-    file: Path | None  # unless no row was left to ask for
-    places: Ints  # among the rows of the job's `pool`
-
-
 class LabellingJob:
     """A table that is being labelled. Its folder holds all that it knows.
 
-    With a `target`, the keywords replace those that the folder remembers. Without one, they are
-    added to them. They are the keys of a data set, and `metric`, `target_score`, `seed` and `show`.
+    The keywords are added to those that the folder remembers. They are the keys of a data set, and
+    `metric`, `target_score`, `seed`, `show`, `format`, `labellers` and `overlap`.
     """
 
     @in_keywords()
@@ -76,30 +75,39 @@ class LabellingJob:
     ) -> None:
         refuse_unknown(keys, {*COLUMN_KEYS, *settings.KEYS} - {"labels"})
         self.folder = Path(folder).expanduser().absolute()
-        keys["target"] = target
-        keys = {key: value for key, value in keys.items() if value is not None}
-        if data is None or target is None:
-            table, before = settings.remembered(self.folder)
-            data = _remembered_table(Path(folder), table, before) if data is None else data
-            keys = before | keys if target is None else keys
-        own = {key: keys.pop(key) for key in settings.KEYS if key in keys}
-        show = own.pop("show", [])
-        self.settings = settings.Settings(
-            **own, show=list(map(as_text, [show] if isinstance(show, str) else show))
-        )
-        self.dataset = dataset_of(data, keys | {"labels": self.folder})
-        self._frame: Any = None if is_path(data) else _own_copy(data)
-        if self.dataset.path and is_among(Path(self.dataset.path), names.round_files(self.folder)):
+        given = {
+            key: value for key, value in (keys | {"target": target}).items() if value is not None
+        }
+        before = remembered(self.folder)
+        if data is None and (data := table_of_job(folder)) is None:
             raise InputError(
-                f"{self.dataset.path} is a round. Give the whole table, as you did the first time."
+                f"{folder} holds no {names.JOB}, so name the table, and its column to predict with "
+                f"{option('target', 'COLUMN')}."
             )
-        self._reader, self._lock = PoolReader(self.dataset, self._frame), threading.RLock()
-        pool = self.pool
-        self._shown(pool)  # a misspelt name is refused before anything is remembered
-        settings.remember(self.folder, self.dataset, self.settings)
+        keys = merged(Path(folder), {k: v for k, v in before.items() if k != "table"}, given)
+        self.settings = _settings(self.folder, {k: keys.pop(k) for k in settings.KEYS if k in keys})
+        spec = dataset_of(data, keys | {"labels": self.folder})
+        self._frame: Any = None if is_path(data) else _own_copy(data)
+        if spec.path and is_among(Path(spec.path), names.round_files(self.folder)):
+            raise InputError(
+                f"{spec.path} is a round. Give the whole table, as you did the first time."
+            )
+        self._reader = PoolReader(spec, self._frame, self.settings.show)
+        self._lock = threading.RLock()
+        with self._reader.editing() as pool:  # what is misspelt is refused, and not remembered
+            if not before:
+                pool.rounds.require_readable()
+            own = (
+                asdict(spec) | {"name": None, "path": None, "labels": None} | asdict(self.settings)
+            )
+            remember(self.folder, {"table": spec.path} | own)
+        # From now on the class list is job.yaml's, which another process may change.
+        self.dataset = replace(spec, classes={})
+        self._reader.keep(self.dataset)
         # How the table was read is said once, and what the rounds lack is said until it is mended.
         once = [*found_text_notes(pool.table), *pool.table.notes]
-        say(*(pool.rounds.notes if pool.rounds.last else once))
+        asked = on_questions(pool.rounds.verdicts.questions)
+        say(*(pool.rounds.notes if pool.rounds.last else [n for n in once if n not in asked]))
 
     def __repr__(self) -> str:
         table = Path(self.dataset.path).name if self.dataset.path else FRAME
@@ -108,33 +116,28 @@ class LabellingJob:
     @property
     def pool(self) -> Pool:
         """The table with its labels, as the files are now."""
-        with self._lock, in_keywords():
-            return self._reader.pool()
+        with self._editing() as pool:
+            return pool
 
-    def ask(self, count: int = 20) -> pd.DataFrame:
-        """The next rows to label, which are also written as a round. No row is asked for twice."""
-        with self._working() as pool:
-            return self._rows(pool, self.next_round(count).places)
+    def ask(self, count: int = 20, by: str | None = None) -> pd.DataFrame:
+        """The next rows to label, which are also written as a round.
 
-    def next_round(self, count: int = 20) -> Round:
-        with self._working() as pool:
-            settings.require_whole("count", count, 1)
-            table, last = pool.table, pool.rounds.last
-            asked, has_text = (table.y >= 0) | (pool.rounds.asked_in > 0), bool(table.schema.texts)
-            seed = int(self.settings.seed)
-            batch = next_batch(pool.encoded, table.y, asked, int(count), seed, has_text)
-            say(*([] if last else batch.notes))
-            if not len(batch.rows):
-                return Round(None, batch.rows)
-            file = self.folder / names.round_name(last + 1)
-            write_round(file, self._shown(pool), table.target, batch.rows, batch.at_random)
-            return Round(file, batch.rows)
+        No row is asked for twice, but for the share that goes to a second labeller.
+        """
+        with self._editing() as pool:
+            asked = self._next_rounds(pool, count, [] if by is None else [as_text(by)])
+            return self._rows(pool, asked[0].places if asked else np.zeros(0, np.int64))
+
+    def next_rounds(self, count: int = 20) -> list[Round]:
+        """One for each of the job's labellers, or one in all. None if no row is left."""
+        with self._editing() as pool:
+            return self._next_rounds(pool, count, self.settings.labellers)
 
     @property
     def waiting(self) -> pd.DataFrame:
-        """The rows that were asked for, and have no label yet."""
+        """The rows that were asked for, and have no answer yet."""
         with self._working() as pool:
-            return self._rows(pool, np.flatnonzero((pool.rounds.asked_in > 0) & (pool.table.y < 0)))
+            return self._rows(pool, pool.places_of(sorted(pool.rounds.waiting)))
 
     @property
     def labels(self) -> pd.Series:
@@ -147,19 +150,114 @@ class LabellingJob:
     def record(self, labels: Any, by: str | None = None) -> None:
         """Keep labels: a Series or a dictionary, with the index that `ask` gives.
 
-        A row's newest label counts, and the earlier ones are kept. A missing value is passed over.
-        If any label is refused, none is kept.
+        Without `by`, a label corrects all of its row's earlier ones. With it, other people's stand
+        beside it. None is ever deleted. A missing value is passed over.
         """
-        with self._working() as pool:
+        with self._editing(despite_problems=True) as pool:
             places, texts = self._given(pool, labels)
-            if not texts:
-                return
-            new = to_record(self._shown(pool), pool.table.target, places, texts, by)
-            rounds = self._reader.pool(pending=new).rounds
-            new = [each._replace(replaces=rounds.written.get(each.row)) for each in new]
-            add_recorded(self.folder, new)
-            notes = (note for note in rounds.notes if note not in pool.rounds.notes)
-            say(*(note for note in notes if not note.startswith(NO_LABEL_YET)))
+            add_labels(pool, places, texts, None if by is None else as_text(by))
+            before, now = pool.rounds, self._reader.again(pool.rounds.memory).rounds
+            if len(now.problems) > len(before.problems):
+                raise InputError(f"{now.problems[-1]} Nothing was recorded.")
+        say(*(n for n in now.notes if n not in before.notes and not n.startswith(NO_LABEL_YET)))
+        say(
+            *on_questions([q for q in now.verdicts.questions if q not in before.verdicts.questions])
+        )
+
+    @property
+    def classes(self) -> pd.DataFrame:
+        """Each `class`, with the number of its `labels` and its `description`."""
+        with self._editing(despite_problems=True) as pool:
+            known, counts = pool.rounds.classes, pool.rounds.verdicts.counts
+        lines = [(name, counts.get(name, 0), text) for name, text in known.items()]
+        return pd.DataFrame(lines, columns=["class", "labels", "description"])
+
+    @property
+    def questions(self) -> list[Question]:
+        """The labels that are not learnt from: each `label`, its `rows` and the `likely` class."""
+        with self._editing(despite_problems=True) as pool:
+            return pool.rounds.verdicts.questions
+
+    def change_classes(
+        self,
+        *,
+        add: Iterable[str] | str = (),
+        rename: Mapping[str, str] | Iterable[str] | str = (),
+        split: str | None = None,
+        remove: Iterable[str] | str = (),
+        accept: bool = False,
+        undo: bool = False,
+    ) -> None:
+        """As `fewfit classes` does, in one step. `rename` maps old names to new ones."""
+        if undo and (add or rename or split is not None or remove or accept):
+            raise InputError(f"{option('undo')} goes with no other change.")
+        if split is not None and (rename or accept):
+            raise InputError(f"{option('split')} is a step of its own, beside {option('add')}.")
+        with self._editing(despite_problems=True) as pool:
+            step = ClassStep(pool)
+            for name in _several(add):
+                step.add(name)
+            step.rename(rename if isinstance(rename, Mapping) else _several(rename))
+            if accept:
+                step.accept()
+            for name in _several(remove):
+                step.remove(name)
+            if split is not None:
+                step.split(split, self.folder, self.settings)
+            if undo:
+                step.undo()
+            step.finish()
+            pool.rounds.memory.save()  # first, since an old name in the list is still understood
+            remember(self.folder, remembered(self.folder) | {"classes": step.listed})
+        say(*step.said)
+
+    def review(self, count: int = 20) -> pd.DataFrame:
+        """The disagreements, and then the most doubtful labels. They are written as a round."""
+        return self.review_round(count)[0]
+
+    def review_round(self, count: int = 20) -> tuple[pd.DataFrame, Path | None]:
+        """The same with its file, unless there is nothing to look at."""
+        from fewfit.labelling.reviewing import review_of_job
+        from fewfit.report.labelling.review import review_sentences
+
+        with self._editing() as pool, one_thread():
+            settings.require_whole("count", count, 1)
+            found = review_of_job(pool, self.dataset, int(count), int(self.settings.seed))
+            places, file = pool.places_of(found.rows), None
+            if len(places):
+                how = [names.REVIEW] * len(places)
+                file = write_round(
+                    pool, self.folder, self.settings, places, how, None, found.columns
+                ).file
+        say(*review_sentences(found))
+        columns = {
+            names.ROW: found.rows,
+            **found.columns,
+            **shown_cells(pool, places, [*found.columns]),
+        }
+        return pd.DataFrame(columns, index=self._index(pool)[places].rename(None)), file
+
+    @in_keywords()
+    def export(
+        self, out: str | os.PathLike[str] | None = None, *, force: bool = False
+    ) -> pd.DataFrame:
+        """The table, with each row's label, who gave it, and a prediction where it has none."""
+        if out is None:
+            return exported(self.pool, self.dataset.path or self._frame, self.fit)
+        with self.writing(path := Path(out).expanduser(), "export", force):
+            write_table(table := self.export(), path)
+        return table
+
+    @contextmanager
+    def writing(self, out: Path, kind: str, force: bool) -> Iterator[None]:
+        """For a block that writes a table, which must not take the place of one of the job's."""
+        check_suffix(out)
+        if out.absolute().parent == self.folder and names.round_number(out):
+            raise InputError(f"{out} would be read as a round. Give {option('out')} another name.")
+        with own_output(
+            kind, out, [*filter(None, [self.dataset.path]), *self.folder.glob("progress.*")], force
+        ):
+            yield
 
     def status(self) -> Status:
         """How good a model of the labels so far is on the whole table, and whether to stop."""
@@ -171,13 +269,18 @@ class LabellingJob:
         from fewfit.api.training import Training
 
         with self._working() as pool:
+            if not (pool.table.y >= 0).any():
+                raise InputError("There are no labels yet. Ask for rows, and record theirs.")
             keys = {key: getattr(self.dataset, key) for key in COLUMN_KEYS}
-            if not names.label_files(self.folder):  # so all the labels are the table's own
-                if not (pool.table.y >= 0).any():
-                    raise InputError("There are no labels yet. Ask for rows, and record theirs.")
-                keys["labels"] = None
-            data = self.dataset.path or self._frame
-            return Training.on_table(data, classifier, keys).model()
+            keys |= {"classes": None}
+            return Training.on_table(self.dataset.path or self._frame, classifier, keys).model()
+
+    @contextmanager
+    def _editing(self, despite_problems: bool = False) -> Iterator[Pool]:
+        with self._lock, in_keywords(), self._reader.editing() as pool:
+            if not despite_problems:
+                pool.rounds.require_readable()
+            yield pool
 
     @contextmanager
     def _working(self) -> Iterator[Pool]:
@@ -185,12 +288,10 @@ class LabellingJob:
         with self._lock, in_keywords(), one_thread():
             yield self.pool
 
-    def _shown(self, pool: Pool) -> Sheet:
-        """A round goes to other people, so it lacks the dropped columns that they need not see."""
-        sheet = pool.sheet
-        gone = set(map(sheet.find, self.dataset.drop)) - set(map(sheet.find, self.settings.show))
-        columns = {name: cells for name, cells in sheet.columns.items() if name not in gone}
-        return replace(sheet, columns=columns)
+    def _next_rounds(self, pool: Pool, count: int, labellers: Sequence[str]) -> list[Round]:
+        settings.require_whole("count", count, 1)
+        with one_thread():
+            return next_rounds(pool, self.folder, self.settings, int(count), labellers)
 
     def _index(self, pool: Pool) -> pd.Index:
         numbers = pool.sheet.row_numbers
@@ -201,8 +302,7 @@ class LabellingJob:
     def _rows(self, pool: Pool, places: Ints) -> pd.DataFrame:
         if self._frame is not None:
             return self._frame.iloc[pool.sheet.row_numbers[places]].copy()
-        cells = cells_of(self._shown(pool), pool.table.target, places)
-        return pd.DataFrame(cells, index=self._index(pool)[places])
+        return pd.DataFrame(shown_cells(pool, places), index=self._index(pool)[places])
 
     def _given(self, pool: Pool, labels: Any) -> tuple[Ints, Sequence[str]]:
         """The places of the labelled rows, and their labels as text."""
@@ -229,18 +329,18 @@ class LabellingJob:
         return places, [text for _, text in pairs]
 
 
-def _remembered_table(folder: Path, table: Path | None, keys: dict[str, Any]) -> Path:
-    if not keys:
-        raise InputError(
-            f"{folder} holds no {names.JOB}, so name the table, and its column to predict with "
-            f"{option('target', 'COLUMN')}."
-        )
-    if table is None:
-        raise InputError(
-            f"The job in {folder} is of a DataFrame, which it does not keep. Give it again: "
-            f"LabellingJob({str(folder)!r}, frame)."
-        )
-    return table
+def _settings(folder: Path, keys: dict[str, Any]) -> settings.Settings:
+    """A folder that has rounds and no memory of their format goes on in CSV."""
+    keys = {key: each.item() if isinstance(each, np.number) else each for key, each in keys.items()}
+    if names.round_files(folder):
+        keys.setdefault("format", "csv")
+    keys["show"] = as_key("drop", keys.get("show", ()))
+    keys["labellers"] = [*dict.fromkeys(map(as_text, _several(keys.get("labellers", ()))))]
+    return settings.Settings(**keys)
+
+
+def _several(names: Any) -> list[Any]:
+    return [*names] if pd.api.types.is_list_like(names) else [names]
 
 
 def _own_copy(frame: Any) -> pd.DataFrame:

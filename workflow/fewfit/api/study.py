@@ -14,6 +14,7 @@ from fewfit.analysis.outputs import PAGE
 from fewfit.analysis.store import read_record
 from fewfit.api.calls import FRAME, Data, dataset_of, is_path, refuse_unknown
 from fewfit.api.definitions import definition_of
+from fewfit.api.job_keys import table_of_job, with_job
 from fewfit.api.shown import Shown
 from fewfit.api.study_keys import OF_A_PROTOCOL, OF_A_STUDY, study_keys
 from fewfit.datasets.formats.frame import arrow_of_frame
@@ -120,7 +121,7 @@ def run(
     `target_score`, the keys of the protocol, and those of the data set.
     """
     refuse_unknown(keys, [*OF_A_STUDY, *OF_A_PROTOCOL, *COLUMN_KEYS])
-    if data is None and config is None:
+    if data is None and config is None and (data := table_of_job(keys.get("labels"))) is None:
         raise InputError('name a table, as in fewfit.run("churn.csv", target="Churn").')
     written = dict(config) if isinstance(config, Mapping) else {}
     file = os.fspath(config) if isinstance(config, str | os.PathLike) else None
@@ -131,7 +132,8 @@ def run(
     keys |= {"target": target, "results": out}
     frame = None
     if data is not None and not is_path(data):
-        dataset_of(data, {key: keys.get(key) for key in COLUMN_KEYS})  # before it is written
+        # Before it is written.
+        dataset_of(*with_job(data, {key: keys.get(key) for key in COLUMN_KEYS}))
         folder = out or (read_study(file) if file else written).get("results") or "results"
         data = frame = _as_file(data, Path(folder).expanduser())
     given = merged(written, study_keys(data, keys, "keywords"))

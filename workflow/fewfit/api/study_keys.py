@@ -4,6 +4,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from fewfit.api.calls import dataset_of
+from fewfit.api.job_keys import with_job
 from fewfit.errors import InputError
 from fewfit.remedies import Style, option
 from fewfit.specs import COLUMN_KEYS, Protocol
@@ -28,6 +29,6 @@ def study_keys(table: Any, given: dict[str, Any], style: Style) -> dict[str, Any
     if str(table).endswith((".yaml", ".yml")):
         instead = option("configfile" if style == "flags" else "config")
         raise InputError(f"{table} is no table. For a study, use {instead}.")
-    spec = asdict(dataset_of(table, columns))
-    dataset = {key: value for key, value in spec.items() if value not in (None, [])}
+    spec = asdict(dataset_of(*with_job(table, columns)))
+    dataset = {key: value for key, value in spec.items() if value not in (None, [], {})}
     return config | {"advice": style, "datasets": [dataset]}

@@ -11,6 +11,7 @@ from fewfit.analysis.store import read_record, read_table
 from fewfit.api.calls import Data, dataset_of
 from fewfit.api.definitions import definition_of
 from fewfit.api.frames import AS_TEXT, typed_classes
+from fewfit.api.job_keys import with_job
 from fewfit.api.model import Model
 from fewfit.datasets.checks.finding import lines_of
 from fewfit.datasets.download import fetch
@@ -62,7 +63,7 @@ class Training:
 
     @classmethod
     def on_table(cls, data: Any, classifier: Any, keys: dict[str, Any]) -> "Training":
-        dataset = dataset_of(data, keys)
+        dataset = dataset_of(*with_job(data, keys))
         training = cls(dataset, _classifier(classifier, []), dataset.text_model)
         if dataset.path:
             return training
@@ -104,8 +105,8 @@ class Training:
         return Model.of(model, self.dataset.name)
 
     def _table(self) -> Table:
-        if self.sheet is not None:
-            return open_table(self.dataset, self.sheet)
+        if self.dataset.entry is None:
+            return open_table(self.dataset, self.sheet, keeps=True)
         files = (self.dataset.entry or {}).get("files", [])
         return prepare(self.dataset, [fetch(file, self.mirror) for file in files])
 

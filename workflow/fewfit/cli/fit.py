@@ -6,6 +6,7 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
+from fewfit.api.job_keys import table_of_job
 from fewfit.api.training import Training
 from fewfit.cli.flags import given, is_forced
 from fewfit.cli.output import tell
@@ -17,11 +18,18 @@ from fewfit.remedies import as_flag
 from fewfit.report.model.standing import how_good
 from fewfit.specs import COLUMN_KEYS, DatasetSpec
 
+RESULTS = "results"
+
 
 def fit(options: Namespace) -> None:
-    training = _on_table(options) if options.target else _after_study(options)
+    if options.data is None and (options.labels or options.target or not Path(RESULTS).exists()):
+        options.data = table_of_job(options.labels)
+    options.data = options.data or RESULTS
+    has_table = options.target or Path(options.data).is_file()
+    with heard_by(tell):
+        training = _on_table(options) if has_table else _after_study(options)
     out = Path(options.out or f"{training.dataset.name}.fewfit")
-    tables = [] if options.target else Path(options.data).glob("tables/*")
+    tables = [] if has_table else Path(options.data).glob("tables/*")
     claim_output(out, [*training.inputs, *tables], is_model, is_forced(options))
     tell(training.choice)
     with heard_by(partial(tell, style=training.advice)):
@@ -51,8 +59,6 @@ def _on_table(options: Namespace) -> Training:
 
 
 def _after_study(options: Namespace) -> Training:
-    if Path(options.data).is_file():
-        raise InputError(f"{options.data}: say which column to predict, with --target COLUMN.")
     for key in given(options, COLUMN_KEYS):
         raise InputError(f"{as_flag(key)} goes with --target: a study has its own column rules.")
     return Training.after_study(Path(options.data), options.dataset, options.classifier)

@@ -2,11 +2,13 @@
 
 import argparse
 import csv
+import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from fewfit.errors import InputError
 
+FORCE = "replace the file that --out names, even if it is your own"
 PROTOCOL_FLAGS = {
     "folds": ("K", "folds of cross-validation (default: 10, or as many as the table allows)"),
     "repeats": ("R", "draws of each size in each fold (default: 10)"),
@@ -52,7 +54,7 @@ def add_column_flags(parser: argparse.ArgumentParser) -> None:
     flags.add_argument(
         "--target", metavar="COLUMN", action=_OneTarget, help="the column to predict"
     )
-    flags.add_argument("--labels", metavar="FOLDER", help="where `fewfit next` keeps its rounds")
+    add_job_flags(flags)
     flags.add_argument("--positive", metavar="CLASS", help="the class to find (default: the rarer)")
     for flag, purpose in (
         ("--drop", "columns to leave out"),
@@ -80,6 +82,21 @@ def add_column_flags(parser: argparse.ArgumentParser) -> None:
         choices=("together", "apart"),
         help="whether copies stay on one side of a split (default: together)",
     )
+
+
+def add_job_flags(flags: Any) -> None:
+    flags.add_argument("--labels", metavar="FOLDER", help="the folder of a labelling job")
+    flags.add_argument(
+        "--classes",
+        metavar="A,B|FILE",
+        type=_names_or_file,
+        help="all the classes there are; a file has the columns class and description",
+    )
+
+
+def _names_or_file(text: str) -> list[str] | str:
+    names = comma_list(text)
+    return text if len(names) == 1 or os.path.isfile(text) else names  # noqa: PTH113
 
 
 def add_file_flags(flags: Any) -> None:

@@ -6,9 +6,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from fewfit.cli.flags import add_column_flags, add_file_flags, whole
-
-_FORCE = "replace the file that --out names, even if it is your own"
+from fewfit.cli.flags import FORCE, add_column_flags, add_file_flags, whole
 
 
 def add_commands(subparsers: Any) -> None:
@@ -25,9 +23,8 @@ def _add_fit(subparsers: Any) -> None:
     fit.add_argument(
         "data",
         nargs="?",
-        default="results",
         metavar="RESULTS|DATA",
-        help="a study's results folder (default: results), or a table with --target",
+        help="a study's results folder, or a table; default: results, or else the job's table",
     )
     fit.add_argument("--dataset", metavar="NAME", help="which of the study's data sets")
     fit.add_argument(
@@ -36,7 +33,7 @@ def _add_fit(subparsers: Any) -> None:
         help="default: the one that the study recommends, and FewFit for a table",
     )
     fit.add_argument("--out", metavar="MODEL", help="default: the data set's name with .fewfit")
-    fit.add_argument("--force", action="store_true", help=_FORCE)
+    fit.add_argument("--force", action="store_true", help=FORCE)
     add_column_flags(fit)
     fit.set_defaults(func=partial(_run, "fit"))
 
@@ -112,7 +109,7 @@ def _add_explain(subparsers: Any) -> None:
 def _add_model_and_out(parser: argparse.ArgumentParser, out: str, purpose: str) -> None:
     parser.add_argument("model", metavar="MODEL", help="a file from `fewfit fit`")
     parser.add_argument("--out", metavar=out, help=purpose)
-    parser.add_argument("--force", action="store_true", help=_FORCE)
+    parser.add_argument("--force", action="store_true", help=FORCE)
     parser.add_argument(
         "--trust",
         action="store_true",

@@ -1,7 +1,5 @@
 """`fewfit next`."""
 
-import os
-import shlex
 from argparse import Namespace
 from pathlib import Path
 
@@ -9,7 +7,8 @@ from fewfit.api.job import LabellingJob
 from fewfit.cli.flags import given
 from fewfit.cli.output import show, tell
 from fewfit.datasets.rounds import names
-from fewfit.datasets.sheets.quoting import counted, quoted
+from fewfit.datasets.sheets.quoting import counted, joined, quoted
+from fewfit.errors import describe
 from fewfit.labelling import settings
 from fewfit.notes import heard_by
 from fewfit.remedies import Remark, option
@@ -21,36 +20,38 @@ from fewfit.specs import COLUMN_KEYS
 
 def next_round(options: Namespace) -> None:
     keys = given(options, [*COLUMN_KEYS, *settings.KEYS])
-    folder, notes = Path(keys.pop("labels", names.FOLDER)).expanduser(), list[Remark]()
+    folder, notes = Path(keys.pop("labels", None) or names.FOLDER).expanduser(), list[Remark]()
     claim_progress(folder, [options.data] if options.data else [])
     with heard_by(notes.append):
         job = LabellingJob(folder, options.data, **keys)
         pool, status = job.pool, job.status()
-        file, places = job.next_round(options.count)
+        asked = job.next_rounds(options.count)
     title = Path(str(job.dataset.path)).name
     if not pool.rounds.last:
         tell(f"{title}: {status.rows:,} rows.", *reading_lines(pool.table))
     tell(*(f"Note: {note.stored}" for note in notes))
 
+    where = "" if folder == Path(names.FOLDER) else f" {option('labels', folder)}"
     step = "Every row has a label, or is in a round: there is no more to ask for."
-    if file:
+    if asked:
+        files = [
+            f"{counted(len(each.places), 'row')} to {folder / each.file.name}" for each in asked
+        ]
         step = (
-            f"Wrote {counted(len(places), 'row')} to {folder / file.name}. "
-            f"{'To go on anyway, fill' if status.can_stop else 'Fill'} in the column "
-            f"{quoted(pool.table.target)}, save the file, and run the same command again."
+            f"Wrote {joined(files)}. {'To go on anyway, fill' if status.can_stop else 'Fill'} in "
+            f"the column {quoted(pool.table.target)}, save, and run: fewfit next{where}"
         )
-    fit = [f"To train a model: fewfit fit {_same_table(job, options, folder)}"]
-    said = status_parts(status, len(places))
-    said[TO_DO] = [*said.get(TO_DO, []), step, *fit * bool(status.rounds or status.is_void)]
-    write_progress(folder, title, said, status)
+    finish = (
+        f"For a model, run: fewfit fit {option('labels', folder)}. For the table with its labels: "
+        f"fewfit export{where}"
+    )
+    said = status_parts(status, len({place for each in asked for place in each.places}))
+    said[TO_DO] = [*said.get(TO_DO, []), step, *[finish] * bool(status.rounds or status.is_void)]
     for heading, sentences in said.items():
         show(f"{heading}:", *(f"  {Remark(each).stored}" for each in sentences))
-    show(f"Progress: {folder / names.PAGE}")
-
-
-def _same_table(job: LabellingJob, options: Namespace, folder: Path) -> str:
-    """The table and its column flags, as they would be typed again."""
-    keys = {key: getattr(job.dataset, key) for key in COLUMN_KEYS}
-    keys |= given(options, COLUMN_KEYS) | {"labels": str(folder)}
-    flags = (option(key, *(v if isinstance(v, list) else [v])) for key, v in keys.items() if v)
-    return " ".join([shlex.quote(options.data or os.path.relpath(str(job.dataset.path))), *flags])
+    try:
+        write_progress(folder, title, said, status)
+    except OSError as error:  # the round is there, and has been announced
+        tell(f"Note: the progress was not written. {describe(error)}")
+    else:
+        show(f"Progress: {folder / names.PAGE}")

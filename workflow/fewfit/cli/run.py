@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from fewfit.api.job_keys import table_of_job
 from fewfit.api.study_keys import study_keys
 from fewfit.cli.flags import comma_list
 from fewfit.cli.output import show
@@ -11,10 +12,12 @@ from fewfit.notes import heard_by
 
 
 def run(options: Namespace) -> None:
-    if options.data is None and options.configfile is None:
+    if options.configfile is None and (data := options.data or table_of_job(options.labels)):
+        options.data = data
+    elif options.configfile is None:
         raise InputError("name a table, as in `fewfit run churn.csv --target Churn`.")
     if options.sizes and options.sizes[:1].isdecimal():
         options.sizes = comma_list(options.sizes)
-    keys, has_table = study_keys(options.data, vars(options), "flags"), options.data is not None
     with heard_by(show):
+        keys, has_table = study_keys(options.data, vars(options), "flags"), options.data is not None
         print(start(options.configfile, keys, has_table, options.cores, options.for_snakemake))

@@ -13,6 +13,8 @@ from fewfit.datasets.checks.check import mended
 from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.from_sheet import typed_table
 from fewfit.datasets.pool import Pool
+from fewfit.datasets.rounds.memory import Memory, turn_at
+from fewfit.datasets.rounds.merge import with_rounds
 from fewfit.datasets.rounds.names import label_files
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
@@ -21,16 +23,36 @@ from fewfit.errors import InputError
 from fewfit.specs import DatasetSpec
 
 
-def open_table(spec: DatasetSpec, sheet: Sheet | None = None) -> Table:
-    """Its labelled rows. Its texts have no sentence model yet, so this needs no network."""
+def open_table(spec: DatasetSpec, sheet: Sheet | None = None, keeps: bool = False) -> Table:
+    """Its labelled rows. Its texts have no sentence model yet, so this needs no network.
+
+    `keeps`: its job remembers the rounds that are read. A study's job must change no input.
+    """
     if spec.labels is not None and not label_files(spec.labels):
         raise InputError(f"{spec.labels} holds no round of labels. `fewfit next` writes them.")
     with opened(spec, sheet) as cells:
         if spec.labels is None:
+            cells = with_rounds(cells, spec, Memory(None))[0] if spec.classes else cells
             return mended(within_limit(typed_table(cells, spec)), cells, spec)
-        pool = Pool.of(cells, spec)
-        known = pool.table.y >= 0
+        pool = _pool(cells, spec, keeps)
+        if not (known := pool.table.y >= 0).any():
+            raise InputError(" ".join(["there are no labels yet.", *pool.table.notes[-3:]]))
         return labelled_table(pool, known, spec, bool(pool.rounds.asked_in[known].any()))
+
+
+def take_in(spec: DatasetSpec) -> None:
+    """Have its job remember the rounds, as they are now."""
+    with opened(spec) as cells:
+        _pool(cells, spec, keeps=True)
+
+
+def _pool(cells: Sheet, spec: DatasetSpec, keeps: bool) -> Pool:
+    with turn_at(str(spec.labels)) if keeps else nullcontext(False) as can_save:
+        pool = Pool.of(cells, spec, memory := Memory(spec.labels))
+        if can_save:
+            memory.save()
+    pool.rounds.require_readable()
+    return pool
 
 
 def labelled_table(pool: Pool, known: Bools, spec: DatasetSpec, were_chosen: bool = True) -> Table:

@@ -1,15 +1,17 @@
 """A table that is being labelled: all its rows, and what its rounds say of them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns.roles import class_named
 from fewfit.datasets.from_sheet import typed_table
+from fewfit.datasets.rounds.memory import Memory
 from fewfit.datasets.rounds.merge import Rounds, with_rounds
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
@@ -31,17 +33,27 @@ class Pool:
     positive: str | None
 
     @classmethod
-    def of(cls, sheet: Sheet, spec: DatasetSpec, **how: Any) -> "Pool":
-        """`how` goes to `with_rounds`."""
-        sheet, target, rounds = with_rounds(sheet, spec, **how)
+    def of(
+        cls, sheet: Sheet, spec: DatasetSpec, memory: Memory, show: list[str] | None = None
+    ) -> "Pool":
+        sheet, rounds = with_rounds(sheet, spec, memory, show)
         # Twenty labelled rows could not show what a column holds, so all the rows do.
-        named = replace(spec, target=target)
-        table = typed_table(sheet, named, unlabelled_too=True)
+        table = typed_table(sheet, replace(spec, target=rounds.target), unlabelled_too=True)
         kept = np.isin(sheet.row_numbers, table.row_numbers)  # type: ignore[arg-type]
         if not kept.all():
             rounds.notes.extend(note for note in table.notes if "with no time in" in note)
-        rounds = rounds._replace(asked_in=rounds.asked_in[kept], at_random=rounds.at_random[kept])
-        return cls(sheet.keep(kept), table, rounds, spec.positive)
+        rounds = replace(rounds, asked_in=rounds.asked_in[kept], at_random=rounds.at_random[kept])
+        positive = spec.positive and rounds.changes.name_now(spec.positive)
+        return cls(sheet.keep(kept), table, rounds, positive)
+
+    def places_of(self, row_numbers: Iterable[int]) -> Ints:
+        """In that order, but for any row that was left out of `table`."""
+        places = pd.Index(self.sheet.row_numbers).get_indexer([*row_numbers])
+        return places[places >= 0]
+
+    def in_file(self, places: Ints) -> Ints:
+        """Their places among all the file's rows, as `rounds.items` has them."""
+        return np.searchsorted(self.rounds.items.table.row_numbers, self.sheet.row_numbers[places])
 
     def encoded(self, rows: Ints) -> tuple[Floats, Schema]:
         return narrowed(self.table.x[rows], self.table.task)

@@ -1,6 +1,7 @@
-"""A job's table and labels, of which only the files that have changed are read again."""
+"""A job's table and labels, which are read again only once a file has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,50 +10,62 @@ import pandas as pd
 from fewfit.datasets.formats.frame import sheet_of_frame
 from fewfit.datasets.open import named_in_errors, opened
 from fewfit.datasets.pool import Pool
-from fewfit.datasets.rounds.names import label_files
-from fewfit.datasets.rounds.read import Answer, read_round
-from fewfit.datasets.rounds.recorded import Recorded
+from fewfit.datasets.rounds.memory import Memory, turn_at
+from fewfit.datasets.rounds.names import JOB, MEMORY, label_files
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.text_columns import with_model
 from fewfit.files import sha256
 from fewfit.specs import DatasetSpec
 
-Checksums = dict[Path, str]
-
 
 class PoolReader:
     """A file counts as changed by its content, since a clock can miss an edit."""
 
-    def __init__(self, spec: DatasetSpec, frame: pd.DataFrame | None) -> None:
-        self._spec = spec
+    def __init__(self, spec: DatasetSpec, frame: pd.DataFrame | None, show: list[str]) -> None:
+        self.spec, self._show, self._folder = spec, show, Path(str(spec.labels))
         self._table = "", None if frame is None else sheet_of_frame(frame)
-        self._rounds: dict[tuple[Path, str], tuple[list[Answer], list[str]]] = {}
-        self._last: tuple[Checksums, Pool] | None = None
+        self._last: tuple[dict[Path, str], Pool] | None = None
 
-    def pool(self, pending: Sequence[Recorded] = ()) -> Pool:
-        sheet, sums = self._sheet(), {file: sha256(file) for file in label_files(self._spec.labels)}
-        if self._last and self._last[0] == sums and not pending:
-            return self._last[1]
-        rounds = self._rounds = {
-            key: own for key, own in self._rounds.items() if key in sums.items()
-        }
+    @contextmanager
+    def editing(self) -> Iterator[Pool]:
+        """No one else changes the job meanwhile. What the block adds to its memory is saved."""
+        with turn_at(self._folder) as can_save:
+            sheet, sums = self._sheet(), {file: sha256(file) for file in label_files(self._folder)}
+            if self._last and self._last[0] == sums:
+                pool = self._last[1]
+            else:
+                pool = self._pool(sheet, Memory(self._folder))
+            memory, self._last = pool.rounds.memory, None
+            if can_save and not memory.is_saved:
+                memory.save()
+                sums[self._folder / MEMORY] = sha256(self._folder / MEMORY)
+            known = memory.counts()
+            yield pool
+            if memory.counts() == known:
+                self._last = sums, pool
+            else:
+                memory.save()
 
-        def read(file: Path, table: Sheet, target: str) -> tuple[list[Answer], list[str]]:
-            if (key := (file, sums.get(file, ""))) not in rounds:
-                rounds[key] = read_round(file, table, target)
-            return rounds[key]
+    def again(self, memory: Memory) -> Pool:
+        """As it will be once that memory is saved."""
+        return self._pool(self._sheet(), memory)
 
-        with named_in_errors(self._spec, sheet):
-            pool = Pool.of(sheet, self._spec, read=read, pending=pending)
-            schema = with_model(pool.table.schema, self._spec.text_model)
-        pool = replace(pool, table=replace(pool.table, schema=schema))
-        self._last = None if pending else (sums, pool)
-        return pool
+    def keep(self, spec: DatasetSpec) -> None:
+        """For when job.yaml has been given a part of the keys, which leaves the pool as it is."""
+        self.spec = spec
+        if self._last:
+            self._last[0][self._folder / JOB] = sha256(self._folder / JOB)
+
+    def _pool(self, sheet: Sheet, memory: Memory) -> Pool:
+        with named_in_errors(self.spec, sheet):
+            pool = Pool.of(sheet, self.spec, memory, self._show)
+            schema = with_model(pool.table.schema, self.spec.text_model)
+        return replace(pool, table=replace(pool.table, schema=schema))
 
     def _sheet(self) -> Sheet:
-        path, (before, sheet) = self._spec.path, self._table
+        path, (before, sheet) = self.spec.path, self._table
         now = sha256(path) if path and Path(path).is_file() else ""
         if sheet is None or now != before:
-            with opened(self._spec) as sheet:
-                self._table, self._rounds, self._last = (now, sheet), {}, None
+            with opened(self.spec) as sheet:
+                self._table, self._last = (now, sheet), None
         return sheet

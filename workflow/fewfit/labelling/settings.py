@@ -1,46 +1,52 @@
-"""job.yaml: what a labelling job remembers of its table and its goal."""
+"""The settings of a labelling job, beside the keys of its data set."""
 
 import math
-import os
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from pathlib import Path
 from typing import Any
 
-import yaml
-
-from fewfit.datasets.rounds.names import JOB
+from fewfit.datasets.rounds.names import FORMATS, in_file_name
 from fewfit.errors import InputError
-from fewfit.files import write_text
 from fewfit.metrics.definitions import METRICS, check_target
-from fewfit.ownership import claim
 from fewfit.remedies import option
-from fewfit.specs import DatasetSpec
 
-FORMAT = 1
-ELSEWHERE = f"Name another folder with {option('labels')}."
-_SIGN = "fewfit_job"  # the key of the format
-_HEADER = "# A labelling job of fewfit. The path of its table starts from this folder.\n"
+OVERLAP = 0.2  # for a job that names its labellers
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Those of a job, beside the keys of its data set."""
-
-    metric: str = "auc"
+    metric: str | None = None
     target_score: float | None = None
     seed: int = 0
     show: list[str] = field(default_factory=list)  # dropped columns that a round holds all the same
+    format: str = FORMATS[0]
+    labellers: list[str] = field(default_factory=list)
+    overlap: float | None = None  # the share of the rows that two labellers are asked for
 
     def __post_init__(self) -> None:
         leading = [name for name, metric in METRICS.items() if metric.can_lead]
-        if self.metric not in leading:
+        if self.metric not in (None, *leading):
             raise InputError(f"metric: should be one of {', '.join(leading)}, not {self.metric!r}.")
         require_whole("seed", self.seed, 0)
         score = self.target_score
         if score is not None and not (isinstance(score, Real) and math.isfinite(score)):
             raise InputError(f"target_score: should be a number such as 0.9, not {score!r}.")
-        check_target(score, self.metric, option("target_score"))
+        check_target(score, self.metric_for(2), option("target_score"))
+        if self.format not in FORMATS:
+            raise InputError(f"format: should be {' or '.join(FORMATS)}, not {self.format!r}.")
+        share = self.overlap
+        if share is not None and not (isinstance(share, Real) and 0 <= share <= 1):
+            raise InputError(f"overlap: should be a share from 0 to 1, not {share!r}.")
+        if len({in_file_name(name).lower() for name in self.labellers}) < len(self.labellers):
+            raise InputError("labellers: their names must differ in their letters or digits.")
+
+    def metric_for(self, classes: int) -> str:
+        """With many classes, an AUC of 93% may go with 60% right."""
+        return self.metric or ("accuracy" if classes > 2 else "auc")
+
+    @property
+    def shared(self) -> float:
+        return OVERLAP * bool(self.labellers) if self.overlap is None else self.overlap
 
 
 KEYS = tuple(each.name for each in fields(Settings))
@@ -49,35 +55,3 @@ KEYS = tuple(each.name for each in fields(Settings))
 def require_whole(name: str, value: Any, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name}: should be a whole number from {least} up, not {value!r}.")
-
-
-def remembered(folder: Path) -> tuple[Path | None, dict[str, Any]]:
-    """The job's table, unless that is a DataFrame, and its keys. There are none of a new job."""
-    if not (folder / JOB).is_file():
-        return None, {}
-    try:
-        keys = yaml.safe_load((folder / JOB).read_bytes())
-        is_newer, table = keys.pop(_SIGN) > FORMAT, keys.pop("table", None)
-        path = None if table is None else Path(os.path.normpath(folder.resolve() / table))
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError):
-        raise InputError(
-            f"{folder / JOB}: not the settings of a job. Mend it or move it."
-        ) from None
-    if is_newer:
-        raise InputError(f"{folder / JOB} is from a newer release. Upgrade fewfit.")
-    return path, keys
-
-
-def remember(folder: Path, spec: DatasetSpec, settings: Settings) -> None:
-    keys = asdict(spec) | dict.fromkeys(("name", "path", "labels")) | asdict(settings)
-    keys |= {"seed": int(settings.seed)}
-    keys |= {} if settings.target_score is None else {"target_score": float(settings.target_score)}
-    table = spec.path and os.path.relpath(Path(spec.path).resolve(), folder.resolve())
-    stored = {_SIGN: FORMAT, "table": table} | {
-        k: v for k, v in keys.items() if v not in (None, [])
-    }
-    claim(folder / JOB, [], lambda path: _SIGN.encode() in path.read_bytes(), ELSEWHERE)
-    if not (folder / JOB).is_file() or yaml.safe_load((folder / JOB).read_bytes()) != stored:
-        write_text(
-            folder / JOB, _HEADER + yaml.safe_dump(stored, sort_keys=False, allow_unicode=True)
-        )

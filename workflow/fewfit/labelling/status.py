@@ -1,7 +1,6 @@
 """How far a labelling job has come."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -9,6 +8,8 @@ from fewfit.analysis.chosen_forecast import Progress
 from fewfit.datasets.checks.finding import lines_of
 from fewfit.datasets.open import labelled_table
 from fewfit.datasets.pool import Pool
+from fewfit.datasets.rounds.verdicts import Question
+from fewfit.labelling.agreement import Agreement, agreement_of
 from fewfit.labelling.progress import progress_of
 from fewfit.labelling.settings import Settings
 from fewfit.labelling.stopping import is_reached
@@ -29,6 +30,11 @@ class JobStatus:
     is_void: bool
     notes: list[Remark]  # on the rounds
     awaited_class: str | None  # the positive class, while the labels are too few for a score
+    awaited_split: str | None  # a class that was split, while most of its rows lack a new label
+    questions: list[Question]
+    disagreements: list[int]  # the rows that have different labels
+    unsettled: int  # how many of those have no majority
+    agreement: Agreement | None
 
     @property
     def labels(self) -> int:
@@ -60,21 +66,40 @@ class JobStatus:
 
 
 def status_of(pool: Pool, spec: DatasetSpec, settings: Settings) -> JobStatus:
-    table, known = pool.table, pool.table.y >= 0
-    rounds = progress_of(pool, spec, settings.metric, settings.seed, Path(str(spec.labels)))
-    findings = labelled_table(pool, known, spec).findings if rounds else []
-    # The estimate allows for how the rows were chosen.
-    findings = [each for each in findings if each["kind"] != "chosen rows"]
+    table, known, verdicts = pool.table, pool.table.y >= 0, pool.rounds.verdicts
+    metric = settings.metric_for(len(pool.rounds.listed or verdicts.classes))
+    rounds, findings, split = {}, [], _awaited_split(pool)
+    if pool.has_classes(known) and not split:
+        labelled = labelled_table(pool, known, spec)
+        # The estimate allows for how the rows were chosen.
+        findings = [each for each in labelled.findings if each["kind"] != "chosen rows"]
+        rounds = progress_of(pool, labelled, spec, metric, settings.seed)
+    findings = findings if rounds else []
     is_void, counts = any(each["voids"] for each in findings), np.bincount(table.y[known])
     order = [place for place in np.argsort(-counts, kind="stable") if counts[place]]
     return JobStatus(
         rows=len(known),
         classes={table.schema.classes[place]: int(counts[place]) for place in order},
-        metric=settings.metric,
+        metric=metric,
         target_score=settings.target_score,
         rounds={} if is_void else rounds,
         findings=list(map(Remark, lines_of(findings))),
         is_void=is_void,
         notes=list(map(Remark, pool.rounds.notes)),
         awaited_class=None if pool.has_classes(known) else pool.positive,
+        awaited_split=split,
+        questions=verdicts.questions,
+        disagreements=sorted(verdicts.disputes),
+        unsettled=len(verdicts.disputes.keys() - verdicts.by.keys()),
+        agreement=agreement_of(verdicts.first_hand),
     )
+
+
+def _awaited_split(pool: Pool) -> str | None:
+    """A score without those rows would be that of an easier job."""
+    rounds = pool.rounds
+    for number, change in rounds.changes.split_rounds.items():
+        rows = [rounds.items.rows[ask.item] for ask in rounds.memory.asks if ask.round == number]
+        if 2 * sum(row in rounds.waiting for row in rows) > len(rows):
+            return change.old
+    return None

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 import platformdirs
 
 from fewfit.analysis.outputs import result_paths
+from fewfit.datasets.rounds.memory import Memory
 from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.files import cache_folder
@@ -24,10 +26,11 @@ from fewfit.pipeline.saved import is_saved, read_study
 from fewfit.publishing import lock
 from fewfit.publishing.contents import CONFIG, Contents
 from fewfit.remedies import option
-from fewfit.specs import Study
+from fewfit.specs import DatasetSpec, Study
 from fewfit.study.config import hand_on_login, naming_its_source, parse_study, usual_group
 
-_PATHS = ("path", "labels", "text_model", "estimator", "query")  # the keys that can name a file
+# The keys that can name a file.
+_PATHS = ("path", "labels", "classes", "text_model", "estimator", "query")
 _DRY_RUN = re.compile(r"--dry[\w-]*|-[a-zA-Z]*n[a-zA-Z]*")
 
 
@@ -50,6 +53,10 @@ def start(
     # A file of the user's own that is named study.yaml may lie in the results folder, and stays.
     own = results / CONFIG
     as_written = not is_saved(own) and drafts.says_the_same(own, config)
+    for spec in study.datasets:  # before any fingerprint is taken of its labels
+        if spec.labels and not dry_run and Memory(spec.labels).unread():
+            with in_a_fork(partial(_take_in, spec)) as wait:
+                wait()
     inputs = [file for spec in study.datasets for file in files_of(spec)]
     Contents(results).claim([*result_paths(study), *([] if as_written else [CONFIG])], inputs)
 
@@ -84,6 +91,12 @@ def _first_look(study: Study, dry_run: bool) -> None:
     from fewfit.launch.first_look import first_look
 
     first_look(study, dry_run)
+
+
+def _take_in(spec: DatasetSpec) -> None:
+    from fewfit.datasets.open import take_in
+
+    take_in(spec)
 
 
 def merged(written: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:

@@ -3,10 +3,11 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from fewfit.errors import InputError
+from fewfit.files import taking_turns
 from fewfit.publishing.ignoring import ignore_working_files
 
 _LOCK = "cache/lock"
@@ -35,20 +36,14 @@ def release() -> None:
         os.close(_held.pop())
 
 
-@contextmanager
-def turn_to_publish(results: Path) -> Iterator[None]:
+def turn_to_publish(results: Path) -> AbstractContextManager[None]:
     """A job may outlive its run and that run's lock, and must not publish beside the next one."""
-    descriptor = _open(results / "cache" / "publishing.lock")
-    try:
-        with suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+    return taking_turns(results / "cache" / "publishing.lock")
 
 
 def _take(results: Path) -> int:
-    descriptor = _open(results / _LOCK)
+    (path := results / _LOCK).parent.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(path, os.O_CREAT | os.O_WRONLY, 0o666)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -61,8 +56,3 @@ def _take(results: Path) -> int:
         pass  # a file system without locks; outputs are still written whole or not at all
     ignore_working_files(results)
     return descriptor
-
-
-def _open(path: Path) -> int:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return os.open(path, os.O_CREAT | os.O_WRONLY, 0o666)

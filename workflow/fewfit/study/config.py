@@ -9,6 +9,7 @@ from typing import Any
 
 from fewfit.datasets import catalogue
 from fewfit.datasets.mirror import LOGIN_VARIABLE, split_login
+from fewfit.datasets.rounds.class_list import class_list
 from fewfit.errors import InputError, did_you_mean
 from fewfit.metrics.definitions import METRICS, check_target
 from fewfit.remedies import LISTS
@@ -138,6 +139,7 @@ def _resolve_datasets(entries: list[Any], start: Path, leave_out: list[str]) -> 
             keys = validate(DatasetKeys, entry, place).model_dump()
             # The order in which columns are listed changes nothing, so it must not cause a rerun.
             keys |= {key: sorted(set(keys[key])) for key in LISTS}
+            keys["classes"] = class_list(keys["classes"], start)
             spec = DatasetSpec(**keys)
             is_left_out = spec.name in leave_out  # perhaps because its file is lost
             specs.append(DatasetSpec(spec.name) if is_left_out else _located(spec, start, place))

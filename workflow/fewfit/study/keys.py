@@ -73,6 +73,12 @@ def _sizes(value: Any) -> Any:
     )
 
 
+def _classes(value: Any) -> Any:
+    for name in value if isinstance(value, list | dict) else ():
+        _text(name)
+    return value
+
+
 def _exponents(value: Any) -> Any:
     """YAML 1.1 reads 1e-3 as text, where every user means the number. 1e3 is a whole one."""
     if isinstance(value, dict):
@@ -147,6 +153,7 @@ def _dataset_keys() -> type[Keys]:
     }
     keys |= {"name": (Name, ...), "path": (Text, ...), "target": (Text, ...)}
     keys["text_model"] = (Annotated[Text | None, BeforeValidator(_null)], None)
+    keys["classes"] = (Annotated[Any, AfterValidator(_classes)], [])
     return create_model("DatasetKeys", __base__=Keys, **keys)
 
 

@@ -1,9 +1,9 @@
-"""A table's sheet with the labels of its rounds filled in."""
+"""A table's sheet with the labels of its job filled in."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,115 +13,141 @@ from fewfit.datasets.columns.missing import without_missing
 from fewfit.datasets.columns.nominals import Nominal
 from fewfit.datasets.columns.roles import read_labels
 from fewfit.datasets.columns.targets import check_classes
-from fewfit.datasets.formats.detect import about
-from fewfit.datasets.rounds.names import (
-    PICKED,
-    ROW,
-    label_files,
-    other_tables,
-    round_files,
-    round_name,
-    round_number,
-)
-from fewfit.datasets.rounds.read import Answer, read_round
-from fewfit.datasets.rounds.recorded import Recorded, as_answers, read_recorded
-from fewfit.datasets.rounds.spellings import spelt_alike
-from fewfit.datasets.sheets.cells import MISSING
-from fewfit.datasets.sheets.quoting import counted, listed, quoted, rows_named
+from fewfit.datasets.rounds import names, sentences
+from fewfit.datasets.rounds.changes import Changes
+from fewfit.datasets.rounds.intake import Intake
+from fewfit.datasets.rounds.items import Items
+from fewfit.datasets.rounds.job_file import remembered
+from fewfit.datasets.rounds.memory import Memory
+from fewfit.datasets.rounds.read import OWN_FOLDER
+from fewfit.datasets.rounds.spellings import NO_LABEL
+from fewfit.datasets.rounds.verdicts import Verdicts, Vocabulary, verdicts_of
+from fewfit.datasets.sheets import limits
+from fewfit.datasets.sheets.quoting import counted, quoted
 from fewfit.datasets.sheets.sheet import Sheet, name_keys
 from fewfit.errors import InputError, did_you_mean
 from fewfit.specs import DatasetSpec
 
-NO_LABEL_YET = "No label yet"
-ReadRound = Callable[[Path, Sheet, str], tuple[list[Answer], list[str]]]
 
+@dataclass(frozen=True)
+class Rounds:
+    """What a job knows of its table. Its memory has been told what is new, but is not saved."""
 
-class Rounds(NamedTuple):
-    """What the rounds say of each row of a table."""
-
-    asked_in: Ints  # the round that asked for it, or 0
+    target: str
+    memory: Memory
+    items: Items
+    changes: Changes
+    listed: dict[str, str]  # the class list with its descriptions, if there is one
+    own: Callable[[int], str | None]  # gives the table's own label of an item
+    verdicts: Verdicts
+    asked_in: Ints  # for each row, the round that first asked for it, or 0
     at_random: Bools
-    last: int  # the highest number of a round, or 0
+    waiting: dict[int, list[str]]  # by its number, the files that await a label for a row
+    last: int  # the highest number that a round has had
     notes: list[str]
-    written: dict[int, str]  # by a recorded row's number, what the table or a round says of it
+    problems: list[str]  # why some files cannot be read
+
+    @property
+    def classes(self) -> dict[str, str]:
+        """The list, or else all that are known, with their descriptions."""
+        known = {*self.verdicts.classes, *self.changes.confirmed} - {NO_LABEL}
+        return self.listed or dict.fromkeys(sorted(known), "")
+
+    def require_readable(self) -> None:
+        if self.problems:
+            raise InputError(" ".join(self.problems))
 
 
 def with_rounds(
-    sheet: Sheet, spec: DatasetSpec, read: ReadRound = read_round, pending: Sequence[Recorded] = ()
-) -> tuple[Sheet, str, Rounds]:
-    """The sheet, and the name of its target, which is added if the table has no such column.
-
-    `pending` labels are about to be recorded, and take the place of any others for their rows.
-    """
+    sheet: Sheet, spec: DatasetSpec, memory: Memory, show: list[str] | None = None
+) -> tuple[Sheet, Rounds]:
+    """The target is added if the table has no such column. `show`: as a job's setting."""
+    job = remembered(spec.labels)
     of_table: list[str] = []
-    notes: list[str] = []
-    target = _target(sheet, spec, of_table)
+    target = _target(sheet, spec, memory, of_table)
     is_nominal = name_keys([target])[0] in name_keys(spec.nominal)
-    files = round_files(spec.labels)
-    if others := [file.name for file in other_tables(str(spec.labels), str(spec.path))]:
-        notes.append(
-            f"Not read as labels, since the name lacks round-001 or the like: {listed(others)}."
-        )
-    numbers = set(map(round_number, files))
-    if gone := [
-        round_name(number) for number in range(1, max(numbers, default=0)) if number not in numbers
-    ]:
-        notes.append(f"The folder lacks {listed(gone)}, so no label from there is used.")
-    answers: list[Answer] = []
-    for lines, on_reading in (read(file, sheet, target) for file in files):
-        answers += lines
-        notes += on_reading
+    dropped, shown = spec.drop, show or []
+    if job and show is None:  # what is hidden is the job's own matter, and not that of a model
+        dropped, shown = job.get("drop", []), job.get("show", [])
+    hidden = {each for name in dropped for each in sheet.alike(name)} - {*map(sheet.find, shown)}
+    items = Items(memory, sheet, target, hidden)
+    _require_its_table(items, spec, job.get("table"))
 
-    codes, classes = _own_labels(sheet, target, spec.missing, is_nominal)
-    given = _given(answers, spec.missing, is_nominal, notes)
-    newest = {each.row: each for each in (*read_recorded(spec.labels), *pending)}
-    recorded = as_answers([*newest.values()], sheet, target)
-    written = {each.row: classes[codes[each.place]] for each in recorded if codes[each.place] >= 0}
-    written |= {each.row: each.label for each in given if each.row in newest}
-    # A recorded label corrects what stood in the files then. One that came later is a clash.
-    replaced = {row: each.replaces for row, each in newest.items()}
-    replaced |= {each.row: written.get(each.row) for each in pending}
-    for each in recorded:
-        if codes[each.place] >= 0 and classes[codes[each.place]] == replaced[each.row]:
-            codes[each.place] = -1
-    given = [each for each in given if each.label != replaced.get(each.row)]
-    given += _given(recorded, spec.missing, is_nominal, notes)
-    meant = spelt_alike(given, classes, target, is_nominal, notes)
-    _check_one_label_each(given, meant, codes, classes)
-    places = {name: place for place, name in enumerate(dict.fromkeys([*classes, *meant.values()]))}
-    asked_in = np.zeros(len(codes), dtype=np.int64)
-    at_random = np.zeros(len(codes), dtype=bool)
-    for each in reversed(answers):
-        asked_in[each.place], at_random[each.place] = each.round, each.at_random
-    for each in given:
-        codes[each.place] = places[meant[each.label]]
-    _note_blanks([each for each in answers if codes[each.place] < 0], notes)
+    codes, texts = _own_labels(sheet, target, spec.missing, is_nominal)
+    given = spec.classes or job.get("classes", {})
+    changes = Changes(memory.changes, [*given, *texts])
+    listed: dict[str, str] = {}
+    for name, description in given.items():
+        now = changes.name_now(name)
+        listed[now] = listed.get(now) or description
 
-    names = pa.array(list(places), pa.string())
-    if len(places) > len(classes) and not is_nominal:
-        with about("with the labels of its rounds"):
-            check_classes(target, Nominal(names, codes, [], []), sheet.row_numbers)
-    column = pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), names)
+    def own(item: int) -> str | None:
+        place = items.places[item]
+        return texts[codes[place]] if place >= 0 and codes[place] >= 0 else None
+
+    intake = Intake(memory, items, target, own)
+    intake.take(spec.labels, {*(listed or [*texts, *changes.confirmed])}, not listed)
+    words = Vocabulary([*listed], spec.missing, is_nominal)
+    verdicts = verdicts_of(memory, items, changes, (codes, texts), words)
+    asked_in, at_random = np.zeros(len(codes), np.int64), np.zeros(len(codes), bool)
+    for ask in reversed(memory.asks):
+        if ask.picked not in (names.REVIEW, names.SPLIT) and (place := items.places[ask.item]) >= 0:
+            asked_in[place], at_random[place] = ask.round, ask.picked == names.RANDOM
+    waiting = _waiting(memory, items, changes, verdicts)
+    notes = intake.notes + sentences.on_rows(memory, items, verdicts)
+    notes += sentences.on_files(spec, memory, waiting) if spec.labels else []
+
+    classes = pa.array(verdicts.classes, pa.string())
+    try:
+        limits.check(len(classes), limits.MAX_CLASSES, "classes", "Merge the rarer ones.")
+        if len(classes) > len(texts) and not (is_nominal or listed):
+            check_classes(target, Nominal(classes, verdicts.codes, [], []), sheet.row_numbers)
+    except InputError as error:
+        intake.problems.append(f"with the labels of its rounds: {error}")
+    column = pa.DictionaryArray.from_arrays(
+        pa.array(verdicts.codes, mask=verdicts.codes < 0), classes
+    )
     sheet = replace(
         sheet,
         columns=sheet.columns | {target: pa.chunked_array([column])},
-        declared=sheet.declared | {target: tuple(places)},
-        notes=sheet.notes + of_table + notes,
+        declared=sheet.declared | {target: tuple(verdicts.classes)},
+        notes=sheet.notes + of_table + notes + sentences.on_unlearnt(verdicts),
     )
-    return sheet, target, Rounds(asked_in, at_random, max(numbers, default=0), notes, written)
+    files = [*names.round_files(spec.labels), *names.put_away(spec.labels)] if spec.labels else []
+    numbers = [*map(names.round_number, files), *(ask.round for ask in memory.asks)]
+    return sheet, Rounds(
+        *(target, memory, items, changes, listed, own, verdicts, asked_in, at_random),
+        *(waiting, max(numbers, default=0), notes, intake.problems),
+    )
 
 
-def _target(sheet: Sheet, spec: DatasetSpec, notes: list[str]) -> str:
+def _target(sheet: Sheet, spec: DatasetSpec, memory: Memory, notes: list[str]) -> str:
     wanted = str(spec.target)
-    target = sheet.find(wanted) if sheet.alike(wanted) else " ".join(wanted.split())
-    if target in (ROW, PICKED, ""):
+    is_there = sheet.alike(wanted) or not spec.labels
+    target = sheet.find(wanted) if is_there else " ".join(wanted.split())
+    if spec.labels and target in (names.ROW, names.PICKED, ""):
         raise InputError(f"a round cannot hold a target named {quoted(target)}. Rename it.")
+    for label in memory.labels[:1]:
+        if name_keys([label.target]) != name_keys([target]):
+            raise InputError(f"{spec.labels} holds labels of {quoted(label.target)}. {OWN_FOLDER}")
     if target in sheet.columns:
         return target
     hint = did_you_mean(target, sheet.columns, cutoff=0.8)
-    if hint or not label_files(spec.labels):
+    if hint or not (memory.asks or memory.labels or names.round_files(spec.labels)):
         notes.append(f"The table has no column {quoted(target)}, so only rounds give labels.{hint}")
     return target
+
+
+def _require_its_table(items: Items, spec: DatasetSpec, table: str | None) -> None:
+    """Its own file may have been cut. Another must hold half the job's rows."""
+    found = sum(place >= 0 for place in items.places)
+    is_same_file = table and spec.path and Path(table).resolve() == Path(spec.path).resolve()
+    if items.places and found < (1 if is_same_file else len(items.places) / 2):
+        raise InputError(
+            f"it has only {found:,} of the {counted(len(items.places), 'row')} that the job in "
+            f"{spec.labels} has asked for or labelled. Their labels are kept. Use the table that "
+            f"has them, with its columns' names. {OWN_FOLDER}"
+        )
 
 
 def _own_labels(
@@ -131,44 +157,29 @@ def _own_labels(
         return np.full(len(sheet.row_numbers), -1), []
     alone = without_missing(replace(sheet, columns={target: sheet.columns[target]}), missing, [])
     labels = read_labels(alone.cells(target), is_nominal)
-    return labels.codes.copy(), labels.values.to_pylist()
+    return labels.codes, labels.values.to_pylist()
 
 
-def _given(
-    answers: list[Answer], missing: list[str], is_nominal: bool, notes: list[str]
-) -> list[Answer]:
-    """The answers that are labels. As in a table, NA is a class if the target is said nominal."""
-    blanks = {"", "?", *(text.lower() for text in missing), *(() if is_nominal else MISSING)}
-    skipped = [each for each in answers if each.label and each.label.lower() in blanks]
-    if skipped:
-        texts = listed(list(dict.fromkeys(each.label for each in skipped)))
-        notes.append(f"Took {texts} for no label, in {rows_named([each.row for each in skipped])}.")
-    return [each for each in answers if each.label.lower() not in blanks]
-
-
-def _check_one_label_each(
-    given: list[Answer], meant: dict[str, str], codes: Ints, classes: list[str]
-) -> None:
-    first: dict[int, tuple[str, str]] = {}
-    clashes = {}
-    for each in given:
-        label = meant[each.label]
-        own = (classes[codes[each.place]], "the table") if codes[each.place] >= 0 else None
-        other, source = own or first.setdefault(each.place, (label, each.file))
-        if other != label:
-            clashes[each.row] = f"{quoted(other)} in {source} and {quoted(label)} in {each.file}"
-    if clashes:
-        row = next(iter(clashes))
-        raise InputError(
-            f"there are two labels for {rows_named([*clashes])}. Row {row} is {clashes[row]}. "
-            "Correct or clear the one that is wrong."
-        )
-
-
-def _note_blanks(blank: list[Answer], notes: list[str]) -> None:
-    if blank:
-        files = listed(list(dict.fromkeys(each.file for each in blank)))
-        notes.append(
-            f"{NO_LABEL_YET} for {counted(len({each.row for each in blank}), 'row')} of {files}. "
-            "Fill in what you can, at any time: no row is asked for twice."
-        )
+def _waiting(
+    memory: Memory, items: Items, changes: Changes, verdicts: Verdicts
+) -> dict[int, list[str]]:
+    """A review may be left blank. A row that is shared waits for each of its labellers."""
+    answered = defaultdict(list)
+    for at, label in enumerate(memory.labels):
+        answered[label.item].append((at, label))
+    waiting, askers = defaultdict(list), defaultdict(set)
+    for ask in memory.asks:
+        askers[ask.item, ask.picked == names.SPLIT].add(ask.labeller)
+    for ask in memory.asks:
+        place = items.places[ask.item]
+        if place < 0 or ask.picked == names.REVIEW or ask.round in changes.void_rounds:
+            continue
+        since = changes.split_rounds[ask.round].labels if ask.round in changes.split_rounds else 0
+        given = [label for at, label in answered[ask.item] if at >= since]
+        if len(askers[ask.item, ask.picked == names.SPLIT]) > 1:
+            is_open = not any(each.labeller == ask.labeller or each.settles for each in given)
+        else:
+            is_open = not given and verdicts.codes[place] < 0
+        if is_open:
+            waiting[items.rows[ask.item]].append(ask.file)
+    return waiting

@@ -8,33 +8,58 @@ from fewfit.specs import DatasetSpec
 
 FOLDER = "labels"
 PROGRESS, PAGE = "progress.csv", "progress.html"
-JOB, RECORDED = "job.yaml", "labels.sqlite"
+JOB, MEMORY, LOCK = "job.yaml", "labels.sqlite", ".lock"
 ROW, PICKED = "row", "picked"
-RANDOM, CHOSEN = "random", "chosen"
+RANDOM, CHOSEN, REVIEW, SPLIT = "random", "chosen", "review", "split"  # under PICKED
+LABEL, SUGGESTED, WHY = OF_A_REVIEW = "label", "suggested", "why"
+FORMATS = "xlsx", "csv"
 
 _ROUND = re.compile(r"(?<![a-z])round-(\d{3,6})(?!\d)", re.IGNORECASE)
 # Editors keep locks and old versions under such names.
 _NOT_SAVED = re.compile(r"^[.~#]|(~|\.(bak|tmp|swp|orig))$|:Zone\.Identifier$", re.IGNORECASE)
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_NO_NAME = re.compile(  # what else people and programs add to a file's name
+    r"\b(copy( of)?|kopie( von)?|copie|copia|副本|final|done|filled( in)?|label+ed|edited|new|old"
+    r"|fixed|corrected|backup|saved|v?\d+|csv|xlsx?|ods)\b",
+    re.IGNORECASE,
+)
 
 
-def round_name(number: int) -> str:
-    return f"round-{number:03}.csv"
+def round_name(number: int, suffix: str, labeller: str | None = None) -> str:
+    own = f"-{in_file_name(labeller)}" if labeller else ""
+    return f"round-{number:03}{own}.{suffix}"
 
 
-def round_number(file: Path) -> int:
+def in_file_name(labeller: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", labeller))[:40] or "labeller"
+
+
+def labeller_in(name: str) -> str | None:
+    """Whose copy of a round a file is, by what was added to its name."""
+    added = _ROUND.sub(" ", Path(name).stem).replace("_", " ")
+    return " ".join(re.findall(r"[^\W_]+", _NO_NAME.sub("", added))) or None
+
+
+def round_number(file: str | Path) -> int:
     """0 for a file that is no round. One round may have several: round-001 (1).xlsx is one too."""
-    found = _ROUND.search(file.name)
+    found = _ROUND.search(Path(file).name)
     return int(found[1]) if found else 0
 
 
 def round_files(folder: str | Path | None) -> list[Path]:
-    return sorted(filter(round_number, _files(folder)), key=lambda file: (round_number(file), file))
+    rounds = (file for file in _files(folder) if round_number(file) and file.stat().st_size)
+    return sorted(rounds, key=lambda file: (round_number(file), file))
+
+
+def put_away(folder: str | Path) -> list[Path]:
+    """The rounds in its subfolders, but for those of other jobs. They are not read."""
+    inner = (each for each in Path(folder).glob("*/") if not (each / JOB).exists())
+    return [file for each in inner for file in round_files(each)]
 
 
 def label_files(folder: str | Path | None) -> list[Path]:
-    """The rounds, and then the file of the labels that were recorded from Python."""
-    return round_files(folder) + [file for file in _files(folder) if file.name == RECORDED]
+    """All that decides a job's labels."""
+    return round_files(folder) + sorted(f for f in _files(folder) if f.name in (JOB, MEMORY))
 
 
 def files_of(spec: DatasetSpec) -> list[str]:
@@ -42,19 +67,21 @@ def files_of(spec: DatasetSpec) -> list[str]:
     return [spec.path, *map(str, label_files(spec.labels))] if spec.path else []
 
 
-def other_tables(folder: str | Path, data: str | Path) -> list[Path]:
+def other_tables(folder: str | Path, data: str | None) -> list[Path]:
     """The files that may be rounds under another name."""
     others = (file for file in _files(folder) if not round_number(file) and file.name != PROGRESS)
-    return sorted(f for f in others if f.suffix.lower() in _TABLES and not f.samefile(data))
+    tables = (file for file in others if file.suffix.lower() in _TABLES)
+    return sorted(file for file in tables if not (data and file.samefile(data)))
 
 
-def names_in_round(columns: Iterable[str], target: str) -> dict[str, str]:
-    """The heading of each of the table's other columns. `row` and `picked` are taken."""
-    names = {name: name for name in columns if name != target}
-    for name in names.keys() & {ROW, PICKED}:
-        names[name] += "_given"
-        while names[name] in names or names[name] == target:
-            names[name] += "_given"
+def names_beside(
+    columns: Iterable[str], taken: Iterable[str], mark: str = "_given"
+) -> dict[str, str]:
+    """A heading for each of these columns, where others have the `taken` ones."""
+    names, taken = {name: name for name in columns}, set(taken)
+    for name in names.keys() & taken:
+        while names[name] in names or names[name] in taken:
+            names[name] += mark
     return names
 
 

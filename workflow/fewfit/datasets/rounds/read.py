@@ -1,163 +1,185 @@
-"""Reading the rounds, and making sure that each answer is about the row that it names."""
+"""Reading a round's file, and making sure that each line is about the row that it names."""
 
 import re
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from python_calamine import CalamineWorkbook
 
-from fewfit.arrays import Ints
-from fewfit.datasets.formats.detect import about, read_sheet
-from fewfit.datasets.rounds.agreement import agree
-from fewfit.datasets.rounds.names import PICKED, RANDOM, ROW, names_in_round, round_number
+from fewfit.datasets.formats.detect import read_sheet
+from fewfit.datasets.rounds import names
+from fewfit.datasets.rounds.following import GONE, TELLING, follow, texts_of
+from fewfit.datasets.rounds.items import Items
+from fewfit.datasets.rounds.memory import Ask
+from fewfit.datasets.rounds.names import LABEL, OF_A_REVIEW, PICKED, REVIEW, ROW, names_beside
+from fewfit.datasets.rounds.rewriting import agree
+from fewfit.datasets.rounds.write import CLASSES_SHEET
+from fewfit.datasets.sheets.cells import tidy
 from fewfit.datasets.sheets.formulas import without_formula
-from fewfit.datasets.sheets.quoting import listed, printable, quoted, rows_named
+from fewfit.datasets.sheets.quoting import is_hidden, listed, printable, quoted, rows_named
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError
+from fewfit.remedies import option
 
-TELLING = 5  # lines that differ from the commonest
-
-
-class Answer(NamedTuple):
-    """One line of a round."""
-
-    file: str
-    round: int
-    row: int  # as the column `row` has it
-    place: int  # in the table's sheet
-    at_random: bool
-    label: str  # as it was typed, and empty if it was not
-
-
-def read_round(file: Path, table: Sheet, target: str) -> tuple[list[Answer], list[str]]:
-    """Its lines, and the notes on how it was read."""
-    with about(f"{file.parent.name}/{file.name}"):
-        sheet = read_sheet(file, [ROW, PICKED, without_formula(target)])
-        answers = answers_in(sheet, file, table, target)
-    # A round takes no options, so the advice on how else to read it does not apply.
-    only = f"Only the sheet {quoted(sheet.title)} is read. Put all its labels there."
-    notes = (only if sheet.title and note == sheet.advice else note for note in sheet.notes)
-    return answers, [f"{file.name}: {note}" for note in notes]
-
-
-def answers_in(sheet: Sheet, file: Path, table: Sheet, target: str) -> list[Answer]:
-    """For a sheet that has the columns of a round."""
-    rows = _row_numbers(sheet)
-    places = _places(rows, table)
-    _check_cells(sheet, table, target, rows, places, is_editable=bool(round_number(file)))
-    if not (column := _column(sheet, target)):
-        raise InputError(
-            f"it has no column {quoted(target)}, for the labels. Was it written for another "
-            "target? Each target needs a folder of its own."
-        )
-    picked = _column(sheet, PICKED)
-    hows = _texts(sheet, picked) if picked else [""] * len(rows)
-    lines = zip(rows.tolist(), places.tolist(), hows, _texts(sheet, column), strict=True)
-    return [
-        Answer(file.name, round_number(file), row, place, how.lower() == RANDOM, label)
-        for row, place, how, label in lines
-    ]
-
-
-def _column(sheet: Sheet, name: str) -> str | None:
-    exact = [each for each in (name, without_formula(name)) if each in sheet.columns]
-    alike = exact[:1] or sheet.alike(name)
-    return alike[0] if len(alike) == 1 else None
-
-
-def _texts(sheet: Sheet, column: str) -> list[str]:
-    cells = sheet.cells(column)
-    return cells.texts.take(cells.codes).to_pylist()
-
-
-def _row_numbers(sheet: Sheet) -> Ints:
-    if not (column := _column(sheet, ROW)):
-        raise InputError(f'it has no column "{ROW}", which says what each label belongs to.')
-    numbers = []
-    for line, text in zip(sheet.row_numbers, _texts(sheet, column), strict=True):
-        if not (found := re.fullmatch(r"(\d{1,12}|\d{1,3}(?:[,. '’]\d{3}){1,3})([.,]0+)?", text)):
-            raise InputError(f'line {line} has {quoted(text)} under "{ROW}", and no row\'s number.')
-        numbers.append(int(re.sub(r"\D", "", found[1])))
-    return np.array(numbers)
-
-
-def _places(rows: Ints, table: Sheet) -> Ints:
-    places = np.searchsorted(table.row_numbers, rows).clip(max=len(table.row_numbers) - 1)
-    if (absent := table.row_numbers[places] != rows).any():
-        raise InputError(f"the table has no {rows_named(rows[absent].tolist())}. {_PUT_BACK}")
-    return places
-
-
-_PUT_BACK = (
-    "Labels are matched to rows by number, so use the table that the round was written for. "
-    "Rows may be added at its end."
+OWN_FOLDER = f"Each table and each target needs its own folder: name one with {option('labels')}."
+_SORTED_IN_PART = (
+    "Were only some of its columns sorted? Put each row's own cells back beside its number and its "
+    "label."
 )
+_FRAGILE = re.compile(r"0\d+|-?\d+\.\d*[1-9]0")  # no spreadsheet that took it for a number keeps it
 
 
-def _saved_cells(sheet: Sheet, table: Sheet, target: str) -> dict[str, pa.ChunkedArray]:
-    """The round's copy of each of the table's columns that it has."""
-    headings = names_in_round(table.columns, target)
-    taken = {_column(sheet, name) for name in (ROW, PICKED, target)}
-    found = {name: _column(sheet, heading) for name, heading in headings.items()}
-    for name in found.keys() & table.first_row:  # a round may have taken that row for the header
-        found[name] = found[name] or _column(sheet, table.first_row[name])
-    saved = {name: sheet.columns[own] for name, own in found.items() if own and own not in taken}
-    # Cells that are the same on nearly every line would fit any order of the rows.
-    lines = Counter(zip(*(column.to_pylist() for column in saved.values()), strict=True))
-    telling = lines.total() - max(lines.values(), default=0)
-    if not saved or (len(saved) < len(headings) and telling < min(TELLING, lines.total() // 4)):
-        lacking = listed([name for name in headings if name not in saved], 3)
+class Line(NamedTuple):
+    row: int
+    picked: str
+    label: str  # as it was typed, and empty if it was not
+    is_as_typed: bool  # if something shows that no spreadsheet made a number or a date of it
+
+
+class RoundFile:
+    def __init__(self, path: Path, target: str) -> None:
+        self.path, self.number, self._target = path, names.round_number(path), target
+        self._sheet = sheet = read_sheet(path, [ROW, PICKED, without_formula(target)])
+        rows = self._row_numbers()
+        if not self._column(target):
+            raise InputError(
+                f"it has no column {quoted(target)}, for the labels. Was it written for another "
+                f"target? {OWN_FOLDER}"
+            )
+        picked = [text.lower() for text in self._texts(PICKED)]
+        self._is_review, labels = REVIEW in picked, self._texts(target)
+        if self._is_review:  # a label may be corrected where it is shown
+            labels = [own or shown for own, shown in zip(labels, self._texts(LABEL), strict=True)]
+        kept = self._kept_as_typed(labels)
+        self.lines = [
+            Line(row, how, re.sub(r"^'(?=[-+=@\d])", "", label), label in kept or label[:1] == "'")
+            for row, how, label in zip(rows, picked, labels, strict=True)
+        ]
+        self.is_workbook = bool(sheet.title)
+        # A round takes no options, so the advice on how else to read it does not apply.
+        self.notes = [note for note in sheet.notes if note != sheet.advice]
+        if sheet.advice in sheet.notes and f"not {quoted(CLASSES_SHEET)}." not in sheet.advice:
+            self.notes.append(
+                f"Only the sheet {quoted(sheet.title)} is read. Put all labels there."
+            )
+
+    def check_cells(self, asks: dict[int, Ask], items: Items) -> None:
+        """For the lines that a job asked for, by their places.
+
+        A few cells may differ from what was written, as if corrected, unless they are another
+        line's: then the round was sorted in part.
+        """
+        written = [items.cells_at(ask.sighting) for ask in asks.values()]
+        shown = [
+            name for name in written[0] if not any(is_hidden(c.get(name, "")) for c in written)
+        ]
+        saved = {name: cells.take([*asks]) for name, cells in self._saved_cells(shown).items()}
+        original = {name: pa.array([cells.get(name, "") for cells in written]) for name in saved}
+        differs = np.array([~agree(saved[name], original[name]) for name in saved])
+        moved = differs & [
+            np.isin(tidy(saved[name]).to_pylist(), tidy(original[name]).to_pylist())
+            for name in saved
+        ]
+        if not (wrong := moved.any(axis=0) | (2 * differs.sum(axis=0) > len(saved))).any():
+            return
+        line, rows = int(wrong.argmax()), np.array([ask.row for ask in asks.values()])
+        name = [*saved][differs[:, line].argmax()]
+        here, there = (quoted(printable(cells[name][line].as_py())) for cells in (saved, original))
         raise InputError(
-            f"it lacks the table's {lacking}, so nothing shows that its labels belong to these "
-            "rows. Keep the rows' own cells and headings in a round, and give each table a folder "
-            "of its own."
+            f"its cells are not those that were written, in {rows_named(rows[wrong].tolist())}. In "
+            f"row {rows[line]}, {quoted(name)} is {here} and was {there}. {_SORTED_IN_PART}"
         )
-    return saved
 
+    def find(self, lines: list[int], items: Items, is_first: bool) -> list[int]:
+        """The items of lines that the job has no record of, by their cells."""
+        if is_first:
+            self._check_target(items.table)
+        saved = self._saved_cells([*items.table.columns], items.table)
+        texts = zip(*(cells.take(lines).to_pylist() for cells in saved.values()), strict=True)
+        rows = [
+            (self.lines[at].row, dict(zip(saved, cells, strict=True)))
+            for at, cells in zip(lines, texts, strict=True)
+        ]
+        places, _ = follow(rows, items.table, allows_edits=False)
+        stated, found = np.array([row for row, _ in rows]), items.table.row_numbers[places]
+        if 2 * (places == GONE).sum() > len(places):
+            absent = rows_named(stated[places == GONE].tolist())
+            raise InputError(f"the table has no rows with the cells of its {absent}. {OWN_FOLDER}")
+        moved, is_part = stated != found, len(rows) < len(items.table.row_numbers)
+        if moved.any() and is_part and (places >= 0).all() and sorted(stated) == sorted(found):
+            raise InputError(
+                f"{rows_named(stated[moved].tolist())} hold each other's cells. {_SORTED_IN_PART}"
+            )
+        known = iter(items.at(places[places >= 0].tolist()))
+        pairs = zip(rows, places.tolist(), strict=True)
+        return [next(known) if at >= 0 else items.of_absent(row, at) for row, at in pairs]
 
-def _check_cells(
-    sheet: Sheet, table: Sheet, target: str, rows: Ints, places: Ints, is_editable: bool
-) -> None:
-    saved = _saved_cells(sheet, table, target)
-    original = {name: table.columns[name].take(places) for name in saved}
-    differs = np.array([~agree(saved[name], original[name]) for name in saved])
-    if not (changed := differs.any(axis=0)).any():
-        return
-    line = int(changed.argmax())
-    name = [*saved][differs[:, line].argmax()]
-    here, there = (quoted(printable(_text(cells[name], line))) for cells in (saved, original))
-    said = (
-        f"its cells differ from the table's in {rows_named(rows[changed].tolist())}. In row "
-        f"{rows[line]}, {quoted(name)} is {here} here and {there} in the table."
-    )
-    if moved := _found_at(table, {name: _text(cells, line) for name, cells in saved.items()}):
-        raise InputError(
-            f"{said} Those cells are now in row {moved}: the table's rows have moved, or only "
-            f"some of the round's columns were sorted. {_PUT_BACK}"
-        )
-    raise InputError(
-        f"{said} {_PUT_BACK}"
-        + is_editable
-        * (
-            " If you corrected a cell, correct it in both files. If a spreadsheet rewrote "
-            f"{quoted(name)}, delete that column from the round."
-        )
-    )
+    def _check_target(self, table: Sheet) -> None:
+        """A round has its target after `picked`, where the table has nothing to show."""
+        first, second, third = [*self._sheet.columns, "", "", ""][:3]
+        if (first, second) != (ROW, PICKED) or third == self._column(self._target):
+            return
+        is_empty = third not in table.columns or not table.cells(third).filled.all()
+        if is_empty and not any(line.label for line in self.lines):
+            raise InputError(f"it holds the labels of {quoted(third)}, so keep it. {OWN_FOLDER}")
 
+    def _saved_cells(self, columns: list[str], table: Sheet | None = None) -> dict[str, pa.Array]:
+        """The round's copy of each of those columns that it has."""
+        own = [ROW, PICKED, self._target, *OF_A_REVIEW * self._is_review]
+        headings, taken = names_beside(columns, own), set(map(self._column, own))
+        found = {name: self._column(heading) for name, heading in headings.items()}
+        for name in found.keys() & (table.first_row if table else ()):  # once taken for the header
+            found[name] = found[name] or self._column(table.first_row[name])  # type: ignore[union-attr]
+        saved = {
+            name: texts_of(self._sheet.columns[heading])
+            for name, heading in found.items()
+            if heading and heading not in taken
+        }
+        # Cells that are the same on nearly every line would fit any order of the rows.
+        unlike = len(set(zip(*(cells.to_pylist() for cells in saved.values()), strict=True)))
+        if not saved or (len(saved) < len(found) and unlike < min(TELLING, len(self.lines) // 4)):
+            lacking = listed([name for name in headings if name not in saved], 3)
+            raise InputError(
+                f"it lacks the table's {lacking}, so nothing shows that its labels belong to these "
+                f"rows. Keep the rows' own cells and headings in a round. {OWN_FOLDER}"
+            )
+        return saved
 
-def _text(column: pa.ChunkedArray, place: int) -> str:
-    return column[place : place + 1].cast(pa.string())[0].as_py() or ""
+    def _kept_as_typed(self, labels: list[str]) -> set[str]:
+        if self._sheet.title:
+            with self.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+                rows = book.get_sheet_by_name(self._sheet.title).to_python()
+            heading = self._column(self._target)
+            columns = (cells for cells in zip(*rows, strict=True) if heading in cells)
+            made = {
+                str(c).removesuffix(".0") for cells in columns for c in cells if type(c) is not str
+            }
+            typed = {cell.strip() for row in rows for cell in row if type(cell) is str}
+            return set(labels) & typed - made
+        return set(labels) if any(map(_FRAGILE.fullmatch, labels)) else set()
 
+    def _column(self, name: str) -> str | None:
+        exact = [each for each in (name, without_formula(name)) if each in self._sheet.columns]
+        alike = exact[:1] or self._sheet.alike(name)
+        return alike[0] if len(alike) == 1 else None
 
-def _found_at(table: Sheet, cells: dict[str, str]) -> int | None:
-    """The first row of the table that has exactly these cells."""
-    places = np.arange(len(table.row_numbers))
-    for name, text in cells.items():
-        texts = table.columns[name].take(places).cast(pa.string()).fill_null("")
-        places = places[pc.equal(texts, text).to_numpy()]
-        if not len(places):
-            return None
-    return int(table.row_numbers[places[0]])
+    def _texts(self, name: str) -> list[str]:
+        if not (column := self._column(name)):
+            return [""] * len(self._sheet.row_numbers)
+        cells = self._sheet.cells(column)
+        return cells.texts.take(cells.codes).to_pylist()
+
+    def _row_numbers(self) -> list[int]:
+        if not self._column(ROW):
+            raise InputError(f'it has no column "{ROW}", which says what each label belongs to.')
+        numbers = []
+        for line, text in zip(self._sheet.row_numbers, self._texts(ROW), strict=True):
+            found = re.fullmatch(r"(\d{1,12}|\d{1,3}(?:[,. '’]\d{3}){1,3})([.,]0+)?", text)
+            if not found:
+                raise InputError(
+                    f'line {line} has {quoted(text)} under "{ROW}", and no row\'s number.'
+                )
+            numbers.append(int(re.sub(r"\D", "", found[1])))
+        return numbers

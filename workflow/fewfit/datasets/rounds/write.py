@@ -1,45 +1,99 @@
-"""Writing a round. It is the one file that fewfit never replaces, whoever wrote it."""
+"""Rows as a file that a spreadsheet opens, in which every cell stays the text that it is."""
 
 import csv
 import io
-from pathlib import Path
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from fewfit.arrays import Bools, Ints
-from fewfit.datasets.rounds.names import CHOSEN, PICKED, RANDOM, ROW, names_in_round
 from fewfit.datasets.sheets.formulas import without_formula
-from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError
-from fewfit.files import create
+
+CLASSES_SHEET = "classes"
+MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # of a worksheet
+NARROWEST, WIDEST = 8, 70  # characters
+Columns = Mapping[str, Sequence[Any]]  # texts, but for fewfit's own numbers
 
 
-def write_round(path: Path, table: Sheet, target: str, places: Ints, at_random: Bools) -> None:
-    columns = cells_of(table, target, places)
+def as_csv(columns: Columns) -> bytes:
+    """Without the mark at its start, Excel would save it in an encoding that lacks most letters."""
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow([ROW, PICKED, *map(without_formula, [target, *columns])])
-    for row, is_random, *cells in zip(
-        table.row_numbers[places], at_random, *columns.values(), strict=True
-    ):
-        writer.writerow([row, RANDOM if is_random else CHOSEN, "", *map(without_formula, cells)])
-    content = text.getvalue()
-    try:
-        # Without the mark at its start, Excel takes UTF-8 for a local encoding.
-        create(path, content.encode("utf-8" if content.isascii() else "utf-8-sig"))
-    except FileExistsError:
-        raise InputError(f"{path} is already there, and stays as it is. Run again.") from None
+    lines = [[*columns], *zip(*columns.values(), strict=True)]
+    csv.writer(text).writerows(
+        [without_formula(cell) if isinstance(cell, str) else cell for cell in line]
+        for line in lines
+    )
+    return text.getvalue().encode("utf-8-sig")
 
 
-def cells_of(table: Sheet, target: str, places: Ints) -> dict[str, list[str]]:
-    """These rows as a round holds them, by its headings."""
-    headings = names_in_round(table.columns, target)
-    return {heading: _texts(table.columns[name].take(places)) for name, heading in headings.items()}
+def as_workbook(
+    columns: Columns,
+    target: str = "",
+    classes: Mapping[str, str] | None = None,
+    is_listed: bool = False,
+) -> bytes:
+    """The `target` column offers the `classes`. A second sheet has their descriptions."""
+    from openpyxl import Workbook
+    from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    height = len(next(iter(columns.values())))
+    if height > MOST_ROWS or len(columns) > MOST_COLUMNS:
+        raise InputError(
+            f"a workbook holds up to {MOST_ROWS:,} rows of {MOST_COLUMNS:,} columns. Use CSV."
+        )
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("rows")
+    if classes:
+        letter = get_column_letter([*columns].index(target) + 1)
+        choice = DataValidation(
+            "list",
+            f"{CLASSES_SHEET}!$A$2:$A${len(classes) + 1}",
+            allow_blank=True,
+            showErrorMessage=is_listed,
+            errorStyle="warning",
+            error="This is not in the class list, so it will be asked about and not learnt from.",
+            sqref=f"{letter}2:{letter}{height + 1}",
+        )
+        sheet.data_validations.append(choice)
+    _fill(sheet, columns, {target: max([16, *map(len, classes or ())])})
+    if classes:
+        listed = {"class": [*classes], "description": [*classes.values()]}
+        _fill(book.create_sheet(CLASSES_SHEET), listed, {})
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
-def _texts(column: pa.ChunkedArray) -> list[str]:
-    texts = column.cast(pa.string()).fill_null("")
-    if pa.types.is_temporal(column.type):  # with .000, Excel would hide the date and the hour
-        texts = pc.replace_substring_regex(texts, r"\.0+$", "")
-    return texts.to_pylist()
+def _fill(sheet: Any, columns: Columns, widths: dict[str, int]) -> None:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    sheet.freeze_panes = "A2"
+    for place, (name, cells) in enumerate(columns.items(), 1):
+        longest = max(len(name), widths.get(name, NARROWEST), *(len(str(c)) for c in cells[:1_000]))
+        sheet.column_dimensions[get_column_letter(place)].width = min(longest + 3, WIDEST)
+    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
+
+    def cell_of(value: Any, is_heading: bool = False) -> Any:
+        cell = WriteOnlyCell(sheet)
+        cell.alignment = wrapped
+        if not isinstance(value, str):
+            cell.value = value
+            return cell
+        cell.number_format = "@"  # so what is typed here stays text too
+        if value:
+            cell.value, cell.data_type = _storable(value), "s"  # and never a formula
+        if is_heading:
+            cell.font = bold
+        return cell
+
+    sheet.append([cell_of(name, is_heading=True) for name in columns])
+    for line in zip(*columns.values(), strict=True):
+        sheet.append(list(map(cell_of, line)))
+
+
+def _storable(text: str) -> str:
+    """XML holds no control characters, and a workbook reads _x0041_ as the letter A."""
+    text = re.sub(r"[\x00-\x08\x0e-\x1f\ufffe\uffff]", "", re.sub(r"[\v\f]", " ", text))
+    return re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)

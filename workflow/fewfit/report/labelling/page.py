@@ -6,9 +6,9 @@ from typing import Any
 
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.analysis.paths import without_folders
+from fewfit.datasets.rounds.job_file import ELSEWHERE
 from fewfit.datasets.rounds.names import PAGE, PROGRESS
 from fewfit.files import write_text
-from fewfit.labelling.settings import ELSEWHERE
 from fewfit.labelling.status import JobStatus
 from fewfit.notes import say
 from fewfit.ownership import claim, is_as_written, keep_earlier, mark_as_written

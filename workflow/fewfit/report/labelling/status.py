@@ -1,18 +1,43 @@
 """A job's status in sentences."""
 
-from fewfit.datasets.sheets.quoting import joined, quoted
+from fewfit.datasets.rounds.sentences import on_disputes, on_questions
+from fewfit.datasets.sheets.quoting import counted, joined, quoted
+from fewfit.labelling.agreement import Agreement
 from fewfit.labelling.status import JobStatus
 from fewfit.report.progress import gain_sentences, score_sentences, target_sentence
 from fewfit.report.wording import MEANINGS, VOID
 
-CLASSES_SHOWN = 8
-GOOD, TO_DO = "How good it is", "What to do now"
+CLASSES_SHOWN, PAIRS_SHOWN = 8, 5
+GOOD, QUESTIONS, TO_DO = "How good it is", "Questions", "What to do now"
 ALL_LABELLED = "Every row has a label, so none is left to predict. For new rows, see fewfit run."
 TOO_FEW = "There is no score yet: that takes two classes with at least two labels each."
 
 
 def status_parts(status: JobStatus, next_round: int = 0) -> dict[str, list[str]]:
     """By their heading. `next_round` is the number of rows that are about to be asked for."""
+    said = _score_parts(status, next_round)
+    to_do = said.pop(TO_DO, [])
+    people = _on_agreement(status.agreement) + on_disputes(status.disagreements, status.unsettled)
+    said |= {"Labellers": people, QUESTIONS: on_questions(status.questions), TO_DO: to_do}
+    return {heading: sentences for heading, sentences in said.items() if sentences}
+
+
+def _on_agreement(found: Agreement | None) -> list[str]:
+    if not found:
+        return []
+    said = (
+        f"Of {counted(found.rows, 'row')} that two people labelled, they agree on {found.agreed:,}."
+    )
+    if found.alpha is not None:
+        said += (
+            f" Krippendorff's alpha is {found.alpha:.2f} (95% interval: {found.low:.2f} to "
+            f"{found.high:.2f}), where 0 is chance and 1 is full agreement."
+        )
+    pairs = [f"{quoted(a)} with {quoted(b)} ({n:,})" for (a, b), n in found.confused.items()]
+    return [said, *[f"They confuse {joined(pairs, PAIRS_SHOWN)}."] * bool(pairs)]
+
+
+def _score_parts(status: JobStatus, next_round: int) -> dict[str, list[str]]:
     if not status.labels:
         return {}
     each = [f"{count:,} {quoted(name)}" for name, count in status.classes.items()]
@@ -22,6 +47,10 @@ def status_parts(status: JobStatus, next_round: int = 0) -> dict[str, list[str]]
         return said | {GOOD: [ALL_LABELLED]}
     if status.is_void:
         return said | {GOOD: [*status.findings, VOID], TO_DO: ["Deal with the warning first."]}
+    if name := status.awaited_split:
+        return said | {
+            GOOD: [f"There is no score until the rows of {quoted(name)} have their new labels."]
+        }
     if not (now := status.score):
         name = status.awaited_class
         awaited = f" One of them must be {quoted(name)}, the positive class." if name else ""

@@ -1,0 +1,81 @@
+"""A job's table with each row's label, who gave it, and a prediction where it has none."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from fewfit.datasets.pool import Pool
+from fewfit.datasets.rounds.following import texts_of
+from fewfit.datasets.rounds.names import ROW, names_beside
+from fewfit.datasets.rounds.verdicts import TABLE
+from fewfit.datasets.rounds.write import as_csv, as_workbook
+from fewfit.errors import InputError, describe
+from fewfit.files import atomic
+from fewfit.notes import say
+from fewfit.remedies import option
+
+if TYPE_CHECKING:
+    from fewfit.api.model import Model
+
+BY, PREDICTED, PROBABILITY, CAUTION = "labelled_by", "predicted", "probability", "caution"
+_WRITERS = {".csv": as_csv, ".xlsx": as_workbook}
+
+
+def exported(pool: Pool, data: Any, fit: Callable[[], "Model"]) -> pd.DataFrame:
+    """`data` is the job's file or its frame. A prediction never stands among the labels."""
+    verdicts, sheet, target = pool.rounds.verdicts, pool.rounds.items.table, pool.table.target
+    is_known, numbers = verdicts.codes >= 0, sheet.row_numbers
+    by = np.where(is_known, TABLE, None)  # type: ignore[call-overload]
+    by[np.searchsorted(numbers, [*verdicts.by])] = [
+        "; ".join(each) for each in verdicts.by.values()
+    ]
+    added = {BY: by, **_predictions(numbers, is_known, data, fit)}
+    if isinstance(data, pd.DataFrame):
+        table = data.copy()
+        target = next((name for name in table.columns if str(name) == target), target)
+    else:
+        cells = {name: texts_of(cells).to_pandas() for name, cells in sheet.columns.items()}
+        table = pd.DataFrame(cells).set_axis(pd.Index(numbers, name=ROW))
+        table.insert([*pool.sheet.columns].index(target), target, None)
+    table[target] = np.array([*verdicts.classes, None], object)[verdicts.codes]
+    for name, heading in names_beside(added, map(str, table.columns), "_by_fewfit").items():
+        table[heading] = added[name]
+    return table
+
+
+def _predictions(
+    numbers: np.ndarray, is_known: np.ndarray, data: Any, fit: Callable[[], "Model"]
+) -> dict[str, np.ndarray]:
+    found = {PREDICTED: np.full(len(numbers), None), PROBABILITY: np.full(len(numbers), np.nan)}
+    if is_known.all():
+        return found
+    try:
+        model = fit()
+        said = model.decide(data).set_index(ROW).reindex(numbers)
+    except InputError as error:
+        say(f"There are no predictions: {describe(error)}")
+        return found
+    chances = said[[f"probability_{name}" for name in model.classes]].to_numpy()[~is_known]
+    found[PREDICTED][~is_known] = np.array(model.classes, object)[chances.argmax(axis=1)]
+    found[PROBABILITY][~is_known] = chances.max(axis=1)
+    if CAUTION in said:
+        found[CAUTION] = said[CAUTION].where(~is_known, "").to_numpy(object)
+    return found
+
+
+def check_suffix(out: Path) -> None:
+    if out.suffix.lower() not in _WRITERS:
+        raise InputError(f"{out}: give {option('out')} a name that ends in .csv or .xlsx.")
+
+
+def write_table(table: pd.DataFrame, out: Path) -> None:
+    filled = table.astype(object).where(table.notna(), "")
+    columns = {
+        str(name): [c if isinstance(c, str | int | float) else str(c) for c in cells.tolist()]
+        for name, cells in filled.items()
+    }
+    with atomic(out) as temporary:
+        temporary.write_bytes(_WRITERS[out.suffix.lower()](columns))

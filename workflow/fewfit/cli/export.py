@@ -1,0 +1,17 @@
+"""`fewfit export`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from fewfit.api.job import LabellingJob
+from fewfit.cli.flags import is_forced
+from fewfit.cli.output import show
+from fewfit.datasets.rounds.names import FOLDER
+from fewfit.datasets.sheets.quoting import counted
+
+
+def export(options: Namespace) -> None:
+    job = LabellingJob(options.labels or FOLDER)
+    out = Path(options.out or f"{job.dataset.name}-labelled.csv")
+    rows = len(job.export(out, force=is_forced(options)))
+    show(f"Wrote {counted(rows, 'row')} to {out}, of which {len(job.labels):,} have a label.")
