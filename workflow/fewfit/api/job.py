@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
