@@ -18,7 +18,7 @@ ANSWERS = {
 
 if __name__ == "__main__":
     for file in Path(sys.argv[1]).glob("round-*.xlsx"):
-        rows = pd.read_excel(file)
+        rows = pd.read_excel(file, engine="openpyxl")
         for target in ANSWERS.keys() & set(rows.columns):
             if rows[target].isna().all():
                 truth = ANSWERS[target][target]

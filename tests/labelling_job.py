@@ -22,6 +22,22 @@ def patients(rows=300, seed=0):
     )
 
 
+def fill(file, labels, target="state"):
+    """Type into a round as a program would. `labels` gives them, from the round's lines."""
+    is_csv = file.suffix == ".csv"
+    lines = (pd.read_csv if is_csv else pd.read_excel)(file, dtype=str, keep_default_na=False)
+    lines[target] = labels(lines)
+    (lines.to_csv if is_csv else lines.to_excel)(file, index=False)
+    return lines
+
+
+def command(capsys, *arguments, status=0):
+    found = main([*map(str, arguments)])
+    said = " ".join("".join(capsys.readouterr()).split())
+    assert found == status and "Traceback" not in said, said
+    return said
+
+
 class Job:
     def __init__(self, folder, capsys, frame=None, known=None):
         """`known` marks the rows whose label is in the table. Without it there is no target."""
@@ -34,6 +50,7 @@ class Job:
 
     def command(self, name, *options):
         flags = ["--target", "state", "--labels", str(self.labels), *map(str, options)]
+        flags += ["--format", "csv"] * (name == "next")
         status = main([name, str(self.data), *flags])
         self.said = "".join(self._capsys.readouterr())
         return status
@@ -48,9 +65,11 @@ class Job:
         return asked.assign(state=self.frame["state"].to_numpy()[places])
 
     def refusal(self, *options):
-        before = self.files()
+        before, rounds = self.files(), self.rounds()
+        before.pop("labels.sqlite", None)  # which keeps the rounds that can be read
         assert self.command("next", *options) == 1
-        assert self.files() == before and "Traceback" not in self.said
+        assert self.files().items() >= before.items() and self.rounds() == rounds
+        assert "Traceback" not in self.said
         return self.said
 
     def save(self, filled, **how):

@@ -11,7 +11,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import fewfit
-from labelling_job import patients
+from labelling_job import fill, patients
 from support import ROOT
 
 EVERY = patients(400).set_axis([f"r{row}" for row in range(400)])
@@ -66,25 +66,25 @@ def test_the_folder_remembers_a_file_and_asks_for_a_frame_again(job):
     assert list(rows["id"]) == list(FRAME["id"].iloc[rows.index - 2])
 
 
-def test_the_newest_label_counts_and_the_others_are_kept(job):
+def test_a_labellers_newest_label_counts_and_the_others_are_kept(job):
     first, second = job.ask(2).index
     job.record({first: "ill", second: None}, by="a")
     assert list(job.waiting.index) == [second]
-    job.record(pd.Series({first: "well", second: "ill"}), by="b")
+    job.record(pd.Series({first: "well", second: "ill"}), by="a")
     assert job.labels.to_dict() == {first: "well", second: "ill"}
-    assert stored("label, labeller") == [("ill", "a"), ("well", "b"), ("ill", "b")]
+    assert stored("label, labeller") == [("ill", "a"), ("well", "a"), ("ill", "a")]
 
 
-def test_a_record_corrects_a_round_and_a_later_edit_of_the_round_is_not_passed_over(job):
-    rows = job.ask(3)
-    file = pd.read_csv("labels/round-001.csv")
-    file.assign(state=["ill", "well", "well"]).to_csv("labels/round-001.csv", index=False)
+def test_a_record_corrects_a_round_and_a_later_edit_of_the_round_corrects_that(job):
+    rows, file = job.ask(3), Path("labels/round-001.xlsx")
+    fill(file, lambda _: ["ill", "well", "well"])
     assert job.status().classes == {"well": 2, "ill": 1}
     job.record({rows.index[0]: "well"})
-    assert job.status().classes == {"well": 3}
-    file.assign(state=["gone", "well", "well"]).to_csv("labels/round-001.csv", index=False)
-    with pytest.raises(fewfit.InputError, match="two labels for row"):
-        job.status()
+    fill(file, lambda _: ["ill", "well", "ill"])
+    assert job.labels[rows.index].tolist() == ["well", "well", "ill"]
+    fill(file, lambda _: ["gone", "well", "ill"])
+    assert job.labels[rows.index].tolist() == ["gone", "well", "ill"]
+    assert stored("source")[2:4] == [("round-001.xlsx",), ("python",)]
 
 
 def test_a_record_corrects_the_tables_own_label():
@@ -98,7 +98,7 @@ def test_a_record_corrects_the_tables_own_label():
     ("labels", "cause"),
     [
         ({"r1": "ill", 3: "ill"}, 'no row "3"'),
-        ({"r1": "wel"}, 'nearly "well"'),
+        ({"r1": "well;ill"}, "several labels in a cell"),
         (["ill"], "a Series or a dictionary"),
         ({"r1": ["ill", "well"]}, "one label"),
         (pd.Series(["ill", "well"], ["r1", "r1"]), "two labels"),
@@ -124,9 +124,8 @@ def test_labels_never_land_on_other_rows(job):
     job.record(TRUTH[:10])
     frame.iloc[:] = frame.iloc[::-1].to_numpy()
     assert job.labels.to_dict() == TRUTH[:10].to_dict()
-    with pytest.raises(fewfit.InputError, match="rows have moved"):
-        fewfit.LabellingJob("own", frame)
-    with pytest.raises(fewfit.InputError, match="another target"):
+    assert fewfit.LabellingJob("own", frame).labels.tolist() == TRUTH[9::-1].tolist()
+    with pytest.raises(fewfit.InputError, match='is the job for "state"'):
         fewfit.LabellingJob("own", FRAME, "other")
     with pytest.raises(fewfit.InputError, match="index has repeats"):
         fewfit.LabellingJob("new", pd.concat([FRAME, FRAME]), "state")
@@ -178,4 +177,9 @@ def test_a_stored_job_opens_whole():
     expected = pd.read_csv("copy/expected.csv", index_col="row")["state"]
     assert job.labels.to_dict() == expected.to_dict() and len(job.waiting) == 2
     assert (job.settings.metric, job.settings.target_score) == ("accuracy", 0.9)
-    assert job.dataset.drop == ["ward"]
+    assert job.dataset.drop == ["ward"] and job.settings.labellers == ["first", "second"]
+    assert job.classes["description"].tolist() == ["needs care", "may go home"]
+    status = job.status()
+    assert (len(status.disagreements), status.agreement.rows, len(status.questions)) == (1, 2, 1)
+    job.change_classes(undo=True)
+    assert job.labels.to_dict() == expected.replace("unwell", "ill").to_dict()

@@ -72,11 +72,11 @@ def test_fit_predict_evaluate_and_explain(capsys):
 
 def test_next(capsys):
     truth = dirty("t.csv", 300, 0, labelled=4)["late"]
-    job = fewfit.LabellingJob("own", "t.csv", **KEYS, target_score=0.6)
+    job = fewfit.LabellingJob("own", "t.csv", **KEYS, target_score=0.6, format="csv")
     for turn in range(1, 5):
         status, rows = job.status(), job.ask(25)
         # After the first time, the folder remembers the table and the flags.
-        first = ["t.csv", *FLAGS, "--target-score", 0.6] * (turn == 1)
+        first = ["t.csv", *FLAGS, "--target-score", 0.6, "--format", "csv"] * (turn == 1)
         said = command(capsys, "next", *first, "--count", 25)
         file = Path(f"labels/round-00{turn}.csv")
         assert file.read_bytes() == (job.folder / file.name).read_bytes()

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from fewfit.datasets.rounds.agreement import agree
 
 from fewfit.datasets.prepare import prepare
+from fewfit.datasets.rounds.rewriting import agree
 from fewfit.files import create
 from fewfit.models.archive import load
 from fewfit.models.thresholds import OnWholeTable
@@ -105,74 +105,63 @@ def test_letter_case_and_spaces_make_no_new_class(job):
     assert job.read() == job.read(nominal=["state"]) == labels_in(first, second)
 
 
-@pytest.mark.parametrize("slip", ["wel", "wlel", "w", "we ll", "well!", "welll"])
-def test_a_new_spelling_names_its_rows(job, slip):
-    job.save(job.next())
-    second = job.next()
-    second.loc[3, "state"] = slip
-    job.save(second)
-    assert f'"{slip}" (row {second["row"][3]} in round-002.csv) is nearly "well"' in job.refusal()
-    job.next("--nominal", "state")
-    assert "They count as two classes." in job.said
-
-
-@pytest.mark.parametrize(
-    ("classes", "are_two"),
-    [
-        (("yes", "Y"), False),
-        (("no", "FALSE"), False),
-        (("not spam", "not_spam"), False),
-        (("male", "female"), True),
-        (("A", "B"), True),
-        (("A+", "A-"), True),
-        (("1", "-1"), True),
-        (("1", "11"), True),
-        (("stage 1", "stage 2"), True),
-        (("class_a", "class_b"), True),
-    ],
-)
-def test_which_classes_are_too_alike(job, classes, are_two):
-    job.save(job.next().assign(state=classes * 10))
-    assert (job.command("next") == 0) == are_two
-
-
-def test_two_labels_for_one_row(job):
+def test_a_corrected_cell_is_a_newer_label_and_a_cleared_one_takes_none_away(job):
     first = job.save(job.next())
-    again = first[:2].assign(state=[first["state"][0], "other"])
-    again.to_csv(job.labels / "round-001 (copy).csv", index=False)
-    assert f"two labels for row {first['row'][1]}." in job.refusal()
+    job.next()
+    first.loc[0, "state"] = {"ill": "well", "well": "ill"}[first["state"][0]]
+    first.assign(state=[first["state"][0], "", "?", *first["state"][3:]]).to_csv(
+        job.rounds()[0], index=False
+    )
+    assert job.read() == labels_in(first.drop(index=2))
+
+
+def test_rounds_that_are_moved_renamed_or_cut_keep_their_labels(job):
+    filled = [job.save(job.next()) for _ in range(5)]
+    job.next()
+    first, second, third, fourth, _, last = job.rounds()
+    (job.labels / "old").mkdir()
+    for file in second, last:
+        file.rename(job.labels / "old" / file.name)
+    third.rename(job.labels / "done.txt")
+    filled[0][:7].to_csv(first, index=False)
+    fourth.write_bytes(fourth.read_bytes()[:200])
+    job.next()
+    assert job.read() == labels_in(*filled) and job.rounds()[-1].name == "round-007.csv"
+    assert 'no longer has "round-002.csv" and "round-003.csv"' in job.said
+    assert "round-001.csv lacks 13 rows" in job.said and 'lacks "round-006.csv"' in job.said
+    assert "round-004.csv is not read again, and its labels are kept" in job.said
+
+
+def test_fit_keeps_the_labels_that_it_reads(job):
+    first = job.save(job.next("--count", 30))
+    assert job.command("fit", "--out", job.data.with_name("m")) == 0
+    job.rounds()[0].unlink()
+    assert job.read() == labels_in(first)
+
+
+def test_a_corrected_cell_of_a_round_stops_nothing(job):
+    first = job.next()
+    job.save(first.assign(age=["51,5 or so", *first["age"][1:]]))
+    assert job.read() == labels_in(first)
 
 
 def test_a_round_against_the_tables_own_label(job):
     first = job.save(job.next())
     job.frame.to_csv(job.data, index=False)
     assert len(job.read()) == 300
-    job.frame.loc[int(first["row"][0]) - 2, "state"] = "other"
+    row = int(first["row"][0])
+    job.frame.loc[row - 2, "state"] = {"ill": "well", "well": "ill"}[first["state"][0]]
     job.frame.to_csv(job.data, index=False)
-    assert f'Row {first["row"][0]} is "other" in the table' in job.refusal()
-
-
-def test_a_table_whose_rows_have_moved_or_changed(job):
-    first = job.save(job.next())
-    table, row = job.frame.drop(columns="state"), int(first["row"][0])
-
-    pd.concat([table[-1:], table]).to_csv(job.data, index=False)
-    assert f"In row {row}," in job.refusal() and f"now in row {row + 1}" in job.said
-    assert job.command("fit", "--out", job.data.with_name("m")) == 1
-    table.assign(age=table["age"] + 0.1 * (table.index == row - 2)).to_csv(job.data, index=False)
-    assert f'differ from the table\'s in row {row}. In row {row}, "age"' in job.refusal()
-    table[:100].to_csv(job.data, index=False)
-    assert "the table has no rows" in job.refusal()
-
-    grown = pd.concat([table, patients(40, seed=1).drop(columns="state")]).assign(more=1)
-    grown.iloc[:, ::-1].to_csv(job.data, index=False, sep=";", decimal=",")
-    assert job.read() == labels_in(first)
+    assert job.command("next") == 0 and f"different labels for 1 row (row {row})" in job.said
+    assert set(range(2, 302)) - job.read().keys() == {row}
 
 
 def test_a_round_that_cannot_be_matched_to_its_rows(job):
     first = job.next()
     job.save(first.assign(row=sorted(first["row"])))
-    assert "only some of the round's columns were sorted" in job.refusal()
+    assert "Were only some of its columns sorted?" in job.refusal()
+    job.save(first.assign(dose=sorted(first["dose"])))
+    assert "Were only some of its columns sorted?" in job.refusal()
     job.save(first[["row", "state"]])
     assert 'lacks the table\'s "id", "age"' in job.refusal()
     job.save(first.drop(columns="row"))
@@ -189,21 +178,18 @@ def test_other_headings_do_not_hide_a_shuffled_table(tmp_path, capsys):
     table = job.frame.drop(columns="state")
     table.rename(columns=str.upper).to_csv(job.data, index=False)
     assert job.read() == labels_in(first)
+    job.next()
     table[::-1].rename(columns=str.upper).to_csv(job.data, index=False)
-    assert "its cells differ" in job.refusal()
-    table[::-1].set_axis([*"abcd", "site"], axis=1).to_csv(job.data, index=False)
-    assert "nothing shows that its labels belong" in job.refusal()
+    assert job.read() == {303 - row: label for row, label in labels_in(first).items()}
+    table.set_axis([*"abcd", "site"], axis=1).to_csv(job.data, index=False)
+    assert "it has only 0 of the 40 rows" in job.refusal()
 
 
-def test_labels_that_are_not_used_are_remarked_on(tmp_path, capsys):
+def test_rows_that_are_not_used_are_remarked_on(tmp_path, capsys):
     job = Job(tmp_path, capsys, patients().assign(day=[1, 2, None] * 100))
-    for _ in range(2):
-        job.save(job.next())
-    job.rounds()[0].rename(tmp_path / "elsewhere.csv")
+    job.save(job.next())
     job.next("--time", "day")
-    assert (
-        'lacks "round-001.csv"' in job.said and "100 rows (first: row 4) with no time" in job.said
-    )
+    assert "100 rows (first: row 4) with no time" in job.said
 
 
 def test_a_positive_class_that_comes_late(job):
@@ -237,6 +223,10 @@ SAME = [
     ("Łódź", "?ódz"),
     ("NA", ""),
     ("=1+1", "'=1+1"),
+    ("0.125", "125"),
+    ("9 am", "09:00:00 AM"),
+    ("1.5", "01. Mai"),
+    ("SEPT2", "02-Sep"),
     ("two\r\nlines ", "two\nlines"),
 ]
 DIFFERENT = [
@@ -254,11 +244,14 @@ DIFFERENT = [
     ("3", ""),
     ("3-4", "5-6"),
     ("P0001", "P0002"),
+    ("ABC-96", "XYZ-92"),
+    ("3-4", "05-Mar"),
+    ("9 am", "09:00:00 PM"),
 ]
 
 
 def test_what_a_spreadsheet_may_do_to_a_cell():
-    original, saved = (pa.chunked_array([side]) for side in zip(*SAME, *DIFFERENT, strict=True))
+    original, saved = (pa.array(side) for side in zip(*SAME, *DIFFERENT, strict=True))
     found = zip([*SAME, *DIFFERENT], agree(saved, original), strict=True)
     assert [pair for pair, same in found if same] == SAME
 

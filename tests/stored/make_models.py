@@ -25,14 +25,14 @@ import fewfit  # noqa: E402
 from fewfit.cli import main as main_of_fewfit  # noqa: E402
 from fewfit.datasets.new_rows import read_like  # noqa: E402
 from fewfit.datasets.prepare import prepare  # noqa: E402
+from fewfit.datasets.rounds import job_file  # noqa: E402
 from fewfit.estimators import Preprocessed, from_spec  # noqa: E402
-from fewfit.labelling import settings  # noqa: E402
 from fewfit.models.archive import FORMAT, save  # noqa: E402
 from fewfit.models.thresholds import OnWholeTable  # noqa: E402
 from fewfit.models.training import train_model  # noqa: E402
 from fewfit.specs import ClassifierSpec, DatasetSpec  # noqa: E402
 from fewfit.study.registry import classifier_spec, groups  # noqa: E402
-from labelling_job import patients  # noqa: E402
+from labelling_job import fill, patients  # noqa: E402
 from support import random_table  # noqa: E402
 from text_tables import messages  # noqa: E402
 
@@ -231,21 +231,33 @@ def a_model_with_doubts(folder):
 
 
 def a_job(folder):
-    """With labels in a round and recorded ones, of which one corrects the round."""
+    """Two labellers, a dispute, a question, a correction, a rename, and a table sorted since."""
     frame = patients(40)
-    truth = frame.pop("state").set_axis(frame.index + 2)
+    truth = frame.pop("state").set_axis(frame["id"])
     folder.mkdir()
     frame.to_csv(folder / "table.csv", index=False)
     keys = {"drop": "ward", "metric": "accuracy", "target_score": 0.9}
+    keys |= {"classes": {"ill": "needs care", "well": "may go home"}}
+    keys |= {"labellers": ["first", "second"]}
     job = fewfit.LabellingJob(folder / "labels", folder / "table.csv", "state", **keys)
-    first, file = job.ask(6).index, job.folder / "round-001.csv"
-    typed = truth[first].tolist()
-    typed[0] = {"ill": "well", "well": "ill"}[typed[0]]
-    pd.read_csv(file, dtype=str).assign(state=typed).to_csv(file, index=False)
-    second = job.ask(8).index[:6]
-    job.record(truth[second], by="the simulation")
-    job.record(truth[first[:1]])
-    truth[[*first, *second]].rename_axis("row").to_csv(folder / "expected.csv")
+    files, other = [each.file for each in job.next_rounds(6)], {"ill": "well", "well": "ill"}
+    first, second = (pd.read_excel(file)["id"].tolist() for file in files)
+    disputed = min({*first} & {*second})
+    slip, corrected = sorted({*first} - {*second})[:2]
+    typed = truth.to_dict() | {slip: "wel", corrected: other[truth[corrected]]}
+    fill(files[0], lambda lines: lines["id"].map(typed))
+    fill(files[1], lambda lines: lines["id"].map(typed | {disputed: other[truth[disputed]]}))
+    row_of = dict(zip(frame["id"], frame.index + 2, strict=True))
+    later = job.ask(5)["id"].tolist()[:3]
+    job.record({row_of[each]: truth[each] for each in [*later, corrected]})
+    job.change_classes(rename={"ill": "unwell"})
+    frame = frame.sort_values("age", ignore_index=True)
+    frame.to_csv(folder / "table.csv", index=False)
+    known = frame["id"][frame["id"].isin({*first, *second, *later} - {disputed, slip})]
+    expected = truth[known].replace("ill", "unwell").set_axis(known.index + 2)
+    expected.rename_axis("row").to_csv(folder / "expected.csv")
+    for name in ".lock", ".estimates.json":
+        (job.folder / name).unlink(missing_ok=True)
 
 
 def frame_of(table):
@@ -257,7 +269,7 @@ def frame_of(table):
 
 
 def main():
-    if not (job := HERE / f"job-{settings.FORMAT}").exists():
+    if not (job := HERE / f"job-{job_file.FORMAT}").exists():
         a_job(job)
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
     sets |= {"with-guesses": a_model_with_guesses, "with-rounds": rounds_of_labels}

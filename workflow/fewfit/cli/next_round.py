@@ -41,12 +41,12 @@ def next_round(options: Namespace) -> None:
             f"Wrote {joined(files)}. {'To go on anyway, fill' if status.can_stop else 'Fill'} in "
             f"the column {quoted(pool.table.target)}, save, and run: fewfit next{where}"
         )
-    finish = (
-        f"For a model, run: fewfit fit {option('labels', folder)}. For the table with its labels: "
-        f"fewfit export{where}"
-    )
+    finish = [
+        f"To train a model: fewfit fit {option('labels', folder)}",
+        f"To get the table with its labels: fewfit export{where}",
+    ]
     said = status_parts(status, len({place for each in asked for place in each.places}))
-    said[TO_DO] = [*said.get(TO_DO, []), step, *[finish] * bool(status.rounds or status.is_void)]
+    said[TO_DO] = [*said.get(TO_DO, []), step, *finish * bool(status.rounds or status.is_void)]
     for heading, sentences in said.items():
         show(f"{heading}:", *(f"  {Remark(each).stored}" for each in sentences))
     try:

@@ -88,7 +88,7 @@ class _Search:
             key = self._id_column()
         self._assign(self._equal_rows(self._left(), [*self.old]))
         if len(self._left()):
-            self._by_rewritten_cells(allows_edits)
+            self._by_rewritten_cells(allows_edits and not key)
         if allows_edits and len(self._left()):
             self._by_id(key) if key else self._edited_in_place()
 
@@ -172,7 +172,7 @@ class _Search:
 
     def _tell_rows_apart(self, names: list[str]) -> bool:
         """With a few rows, a column would look rewritten where they were merely cut."""
-        if not names or len(self.places) < TELLING:
+        if 2 * len(names) < len(self.old) or len(self.places) < TELLING:
             return False
         columns = pa.table([self.new(name) for name in names], names=names)
         return len(columns.group_by(names).aggregate([])) >= 0.99 * len(columns)

@@ -27,6 +27,7 @@ class Items:
             self._note(at, each, GONE)
         seen = [(row, self.cells_at(at)) for row, at in zip(self.rows, self.sightings, strict=True)]
         places, among_copies = follow(seen, self.table)
+        self._look_back(places)
         self.places = places.tolist()
         found = np.flatnonzero(places >= 0)
         numbers = sheet.row_numbers[places[found]].tolist()
@@ -61,6 +62,17 @@ class Items:
                 return item
         self._add(len(self.rows), *row, place)
         return len(self.rows) - 1
+
+    def _look_back(self, places: Ints) -> None:
+        """An earlier version of the table may have come back."""
+        earlier = [
+            (each.item, (each.row, self.cells_at(at)))
+            for at, each in enumerate(self._memory.sightings)
+            if places[each.item] == GONE and each.cells and at != self.sightings[each.item]
+        ]
+        found, _ = follow([row for _, row in earlier], self.table, allows_edits=False)
+        for (item, _), place in zip(earlier, found, strict=True):
+            places[item] = place if place >= 0 else places[item]
 
     def _cells(self, places: Ints) -> list[dict[str, str]]:
         columns = [

@@ -53,6 +53,7 @@ class RoundFile:
         if self._is_review:  # a label may be corrected where it is shown
             labels = [own or shown for own, shown in zip(labels, self._texts(LABEL), strict=True)]
         kept = self._kept_as_typed(labels)
+        labels = [re.sub(r"(?<=\.\d{3})e0$", "", each) for each in labels]  # see formats/excel.py
         self.lines = [
             Line(row, how, re.sub(r"^'(?=[-+=@\d])", "", label), label in kept or label[:1] == "'")
             for row, how, label in zip(rows, picked, labels, strict=True)
@@ -151,12 +152,12 @@ class RoundFile:
         if self._sheet.title:
             with self.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
                 rows = book.get_sheet_by_name(self._sheet.title).to_python()
-            heading = self._column(self._target)
-            columns = (cells for cells in zip(*rows, strict=True) if heading in cells)
+            headings = [self._column(self._target), *[LABEL] * self._is_review]
+            columns = [cells for cells in zip(*rows, strict=True) if {*headings} & {*cells}]
+            typed = {cell.strip() for cells in columns for cell in cells if isinstance(cell, str)}
             made = {
-                str(c).removesuffix(".0") for cells in columns for c in cells if type(c) is not str
+                f"{cell:g}" for cells in columns for cell in cells if isinstance(cell, int | float)
             }
-            typed = {cell.strip() for row in rows for cell in row if type(cell) is str}
             return set(labels) & typed - made
         return set(labels) if any(map(_FRAGILE.fullmatch, labels)) else set()
 

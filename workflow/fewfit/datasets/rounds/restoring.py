@@ -57,7 +57,7 @@ class Restorer:
             return sure or [text]
         if text in self._stored:
             return [text]
-        if not line.is_as_typed and _MERGED.fullmatch(text):
+        if not line.is_as_typed and _MERGED.fullmatch(text) and "%" not in "".join(sources):
             return []
         # Of 1.5 and 1,5, either could be made of the other.
         sources = [name for name in sources if name in self._stored or not rewritten(text, name)]
