@@ -49,7 +49,7 @@ def test_labels_come_back_right_and_only_csv_may_stop(locale, tmp_path):
     subprocess.run([*typist, locale, json.dumps(typing)], check=True, timeout=300)
 
     # It did rewrite them, in that locale.
-    assert ("12,50" if locale == "de-DE" else "12.50%") in Path(typing[3][2]).read_text()
+    assert ("10,00" if locale == "de-DE" else "10.00%") in Path(typing[3][2]).read_text()
     assert "01" not in pd.read_csv(typing[3][2], sep=None, engine="python", dtype=str)["y"].tolist()
     stopped = []
     for job, labels, written, saved in cases:

@@ -80,8 +80,8 @@ class LabellingJob:
         before = remembered(self.folder)
         if data is None and (data := table_of_job(folder)) is None:
             raise InputError(
-                f"{folder} holds no {names.JOB}, so name the table, and its column to predict with "
-                f"{option('target', 'COLUMN')}."
+                f"{folder} holds no {names.JOB}. To start a job there, name its table and the "
+                "column to predict, as in: fewfit next DATA --target COLUMN"
             )
         keys = merged(Path(folder), {k: v for k, v in before.items() if k != "table"}, given)
         self.settings = _settings(self.folder, {k: keys.pop(k) for k in settings.KEYS if k in keys})

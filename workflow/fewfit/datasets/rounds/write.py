@@ -12,6 +12,7 @@ from fewfit.errors import InputError
 CLASSES_SHEET = "classes"
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # of a worksheet
 NARROWEST, WIDEST = 8, 70  # characters
+LINE, TALLEST = 15, 409  # points
 Columns = Mapping[str, Sequence[Any]]  # texts, but for fewfit's own numbers
 
 
@@ -70,10 +71,12 @@ def _fill(sheet: Any, columns: Columns, widths: dict[str, int]) -> None:
     from openpyxl.utils import get_column_letter
 
     sheet.freeze_panes = "A2"
+    spans = []
     for place, (name, cells) in enumerate(columns.items(), 1):
         longest = max(len(name), widths.get(name, NARROWEST), *(len(str(c)) for c in cells[:1_000]))
-        sheet.column_dimensions[get_column_letter(place)].width = min(longest + 3, WIDEST)
-    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
+        spans.append(min(longest + 3, WIDEST))
+        sheet.column_dimensions[get_column_letter(place)].width = spans[-1]
+    wrapped, bold = Alignment("left", "top", wrap_text=True), Font("Calibri", 11, bold=True)
 
     def cell_of(value: Any, is_heading: bool = False) -> Any:
         cell = WriteOnlyCell(sheet)
@@ -89,8 +92,17 @@ def _fill(sheet: Any, columns: Columns, widths: dict[str, int]) -> None:
         return cell
 
     sheet.append([cell_of(name, is_heading=True) for name in columns])
-    for line in zip(*columns.values(), strict=True):
+    for row, line in enumerate(zip(*columns.values(), strict=True), 2):
+        if (height := max(map(_lines, line, spans))) > 1:  # not every program works that out
+            sheet.row_dimensions[row].height = min(LINE * height, TALLEST)
         sheet.append(list(map(cell_of, line)))
+
+
+def _lines(cell: Any, width: int) -> int:
+    """About how many it takes. A letter of East Asia is twice as wide, and has three bytes."""
+    if width < WIDEST and "\n" not in str(cell):
+        return 1
+    return sum(1 + (len(part) + len(part.encode())) // (2 * width) for part in str(cell).split("\n"))
 
 
 def _storable(text: str) -> str:
