@@ -40,7 +40,7 @@ def timed(folder, *arguments):
 
 
 def measure(rows, folder):
-    command = "-m", "fewfit", "next", "table.csv", "--target", "y"
+    command = "-m", "fewfit", "next", "table.csv", "--target", "y", "--format", "csv"
     frame, y = table(rows)
     # The earlier rounds come from the first rows alone, which is quicker, and rows may be added.
     frame[:FIRST_ROWS].to_csv(folder / "table.csv", index=False)

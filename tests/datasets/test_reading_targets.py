@@ -90,7 +90,7 @@ def job_with(capsys, typed, target="y"):
     """A job in the working directory, whose first round has these labels."""
     pd.DataFrame({"z": np.arange(100) / 7}).to_csv("a.csv", index=False)
     words = ("a.csv", "--target", target, "--labels", "labels")
-    command(capsys, "next", *words, "--count", len(typed))
+    command(capsys, "next", *words, "--count", len(typed), "--format", "csv")
     pd.read_csv("labels/round-001.csv").assign(**{target: typed}).to_csv(
         "labels/round-001.csv", index=False
     )

@@ -123,7 +123,7 @@ def test_a_whole_job(tmp_path, capsys, monkeypatch):
         lambda t, s: estimated.append(len(t.y)) or WholeTableScorer(t, s),
     )
     third = pd.read_csv(job.rounds()[2])
-    third.assign(state=["", *third["state"][1:]]).to_csv(job.rounds()[2], index=False)
+    third.assign(state=["?", *third["state"][1:]]).to_csv(job.rounds()[2], index=False)
     job.next()
     assert estimated == [119, 159]
     (job.labels / ".estimates.json").write_text("[damaged")

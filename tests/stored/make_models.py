@@ -106,7 +106,8 @@ def rounds_of_labels(folder):
     orders(6, seed=1).drop(columns="late").to_csv(folder / "new.csv", sep=";", index=False)
     data, labels, given = str(folder / "train.csv"), str(folder / "labels"), {}
     for number in 1, 2, 3:
-        assert main_of_fewfit(["next", data, "--target", "late", "--labels", labels]) == 0
+        flags = "--target", "late", "--labels", labels, "--format", "csv"
+        assert main_of_fewfit(["next", data, *flags]) == 0
         asked = pd.read_csv(path := folder / "labels" / f"round-{number:03}.csv", dtype=str)
         done = asked[: 20 if number < 3 else 15]  # the last is unfinished
         given |= {row: frame["late"][int(row) - 2] for row in done["row"]}

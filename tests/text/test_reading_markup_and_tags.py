@@ -111,4 +111,4 @@ def test_a_model_learns_them_and_a_round_shows_the_cell(
     assert found["predicted"].tolist() == frame["y"][40:].tolist()
     assert any(each.startswith(f"a: {reason}") for each in found.iloc[:, -1])
     command(capsys, "next", "a.csv", "--target", "other")
-    assert pd.read_csv("labels/round-001.csv")["a"].isin(frame["a"]).all()
+    assert pd.read_excel("labels/round-001.xlsx")["a"].isin(frame["a"]).all()

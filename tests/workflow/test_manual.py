@@ -152,7 +152,20 @@ def test_the_reference_has_every_key(kind):
 
 
 @pytest.mark.parametrize(
-    "command", ["next", "run", "fit", "predict", "evaluate", "explain", "report", "list"]
+    "command",
+    [
+        "next",
+        "classes",
+        "review",
+        "export",
+        "run",
+        "fit",
+        "predict",
+        "evaluate",
+        "explain",
+        "report",
+        "list",
+    ],
 )
 def test_the_reference_has_every_flag(command, capsys):
     with pytest.raises(SystemExit):

@@ -42,7 +42,7 @@ def job(frame, wanted, seed):
     truth, found = pd.Series(wanted[frame.index].to_numpy(), range(2, len(frame) + 2)), 0
     table = "t.csv", "--target", "y", "--labels", "labels", "--positive", "yes"
     for number in range(1, max(ROUNDS) + 1):
-        said("next", *table, "--seed", seed)
+        said("next", *table, "--seed", seed, "--format", "csv")
         asked = pd.read_csv(path := f"labels/round-{number:03}.csv", dtype=str)
         answers = truth[asked["row"].astype(int)].to_numpy()
         asked.assign(y=["yes" if each else "no" for each in answers]).to_csv(path, index=False)

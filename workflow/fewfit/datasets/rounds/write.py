@@ -102,7 +102,9 @@ def _lines(cell: Any, width: int) -> int:
     """About how many it takes. A letter of East Asia is twice as wide, and has three bytes."""
     if width < WIDEST and "\n" not in str(cell):
         return 1
-    return sum(1 + (len(part) + len(part.encode())) // (2 * width) for part in str(cell).split("\n"))
+    return sum(
+        1 + (len(part) + len(part.encode())) // (2 * width) for part in str(cell).split("\n")
+    )
 
 
 def _storable(text: str) -> str:
