@@ -11,7 +11,7 @@ PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loads
 UV ?= $(shell command -v uv)
 install_into = $(if $(UV),"$(UV)" pip install --compile-bytecode --python $(1),$(1)/bin/python -m pip install) --quiet
 
-.PHONY: study install test test-slow test-lowest lint sentence-model
+.PHONY: study install test test-slow test-lowest lint lint-js sentence-model
 
 study: install
 	$(BIN)/snakemake --cores $(CORES)
@@ -34,6 +34,11 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
+
+# This one needs npm.
+lint-js: .venv/installed
+	npm install --silent --no-save --prefix .venv/js eslint@9 @eslint/js@9 globals@16
+	NODE_PATH=.venv/js/node_modules .venv/js/node_modules/.bin/eslint workflow/fewfit/app
 
 # The tests of the text extra run this model, and skip where it has not been downloaded.
 sentence-model: .venv/installed

@@ -9,6 +9,7 @@ dependencies:
       - annotated-types==0.8.0
       - charset-normalizer==3.5.3
       - filelock==4.7.0
+      - flask==3.1.3
       - huggingface-hub==2.8.0
       - jinja2==3.1.6
       - liac-arff==2.5.0
@@ -34,3 +35,4 @@ dependencies:
       - tqdm==4.70.2
       - unlzw3==0.2.3
       - urllib3==2.8.1
+      - waitress==3.0.2

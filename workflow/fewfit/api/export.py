@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fewfit.api.model import Model
 
 BY, PREDICTED, PROBABILITY, CAUTION = "labelled_by", "predicted", "probability", "caution"
+REMARK = "remark"
 _WRITERS = {".csv": as_csv, ".xlsx": as_workbook}
 
 
@@ -32,7 +33,7 @@ def exported(pool: Pool, data: Any, fit: Callable[[], "Model"]) -> pd.DataFrame:
     by[np.searchsorted(numbers, [*verdicts.by])] = [
         "; ".join(each) for each in verdicts.by.values()
     ]
-    added = {BY: by, **_predictions(numbers, is_known, data, fit)}
+    added = {BY: by, **_remarks(pool), **_predictions(numbers, is_known, data, fit)}
     if isinstance(data, pd.DataFrame):
         table = data.copy()
         target = next((name for name in table.columns if str(name) == target), target)
@@ -44,6 +45,14 @@ def exported(pool: Pool, data: Any, fit: Callable[[], "Model"]) -> pd.DataFrame:
     for name, heading in names_beside(added, map(str, table.columns), "_by_fewfit").items():
         table[heading] = added[name]
     return table
+
+
+def _remarks(pool: Pool) -> dict[str, np.ndarray]:
+    items, remarks = pool.rounds.items, np.full(len(pool.rounds.verdicts.codes), None)
+    for label in pool.rounds.memory.labels:
+        if label.remark and items.places[label.item] >= 0:
+            remarks[items.places[label.item]] = label.remark
+    return {REMARK: remarks} if remarks.any() else {}
 
 
 def _predictions(

@@ -42,6 +42,8 @@ from fewfit.threads import one_thread
 
 if TYPE_CHECKING:
     from fewfit.api.model import Model
+    from fewfit.labelling.desk import Desk
+    from fewfit.labelling.reviewing import Review
 
 
 class Status(JobStatus, Shown):
@@ -214,14 +216,20 @@ class LabellingJob:
         """The disagreements, and then the most doubtful labels. They are written as a round."""
         return self.review_round(count)[0]
 
+    def review_of(self, pool: Pool, count: int = 20) -> "Review":
+        """The same as plain values, and with nothing written."""
+        from fewfit.labelling.reviewing import review_of_job
+
+        settings.require_whole("count", count, 1)
+        with one_thread():
+            return review_of_job(pool, self.dataset, int(count), int(self.settings.seed))
+
     def review_round(self, count: int = 20) -> tuple[pd.DataFrame, Path | None]:
         """The same with its file, unless there is nothing to look at."""
-        from fewfit.labelling.reviewing import review_of_job
         from fewfit.report.labelling.review import review_sentences
 
-        with self._editing() as pool, one_thread():
-            settings.require_whole("count", count, 1)
-            found = review_of_job(pool, self.dataset, int(count), int(self.settings.seed))
+        with self._editing() as pool:
+            found = self.review_of(pool, count)
             places, file = pool.places_of(found.rows), None
             if len(places):
                 how = [names.REVIEW] * len(places)
@@ -274,6 +282,22 @@ class LabellingJob:
             keys |= {"classes": None}
             return Training.on_table(self.dataset.path or self._frame, classifier, keys).model()
 
+    def desk(self) -> "Desk":
+        """For people who label one row at a time, while the model learns. Close it afterwards."""
+        from fewfit.labelling.desk import Desk
+
+        def pool() -> Pool:
+            with self._editing(despite_problems=True) as found:
+                return found
+
+        return Desk(pool, self.dataset, lambda: self.settings)
+
+    @in_keywords()
+    def aim_for(self, target_score: float | None) -> None:
+        self.settings = replace(self.settings, target_score=target_score)
+        with self._editing(despite_problems=True):
+            remember(self.folder, remembered(self.folder) | {"target_score": target_score})
+
     @contextmanager
     def _editing(self, despite_problems: bool = False) -> Iterator[Pool]:
         with self._lock, in_keywords(), self._reader.editing() as pool:
@@ -284,7 +308,7 @@ class LabellingJob:
     @contextmanager
     def _working(self) -> Iterator[Pool]:
         """On one thread, so that the same labels give the same rows and scores."""
-        with self._lock, in_keywords(), one_thread():
+        with in_keywords(), one_thread():
             yield self.pool
 
     def _next_rounds(self, pool: Pool, count: int, labellers: Sequence[str]) -> list[Round]:

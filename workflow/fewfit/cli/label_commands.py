@@ -14,8 +14,25 @@ COUNT, MOST = 20, 100_000
 
 
 def add_commands(subparsers: Any) -> None:
-    for add in _add_next, _add_classes, _add_review, _add_export:
+    for add in _add_label, _add_next, _add_classes, _add_review, _add_export:
         add(subparsers)
+
+
+def _add_label(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "label",
+        help="label rows in the browser, one key for each",
+        description="Open the job in a browser. It prints its address, and runs until Ctrl-C.",
+    )
+    _add_data(parser)
+    parser.add_argument("--port", metavar="N", type=whole(0, 65_535), help="default: any free one")
+    parser.add_argument(
+        "--host", metavar="H", default="127.0.0.1", help="the address to listen on, for a team"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    _add_settings(parser)
+    add_column_flags(parser)
+    parser.set_defaults(func=partial(_run, "label"), format=None, labellers=None)
 
 
 def _add_next(subparsers: Any) -> None:
@@ -26,32 +43,10 @@ def _add_next(subparsers: Any) -> None:
         "Fill in their target, and run `fewfit next` again.",
     )
     _add_data_and_count(parser)
-    parser.add_argument(
-        "--target-score", metavar="S", type=_number, help="say whether it is reached, such as 0.9"
-    )
-    parser.add_argument(
-        "--metric",
-        metavar="NAME",
-        choices=[name for name, metric in METRICS.items() if metric.can_lead],
-        help="of the score (default: auc, and accuracy for over two classes)",
-    )
-    parser.add_argument("--seed", metavar="N", type=whole(0, 2**31), help="default: 0")
-    parser.add_argument(
-        "--show",
-        metavar="A,B",
-        type=comma_list,
-        action="extend",
-        help="dropped columns that the round should hold all the same",
-    )
+    _add_settings(parser)
     parser.add_argument("--format", choices=FORMATS, help="of the rounds (default: xlsx)")
     parser.add_argument(
         "--labellers", metavar="A,B", type=comma_list, help="write a file for each of these people"
-    )
-    parser.add_argument(
-        "--overlap",
-        metavar="SHARE",
-        type=_number,
-        help="of the rows, that go to two labellers (default: 0.2)",
     )
     add_column_flags(parser)
     parser.set_defaults(func=partial(_run, "next_round"))
@@ -101,13 +96,40 @@ def _add_export(subparsers: Any) -> None:
     parser.set_defaults(func=partial(_run, "export"))
 
 
-def _add_data_and_count(parser: argparse.ArgumentParser) -> None:
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--target-score", metavar="S", type=_number, help="say whether it is reached, such as 0.9"
+    )
+    parser.add_argument(
+        "--metric",
+        metavar="NAME",
+        choices=[name for name, metric in METRICS.items() if metric.can_lead],
+        help="of the score (default: auc, and accuracy for over two classes)",
+    )
+    parser.add_argument("--seed", metavar="N", type=whole(0, 2**31), help="default: 0")
+    parser.add_argument(
+        "--show",
+        metavar="A,B",
+        type=comma_list,
+        action="extend",
+        help="dropped columns that labellers should see all the same",
+    )
+    parser.add_argument(
+        "--overlap", metavar="SHARE", type=_number, help="of the rows, that go to two labellers"
+    )
+
+
+def _add_data(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "data",
         nargs="?",
         metavar="DATA",
         help="CSV, TSV, Excel, Parquet or ARFF; default: the job's table",
     )
+
+
+def _add_data_and_count(parser: argparse.ArgumentParser) -> None:
+    _add_data(parser)
     parser.add_argument(
         "--count", metavar="N", type=whole(1, MOST), default=COUNT, help=f"default: {COUNT} rows"
     )

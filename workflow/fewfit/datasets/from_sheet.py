@@ -84,7 +84,7 @@ def typed_table(
 
     column_notes: list[str] = []
     features = [
-        left_out(name, "target", f"{len(classes):,} classes: {listed(classes)}")
+        target_feature(name, classes)
         if name == spec.target
         else _feature(sheet, name, options.get(name), notation, column_notes)
         for name in sheet.columns
@@ -116,6 +116,10 @@ def typed_table(
     return Table(
         x, y, schema, spec.target, positive, groups, times, notes, readings, sheet.row_numbers
     )
+
+
+def target_feature(name: str, classes: tuple[str, ...]) -> Feature:
+    return left_out(name, "target", f"{len(classes):,} classes: {listed(classes)}")
 
 
 def _feature(

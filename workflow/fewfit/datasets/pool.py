@@ -2,19 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns.roles import class_named
-from fewfit.datasets.from_sheet import typed_table
+from fewfit.datasets.from_sheet import target_feature, typed_table
 from fewfit.datasets.rounds.memory import Memory
 from fewfit.datasets.rounds.merge import Rounds, with_rounds
 from fewfit.datasets.sheets.sheet import Sheet
-from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
+from fewfit.datasets.table import CHOSEN, OWN, RANDOM, SEARCHED, Table
 from fewfit.datasets.text_columns import narrowed
 from fewfit.schema import Schema
 from fewfit.specs import DatasetSpec
@@ -34,22 +33,45 @@ class Pool:
 
     @classmethod
     def of(
-        cls, sheet: Sheet, spec: DatasetSpec, memory: Memory, show: list[str] | None = None
+        cls,
+        sheet: Sheet,
+        spec: DatasetSpec,
+        memory: Memory,
+        show: list[str] | None = None,
+        like: "Pool | None" = None,
     ) -> "Pool":
+        """`like` is of the same sheet and keys, so its columns need not be read again."""
         sheet, rounds = with_rounds(sheet, spec, memory, show)
-        # Twenty labelled rows could not show what a column holds, so all the rows do.
-        table = typed_table(sheet, replace(spec, target=rounds.target), unlabelled_too=True)
-        kept = np.isin(sheet.row_numbers, table.row_numbers)  # type: ignore[arg-type]
-        if not kept.all():
+        if like:
+            table = like._relabelled(sheet, rounds)
+        else:  # twenty labelled rows could not show what a column holds, so all the rows do
+            table = typed_table(sheet, replace(spec, target=rounds.target), unlabelled_too=True)
+        if len(table.y) < len(sheet.row_numbers):
+            kept = np.isin(sheet.row_numbers, table.row_numbers)  # type: ignore[arg-type]
             rounds.notes.extend(note for note in table.notes if "with no time in" in note)
-        rounds = replace(rounds, asked_in=rounds.asked_in[kept], at_random=rounds.at_random[kept])
+            by_row = {key: vars(rounds)[key][kept] for key in ("asked_in", "at_random", "searched")}
+            sheet, rounds = sheet.keep(kept), replace(rounds, **by_row)
         positive = spec.positive and rounds.changes.name_now(spec.positive)
-        return cls(sheet.keep(kept), table, rounds, positive)
+        return cls(sheet, table, rounds, positive)
+
+    def _relabelled(self, sheet: Sheet, rounds: Rounds) -> Table:
+        table, classes, codes = self.table, tuple(rounds.verdicts.classes), rounds.verdicts.codes
+        reading = target_feature(table.target, classes).reading
+        return replace(
+            table,
+            y=codes if len(codes) == len(table.y) else codes[self.in_file(np.arange(len(table.y)))],
+            schema=Schema(table.schema.columns, classes),
+            notes=sheet.notes + table.notes[len(self.sheet.notes) :],
+            readings=[
+                each | reading if each["kind"] == "target" else each for each in table.readings
+            ],
+        )
 
     def places_of(self, row_numbers: Iterable[int]) -> Ints:
         """In that order, but for any row that was left out of `table`."""
-        places = pd.Index(self.sheet.row_numbers).get_indexer([*row_numbers])
-        return places[places >= 0]
+        known, wanted = self.sheet.row_numbers, np.array([*row_numbers], np.int64)
+        places = np.searchsorted(known, wanted).clip(max=len(known) - 1)
+        return places[known[places] == wanted]
 
     def in_file(self, places: Ints) -> Ints:
         """Their places among all the file's rows, as `rounds.items` has them."""
@@ -77,7 +99,9 @@ class Pool:
         asked = self.rounds.asked_in[rows] > 0
         weights = np.where(self.rounds.at_random[rows], 1, CHOSEN_WEIGHT)
         weights[~asked] = min(1, OWN_WEIGHT / max(1, (~asked).sum()))
-        others = self._shuffled[~known[self._shuffled]][:SAMPLE]
+        weights[self.rounds.searched[rows]] = 0
+        order = shuffled(len(known), 0)
+        others = order[~known[order]][:SAMPLE]
         x, schema = narrowed(whole.x[np.append(rows, others)], whole.schema)
         assert whole.row_numbers is not None
         return replace(
@@ -91,9 +115,14 @@ class Pool:
             row_numbers=whole.row_numbers[rows],
             others=x[len(rows) :] if len(others) else None,
             all_rows=len(known),
-            picked=np.select([~asked, self.rounds.at_random[rows]], [OWN, RANDOM], CHOSEN),
+            picked=np.select(
+                [~asked, self.rounds.at_random[rows], self.rounds.searched[rows]],
+                [OWN, RANDOM, SEARCHED],
+                CHOSEN,
+            ),
         )
 
-    @cached_property
-    def _shuffled(self) -> Ints:
-        return np.random.default_rng(0).permutation(len(self.table.y))
+
+@lru_cache(maxsize=2)
+def shuffled(rows: int, seed: int) -> Ints:
+    return np.random.default_rng(seed).permutation(rows)

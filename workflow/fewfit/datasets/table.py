@@ -16,7 +16,7 @@ from fewfit.text.sentence_model import SentenceModel
 from fewfit.text.texts import Texts
 
 BY_ROW = ("groups", "sure_groups", "people", "times", "picked")  # it may lack any
-OWN, CHOSEN, RANDOM = range(3)  # a label was in the table, or a round asked for it
+OWN, CHOSEN, RANDOM, SEARCHED = range(4)  # in the table, asked for, or found by its labeller
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewfit.arrays import Ints
+from fewfit.arrays import Bools, Ints
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds import names
 from fewfit.datasets.rounds.memory import Ask, ReadFile
@@ -32,8 +32,7 @@ def next_rounds(
 ) -> list[Round]:
     """A file for each labeller, or one for anybody. There is none if no row is left."""
     table, rounds, seed = pool.table, pool.rounds, int(settings.seed)
-    asked, at_random = (table.y >= 0) | (rounds.asked_in > 0), rounds.at_random.copy()
-    asked[pool.places_of([*rounds.waiting, *rounds.verdicts.disputes])] = True
+    asked, at_random = asked_rows(pool), rounds.at_random.copy()
 
     def choose(count: int) -> list[int]:
         batch = next_batch(pool.encoded, table.y, asked, count, seed, bool(table.schema.texts))
@@ -53,6 +52,13 @@ def next_rounds(
         for labeller, hand in hands.items()
         if hand
     ]
+
+
+def asked_rows(pool: Pool) -> Bools:
+    """Those that are not to be asked for again."""
+    asked = (pool.table.y >= 0) | (pool.rounds.asked_in > 0)
+    asked[pool.places_of([*pool.rounds.waiting, *pool.rounds.verdicts.disputes])] = True
+    return asked
 
 
 def write_round(

@@ -19,6 +19,8 @@ class Batch(NamedTuple):
     rows: Ints
     at_random: Bools
     notes: list[str]
+    question: Question | None = None  # whose model chose them
+    places: Ints | None = None  # among its rows
 
 
 def next_batch(
@@ -28,15 +30,20 @@ def next_batch(
     count: int,
     seed: int,
     has_text: bool = False,
+    among: Ints | None = None,
 ) -> Batch:
-    """Up to `count` rows that were not asked for. Of a large table, only a sample is encoded."""
+    """Up to `count` rows that were not asked for. Of a large table, only a sample is encoded.
+
+    `among` gives that sample.
+    """
     rng = np.random.default_rng([seed, int(asked.sum())])
     most = max(MOST_TEXTS, 4 * count) if has_text else most_considered(count)
-    free = rng.permutation(np.flatnonzero(~asked))[:most]
+    free = rng.permutation(np.flatnonzero(~asked) if among is None else among)[:most]
     count = min(count, len(free))
     if not count:
         return Batch(free, np.zeros(0, dtype=bool), [])
     rows = np.concatenate([free, rng.permutation(np.flatnonzero(asked))])
     x, schema = encode(rows)
     question = Question(x, y[rows], np.arange(len(free)), schema, CHOOSER, int(rng.integers(2**31)))
-    return Batch(rows[mixed(question, count)], random_places(question, count), cut_notes(schema))
+    places = mixed(question, count)
+    return Batch(rows[places], random_places(question, count), cut_notes(schema), question, places)

@@ -26,11 +26,12 @@ MOST_ANEW, GROWTH = 12, 2
 
 
 def progress_of(
-    pool: Pool, labelled: Table, spec: DatasetSpec, metric: str, seed: int
+    pool: Pool, labelled: Table, spec: DatasetSpec, metric: str, seed: int, fills_in: bool
 ) -> dict[int, Progress]:
     """By round, where 0 stands for the table's own labels. A round with too few has none.
 
-    The last score is of the table as it is. An earlier one stands for as long as its labels do.
+    The last score is of the table as it is. An earlier one stands for as long as its labels do, and
+    one that is lacking is worked out only with `fills_in`.
     """
     if not can_estimate(labelled):
         return {}
@@ -48,7 +49,7 @@ def progress_of(
         return WholeTableScorer(table, seed).scores(CHOOSER, [metric])[0]
 
     now = {key: before[key] for key, _ in rounds.values() if key in before}
-    for number in progress_bar(_to_score(rounds, now), desc="Scoring"):
+    for number in progress_bar(_to_score(rounds, now) * fills_in, desc="Scoring"):
         known = pool.labelled_by(number)
         if pool.has_classes(known) and can_estimate(table := labelled_table(pool, known, spec)):
             now[rounds[number][0]] = scored(table)

@@ -1,5 +1,6 @@
 """A job's table and labels, which are read again only once a file has changed."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,6 +18,8 @@ from fewfit.datasets.text_columns import with_model
 from fewfit.files import sha256
 from fewfit.specs import DatasetSpec
 
+TICK = 3  # seconds
+
 
 class PoolReader:
     """A file counts as changed by its content, since a clock can miss an edit."""
@@ -24,13 +27,16 @@ class PoolReader:
     def __init__(self, spec: DatasetSpec, frame: pd.DataFrame | None, show: list[str]) -> None:
         self.spec, self._show, self._folder = spec, show, Path(str(spec.labels))
         self._table = "", None if frame is None else sheet_of_frame(frame)
+        self._typed: Pool | None = None
+        self._settled: object = None
         self._last: tuple[dict[Path, str], Pool] | None = None
 
     @contextmanager
     def editing(self) -> Iterator[Pool]:
         """No one else changes the job meanwhile. What the block adds to its memory is saved."""
+        sheet = self._sheet()
         with turn_at(self._folder) as can_save:
-            sheet, sums = self._sheet(), {file: sha256(file) for file in label_files(self._folder)}
+            sums = {file: sha256(file) for file in label_files(self._folder)}
             if self._last and self._last[0] == sums:
                 pool = self._last[1]
             else:
@@ -58,14 +64,21 @@ class PoolReader:
 
     def _pool(self, sheet: Sheet, memory: Memory) -> Pool:
         with named_in_errors(self.spec, sheet):
-            pool = Pool.of(sheet, self.spec, memory, self._show)
+            pool = self._typed = Pool.of(sheet, self.spec, memory, self._show, self._typed)
             schema = with_model(pool.table.schema, self.spec.text_model)
         return replace(pool, table=replace(pool.table, schema=schema))
 
     def _sheet(self) -> Sheet:
         path, (before, sheet) = self.spec.path, self._table
-        now = sha256(path) if path and Path(path).is_file() else ""
+        found = Path(path).stat() if path and Path(path).is_file() else None
+        marks = found and (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+        if sheet is not None and marks and marks == self._settled:
+            return sheet
+        # Once the file is older than a tick of any clock, an edit must change those marks.
+        is_old = found and time.time() - found.st_ctime > TICK
+        now = sha256(str(path)) if found else ""
         if sheet is None or now != before:
             with opened(self.spec) as sheet:
-                self._table, self._last = (now, sheet), None
+                self._table, self._last, self._typed = (now, sheet), None, None
+        self._settled = marks if is_old else None
         return sheet

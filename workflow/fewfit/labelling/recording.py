@@ -24,7 +24,7 @@ def add_labels(pool: Pool, places: Ints, texts: Sequence[str], labeller: str | N
         Label(
             *(item, rounds.items.rows[item], rounds.target, text, labeller, time, SOURCE),
             settles=labeller is None or reviews[item] > 0,
-            replaces=rounds.own(item),
+            replaces=rounds.own(rounds.items.places[item]),
         )
         for item, text in zip(items, tidy(pa.array(texts, pa.string())).to_pylist(), strict=True)
     ]

@@ -65,7 +65,9 @@ class JobStatus:
         return self.labels == self.rows
 
 
-def status_of(pool: Pool, spec: DatasetSpec, settings: Settings) -> JobStatus:
+def status_of(
+    pool: Pool, spec: DatasetSpec, settings: Settings, fills_in: bool = True
+) -> JobStatus:
     table, known, verdicts = pool.table, pool.table.y >= 0, pool.rounds.verdicts
     metric = settings.metric_for(len(pool.rounds.listed or verdicts.classes))
     rounds, findings, split = {}, [], _awaited_split(pool)
@@ -73,7 +75,7 @@ def status_of(pool: Pool, spec: DatasetSpec, settings: Settings) -> JobStatus:
         labelled = labelled_table(pool, known, spec)
         # The estimate allows for how the rows were chosen.
         findings = [each for each in labelled.findings if each["kind"] != "chosen rows"]
-        rounds = progress_of(pool, labelled, spec, metric, settings.seed)
+        rounds = progress_of(pool, labelled, spec, metric, settings.seed, fills_in)
     findings = findings if rounds else []
     is_void, counts = any(each["voids"] for each in findings), np.bincount(table.y[known])
     order = [place for place in np.argsort(-counts, kind="stable") if counts[place]]

@@ -21,7 +21,7 @@ class Intake:
     def __init__(
         self, memory: Memory, items: Items, target: str, own: Callable[[int], str | None]
     ) -> None:
-        """`own` gives the table's own label of an item."""
+        """`own` gives the table's own label at a place."""
         self._memory, self._items, self._target, self._own = memory, items, target, own
         self.notes: list[str] = []
         self.problems: list[str] = []
@@ -75,7 +75,7 @@ class Intake:
             settles = asks[at].picked in (names.REVIEW, names.SPLIT)
             self._said[read.source, item] = label = Label(
                 *(item, items.rows[item], self._target, text, read.labeller, now(), read.source),
-                *(file.number, settles, self._own(item) if settles else None),
+                *(file.number, settles, self._own(items.places[item]) if settles else None),
                 typed=None if typed == text else typed,
             )
             self._memory.labels.append(label)

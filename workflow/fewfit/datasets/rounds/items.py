@@ -23,6 +23,7 @@ class Items:
         self.rows: list[int] = []  # each one's number at its last sighting
         self.sightings: list[int] = []  # and the last that has its cells
         self.places: list[int] = []
+        self._noted = 0
         for at, each in enumerate(memory.sightings):
             self._note(at, each, GONE)
         seen = [(row, self.cells_at(at)) for row, at in zip(self.rows, self.sightings, strict=True)]
@@ -37,6 +38,16 @@ class Items:
             if (row, cells) != seen[item]:
                 self._add(item, row, None if cells == seen[item][1] else cells, self.places[item])
         self.among_copies = [self.rows[item] for item in np.flatnonzero(among_copies)]
+
+    def catch_up(self) -> None:
+        """With sightings that others have added, who may have seen another version of the table."""
+        new = self._memory.sightings[self._noted :]
+        for each in new:
+            self._note(self._noted, each, GONE)
+        lost = [*{each.item for each in new if self.places[each.item] < 0}]
+        seen = [(self.rows[item], self.cells_at(self.sightings[item])) for item in lost]
+        for item, place in zip(lost, follow(seen, self.table)[0].tolist(), strict=True):
+            self.places[item] = place
 
     def cells_at(self, sighting: int) -> dict[str, str]:
         return json.loads(self._memory.sightings[sighting].cells or "")
@@ -88,6 +99,7 @@ class Items:
         self._memory.sightings.append(new)
 
     def _note(self, at: int, sighting: Sighting, place: int) -> None:
+        self._noted = at + 1
         if sighting.item == len(self.rows):
             self.rows.append(sighting.row)
             self.sightings.append(at)

@@ -49,6 +49,8 @@ class Label(NamedTuple):
     settles: int = 0  # whether it takes the place of everyone's earlier labels
     replaces: str | None = None  # the table's own label, if it corrects that
     typed: str | None = None  # what a spreadsheet had made of it
+    remark: str | None = None
+    request: str | None = None  # so that one which is sent twice is kept once
 
 
 class ReadFile(NamedTuple):
@@ -89,13 +91,19 @@ class Memory:
 
     def __init__(self, folder: str | Path | None) -> None:
         self._folder, self._path = folder, Path(folder or "", MEMORY)
-        lines: dict[str, list[Any]] = {name: [] for name in _TABLES}
-        if folder is not None and self._path.is_file():
+        vars(self).update({name: [] for name in _TABLES})
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Read what others have added. Nothing of its own may be unsaved."""
+        if self._folder is not None and self._path.is_file():
             with self._opened("BEGIN") as (store, has_tables):
                 for name, kind in _TABLES.items() if has_tables else ():
-                    query = f"SELECT {', '.join(kind._fields)} FROM {name} ORDER BY id"
-                    lines[name] = list(map(kind._make, store.execute(query)))
-        vars(self).update(lines)
+                    query = (
+                        f"SELECT {', '.join(kind._fields)} FROM {name} WHERE id >= ? ORDER BY id"
+                    )
+                    lines = vars(self)[name]
+                    lines += map(kind._make, store.execute(query, [len(lines)]))
         self._saved = self.counts()
 
     def unread(self) -> dict[Path, str]:

@@ -38,10 +38,11 @@ class Rounds:
     items: Items
     changes: Changes
     listed: dict[str, str]  # the class list with its descriptions, if there is one
-    own: Callable[[int], str | None]  # gives the table's own label of an item
+    own: Callable[[int], str | None]  # gives the table's own label at a place
     verdicts: Verdicts
     asked_in: Ints  # for each row, the round that first asked for it, or 0
     at_random: Bools
+    searched: Bools
     waiting: dict[int, list[str]]  # by its number, the files that await a label for a row
     last: int  # the highest number that a round has had
     notes: list[str]
@@ -81,8 +82,7 @@ def with_rounds(
         now = changes.name_now(name)
         listed[now] = listed.get(now) or description
 
-    def own(item: int) -> str | None:
-        place = items.places[item]
+    def own(place: int) -> str | None:
         return texts[codes[place]] if place >= 0 and codes[place] >= 0 else None
 
     intake = Intake(memory, items, target, own)
@@ -90,9 +90,11 @@ def with_rounds(
     words = Vocabulary([*listed], spec.missing, is_nominal)
     verdicts = verdicts_of(memory, items, changes, (codes, texts), words)
     asked_in, at_random = np.zeros(len(codes), np.int64), np.zeros(len(codes), bool)
+    searched = at_random.copy()
     for ask in reversed(memory.asks):
         if ask.picked not in (names.REVIEW, names.SPLIT) and (place := items.places[ask.item]) >= 0:
             asked_in[place], at_random[place] = ask.round, ask.picked == names.RANDOM
+            searched[place] = ask.picked == names.SEARCHED
     waiting = _waiting(memory, items, changes, verdicts)
     notes = intake.notes + sentences.on_rows(memory, items, verdicts)
     notes += sentences.on_files(spec, memory, waiting) if spec.labels else []
@@ -117,7 +119,7 @@ def with_rounds(
     numbers = [*map(names.round_number, files), *(ask.round for ask in memory.asks)]
     return sheet, Rounds(
         *(target, memory, items, changes, listed, own, verdicts, asked_in, at_random),
-        *(waiting, max(numbers, default=0), notes, intake.problems),
+        *(searched, waiting, max(numbers, default=0), notes, intake.problems),
     )
 
 

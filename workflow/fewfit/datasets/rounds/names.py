@@ -12,6 +12,8 @@ JOB, MEMORY, LOCK = "job.yaml", "labels.sqlite", ".lock"
 ROW, PICKED = "row", "picked"
 RANDOM, CHOSEN, REVIEW, SPLIT = "random", "chosen", "review", "split"  # under PICKED
 LABEL, SUGGESTED, WHY = OF_A_REVIEW = "label", "suggested", "why"
+SEARCHED = "searched"
+APP = "app"  # in place of a round's file
 FORMATS = "xlsx", "csv"
 
 _ROUND = re.compile(r"(?<![a-z])round-(\d{3,6})(?!\d)", re.IGNORECASE)

@@ -71,7 +71,7 @@ def on_rows(memory: Memory, items: Items, verdicts: Verdicts) -> list[str]:
             "The table's rows have moved, and some are exact copies of others. Their labels went "
             f"to {rows_named(rows)}, which nothing tells from their copies."
         )
-    if blanks := {text: rows for text, rows in verdicts.blanks.items() if text != "?"}:
+    if blanks := {text: rows for text, rows in verdicts.blanks.items() if text not in ("", "?")}:
         rows = [row for each in blanks.values() for row in each]
         notes.append(f"Took {listed([*blanks])} for no label, in {rows_named(rows)}.")
     return notes
@@ -79,6 +79,7 @@ def on_rows(memory: Memory, items: Items, verdicts: Verdicts) -> list[str]:
 
 def on_files(spec: DatasetSpec, memory: Memory, waiting: dict[int, list[str]]) -> list[str]:
     notes, folder = [], Path(str(spec.labels))
+    waiting = {row: files for row, files in waiting.items() if names.APP not in files}
     if others := [file.name for file in names.other_tables(folder, spec.path)]:
         notes.append(
             f"Not read as labels, since the name lacks round-001 or the like: {listed(others)}."

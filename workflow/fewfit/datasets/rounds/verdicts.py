@@ -63,7 +63,7 @@ def verdicts_of(
     numbers = items.table.row_numbers
     standing, first_hand = _standing(memory, items, changes, codes, texts)
     texts = [changes.name_now(text, -1) for text in texts]
-    blanks = {NO_LABEL, *map(str.lower, words.missing), *(() if words.is_nominal else MISSING)}
+    blanks = {"", NO_LABEL, *map(str.lower, words.missing), *(() if words.is_nominal else MISSING)}
     sure = [name for name in words.listed or [*changes.confirmed, *texts] if name != NO_LABEL]
     blanks -= set(map(str.lower, words.listed or changes.confirmed)) - {NO_LABEL}
 

@@ -69,7 +69,7 @@ def _grid(rounds: dict[int, Progress]) -> Grid:
     return Grid("The score after each round", fields)
 
 
-def progress_chart(status: JobStatus) -> dict[str, Any]:
+def progress_chart(status: JobStatus, size: tuple[int, int] = (720, 340)) -> dict[str, Any]:
     points, target = [*status.rounds.values()], status.target_score
     scale = scale_of(points[0].metric)
     lines = {"guessing": points[-1].chance} | ({} if target is None else {"target": target})
@@ -81,4 +81,4 @@ def progress_chart(status: JobStatus) -> dict[str, Any]:
     across = Axis("Labels", ticks(0, max(points[-1].labels * 1.02, 6)), count)
     spans = [(each.low, each.high) for each in points]
     line = Line([each.labels for each in points], [each.mean for each in points], spans)
-    return drawing(across, up, [line], lines, (720, 340))
+    return drawing(across, up, [line], lines, size)

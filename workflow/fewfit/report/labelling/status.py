@@ -9,6 +9,7 @@ from fewfit.report.wording import MEANINGS, VOID
 
 CLASSES_SHOWN, PAIRS_SHOWN = 8, 5
 GOOD, QUESTIONS, TO_DO = "How good it is", "Questions", "What to do now"
+MORE = "What more labels would buy"
 ALL_LABELLED = "Every row has a label, so none is left to predict. For new rows, see fewfit run."
 TOO_FEW = "There is no score yet: that takes two classes with at least two labels each."
 
@@ -17,12 +18,12 @@ def status_parts(status: JobStatus, next_round: int = 0) -> dict[str, list[str]]
     """By their heading. `next_round` is the number of rows that are about to be asked for."""
     said = _score_parts(status, next_round)
     to_do = said.pop(TO_DO, [])
-    people = _on_agreement(status.agreement) + on_disputes(status.disagreements, status.unsettled)
+    people = on_agreement(status.agreement) + on_disputes(status.disagreements, status.unsettled)
     said |= {"Labellers": people, QUESTIONS: on_questions(status.questions), TO_DO: to_do}
     return {heading: sentences for heading, sentences in said.items() if sentences}
 
 
-def _on_agreement(found: Agreement | None) -> list[str]:
+def on_agreement(found: Agreement | None) -> list[str]:
     if not found:
         return []
     said = (
@@ -56,7 +57,7 @@ def _score_parts(status: JobStatus, next_round: int) -> dict[str, list[str]]:
         awaited = f" One of them must be {quoted(name)}, the positive class." if name else ""
         return said | {GOOD: [TOO_FEW + awaited]}
     said[GOOD] = [*score_sentences(now, "FewFit's"), MEANINGS[now.metric], *status.findings]
-    said["What more labels would buy"] = gain_sentences(now, next_round)
+    said[MORE] = gain_sentences(now, next_round)
     if status.target_score is not None:
         said[TO_DO] = [target_sentence(now, status.target_score)]
     return said

@@ -1,0 +1,5 @@
+// `make lint-js` checks the app's scripts with this.
+const js = require("@eslint/js");
+const globals = require("globals");
+
+module.exports = [js.configs.recommended, { languageOptions: { globals: globals.browser } }];

@@ -1,0 +1,1 @@
+"""The labelling app: routes and plain files over `LabellingJob`."""
