@@ -74,8 +74,9 @@ def give(page, label):
     page.wait_for_timeout(SETTLE)
     keys = page.eval_on_selector_all(
         "#choices button:has(kbd)",
-        "all => Object.fromEntries(all.map(b => [b.children[1].textContent, b.firstChild.textContent]))",
+        "all => all.map(({children: [key, name]}) => [name.textContent, key.textContent])",
     )
+    keys = dict(keys)
     if label in keys:
         page.keyboard.press(keys[label])
     else:

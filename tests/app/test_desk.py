@@ -100,8 +100,8 @@ def test_an_answer_counts_once_and_can_be_taken_back(opened):
 def test_an_answer_to_anothers_row_or_with_no_class_is_refused(opened):
     job, desk = opened()
     card = desk.exchange("a")[0][0]
-    assert "not one of yours" in [*desk.exchange("b", [answer(card)])[2].values()][0]
-    assert "not a class" in [*desk.exchange("a", [answer(card, "gone")])[2].values()][0]
+    assert "not one of yours" in str(desk.exchange("b", [answer(card)])[2])
+    assert "not a class" in str(desk.exchange("a", [answer(card, "gone")])[2])
     assert job.labels.empty
 
 

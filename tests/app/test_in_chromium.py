@@ -64,14 +64,15 @@ def test_from_a_bare_table_to_a_model_and_a_download(browser, tmp_path):
     TABLE.assign(phone="555-0100").to_csv("t.csv", index=False)
     with Server(tmp_path, "t.csv") as server, visit(browser, server.address) as page:
         page.get_by_label("The column for the labels").fill("state")
-        page.keyboard.type("\till: needs care\nwell\t\n")
+        page.keyboard.type("\nill: needs care\nwell")
+        page.get_by_role("button", name="Start").click()
         rows = label(page, 56)
         assert page.get_by_role("option", name="ill").inner_text().count("needs care") == 1
         page.wait_for_selector("#score >> text=after 56 labels", timeout=SLOWLY)
         status = fewfit.LabellingJob().status()
         assert f"{status.mean:.1%}" in page.inner_text("#score")
         assert page.get_by_role("img", name="against the number of labels").is_visible()
-        page.get_by_label("Stop at AUC").fill("55\n")
+        page.get_by_label("Stop at AUC").fill("55")
         page.keyboard.press("Enter")
         page.wait_for_selector("#verdict.stop >> text=You can stop", timeout=SLOWLY)
 
@@ -98,8 +99,8 @@ def test_skip_undo_remark_change_and_slips_of_the_finger(browser, tmp_path):
     TABLE.to_csv("t.csv", index=False)
     with Server(tmp_path, *START) as server, visit(browser, server.address) as page:
         first = row_in(page)
-        page.evaluate("""() => [false, false, true].forEach((repeat) =>
-            document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "1", repeat, bubbles: true})))""")
+        page.evaluate("""() => [false, false, true].forEach((repeat) => document.body.dispatchEvent(
+            new KeyboardEvent("keydown", {key: "1", repeat, bubbles: true})))""")
         second = row_in(page)
         page.keyboard.press("ArrowLeft")
         assert row_in(page) == first
@@ -159,7 +160,7 @@ def test_many_classes_markup_and_a_search_on_a_phone(browser, tmp_path):
         f"<img src=x onerror=alert({n})> مرحبا message number {n} about thing{n % 30}"
         for n in range(300)
     ]
-    pd.DataFrame({"<b>text</b>": texts}).to_csv("t.csv", index=False)
+    pd.DataFrame({"id": range(300), "<b>text</b>": texts}).to_csv("t.csv", index=False)
     classes = [f"<i>topic_{a}_{b}</i>" for a in "abcdefg" for b in "hijklmnopqr"]
     pd.DataFrame({"class": classes, "description": [f"word{n}." for n in range(77)]}).to_csv(
         "c.csv"

@@ -71,11 +71,14 @@ export const button = (words, work, className = "") =>
 
 // One line that tells a row from others.
 export function glimpse(row) {
-  const cells = row.cells.filter(([name, value]) => value && !job.ids.includes(name));
-  const texts = cells.filter(([name]) => job.texts.includes(name));
+  const cells = row.cells.filter(([, value]) => value);
+  const [texts, ids] = [job.texts, job.ids].map((names) =>
+    cells.filter(([name]) => names.includes(name)),
+  );
+  const others = cells.filter((each) => !ids.includes(each)).map((each) => each.join(" "));
   const parts = texts.length
     ? texts.map(([, value]) => value)
-    : cells.map((each) => each.join(" "));
+    : [...ids.map(([, id]) => id), ...others];
   return parts.join(" · ").slice(0, 400);
 }
 

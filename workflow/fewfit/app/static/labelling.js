@@ -211,11 +211,6 @@ function onKey(event) {
 }
 
 function atRest(key, event) {
-  // By its place too, since some keyboards need Shift for a digit.
-  const digit = Number(
-    /^[1-9]$/.test(key) ? key : !event.shiftKey && /^Digit([1-9])$/.exec(event.code)?.[1],
-  );
-  if (digit) return () => choose(choices.find((each) => each.key === digit));
   const work = {
     ArrowLeft: undo,
     ArrowRight: () => answer("?"),
@@ -223,8 +218,11 @@ function atRest(key, event) {
     "/": () => show(search.text),
     Escape: () => edit(null),
   }[key];
-  if (!work && key.length === 1 && key !== " ") filter.focus();
-  return work;
+  if (work) return work;
+  // By its place too, since some keyboards need Shift for a digit.
+  const digit = /^\d$/.test(key) ? key : !event.shiftKey && /^Digit(\d)$/.exec(event.code)?.[1];
+  if (Number(digit)) return () => choose(choices.find((each) => each.key === Number(digit)));
+  if (key.length === 1 && key !== " ") filter.focus();
 }
 
 function inField(key, field) {

@@ -23,6 +23,11 @@ function setUp() {
   find("#ask-target").hidden = Boolean(job.target);
   form.elements.target.required = !job.target;
   find("#columns").replaceChildren(...job.columns.map((value) => element("option", { value })));
+  form.elements.target.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    form.elements.classes.focus();
+  };
   only("setup");
   (job.target ? form.elements.classes : form.elements.target).focus();
   return new Promise((resolve) => {
