@@ -100,7 +100,7 @@ class Pool:
         weights = np.where(self.rounds.at_random[rows], 1, CHOSEN_WEIGHT)
         weights[~asked] = min(1, OWN_WEIGHT / max(1, (~asked).sum()))
         weights[self.rounds.searched[rows]] = 0
-        order = shuffled(len(known), 0)
+        order = shuffled(len(known))
         others = order[~known[order]][:SAMPLE]
         x, schema = narrowed(whole.x[np.append(rows, others)], whole.schema)
         assert whole.row_numbers is not None
@@ -123,6 +123,6 @@ class Pool:
         )
 
 
-@lru_cache(maxsize=2)
-def shuffled(rows: int, seed: int) -> Ints:
-    return np.random.default_rng(seed).permutation(rows)
+@lru_cache(maxsize=1)
+def shuffled(rows: int) -> Ints:
+    return np.random.default_rng(0).permutation(rows)

@@ -22,6 +22,17 @@ class Batch(NamedTuple):
     question: Question | None = None  # whose model chose them
     places: Ints | None = None  # among its rows
 
+    def likeliest(self) -> Ints:
+        """For each row, the classes from the likeliest down. None while there is no model."""
+        said = (
+            self.question and self.places is not None and self.question.probabilities(self.places)
+        )
+        return (
+            np.argsort(-said)
+            if isinstance(said, np.ndarray)
+            else np.zeros((len(self.rows), 0), int)
+        )
+
 
 def next_batch(
     encode: Callable[[Ints], tuple[Floats, Schema]],

@@ -1,6 +1,7 @@
 """Labelling one row at a time. No call waits for a model, and each label goes to disk at once."""
 
 import threading
+import time
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +19,8 @@ from fewfit.datasets.rounds.spellings import NO_LABEL
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.errors import InputError
 from fewfit.labelling.dealing import deal
-from fewfit.labelling.learning import Learning, Pick
+from fewfit.labelling.learning import Learning
+from fewfit.labelling.picks import Pick
 from fewfit.labelling.settings import Settings
 from fewfit.specs import DatasetSpec
 
@@ -26,7 +28,7 @@ RECENT = 10
 # A person holds the row in view and the next, and a third once one label changes the model little.
 FEW_LABELS = 50
 FEWEST_IN_ROUND, ROUND_GROWTH = 10, 0.1  # each round is a point of the curve
-FIRST_WAIT = 1.5  # seconds, after which a random row does as the first
+FIRST_WAIT = 0.5  # seconds from the start, after which a random row does as the first
 
 
 class Answer(NamedTuple):
@@ -61,6 +63,7 @@ class Desk:
             settings,
         )
         self._lock, self._table = threading.Lock(), None
+        self._patience = time.monotonic() + FIRST_WAIT
         self._likeliest: dict[int, list[str]] = {}
         self._versions: dict[str, object] = {}
 
@@ -74,7 +77,7 @@ class Desk:
 
         `splits_too`: the rows of a class that was split are this person's.
         """
-        self.learning.has_picks.wait(FIRST_WAIT)
+        self.learning.has_picks.wait(max(self._patience - time.monotonic(), 0))
         with self._turn() as pool:
             changes, refused = Changes(self._memory.changes, pool.rounds.classes), {}
             asks = self._asks_of(by, changes, splits_too)

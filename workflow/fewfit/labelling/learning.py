@@ -6,29 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from fewfit.datasets.pool import Pool, shuffled
-from fewfit.datasets.rounds import names
+from fewfit.datasets.pool import Pool
 from fewfit.errors import InputError, describe
-from fewfit.labelling.asking import asked_rows
-from fewfit.labelling.choose import next_batch
+from fewfit.labelling.picks import Chooser, Pick
 from fewfit.labelling.settings import Settings
 from fewfit.labelling.status import JobStatus, status_of
 from fewfit.specs import DatasetSpec
 from fewfit.threads import one_thread
 
-BATCH, HINTS = 16, 9
-# Rows are chosen from a window on the table, which moves on with each that is asked for. So most of
-# its texts are those of the last time, and a sentence model has their vectors.
-WINDOW_OF_TEXTS, WINDOW, STRIDE = 2_000, 5_000, 20
 POLL = 1.0  # seconds between looks at the folder, where a round may have been filled in
-
-
-class Pick(NamedTuple):
-    place: int  # among the file's rows
-    picked: str
-    likeliest: list[str]  # none on a random row, whose label must owe nothing to the model
 
 
 class Picks(NamedTuple):
@@ -78,7 +64,7 @@ class Learning:
         self.picks = Picks(self.pool, [])
         self.status: JobStatus | None = None
         self._scored: tuple[object, ...] = ()
-        self._is_filled_in = False
+        self._is_filled_in, self._chooser_of_rows = False, Chooser()
         self._reader = _Loop(self.refresh, rest=1, poll=POLL)
         self._chooser, self._scorer = _Loop(self._choose, rest=0), _Loop(self._score, rest=3)
         self._loops = self._reader, self._chooser, self._scorer
@@ -108,28 +94,9 @@ class Learning:
             self._scorer.wake()
 
     def _choose(self) -> None:
-        pool, seed = self.pool, int(self._settings().seed)
-        asked, has_text = asked_rows(pool), bool(pool.table.schema.texts)
-        order = np.roll(shuffled(len(asked), seed + 1), -STRIDE * int(asked.sum()))
-        among = order[~asked[order]][: WINDOW_OF_TEXTS if has_text else WINDOW]
         try:
-            batch = next_batch(pool.encoded, pool.table.y, asked, BATCH, seed, has_text, among)
-            chances = None
-            if batch.question and batch.places is not None:
-                chances = batch.question.probabilities(batch.places)
-            classes, rows = np.array(pool.table.schema.classes, object), []
-            for at, place in enumerate(pool.in_file(batch.rows).tolist()):
-                if batch.at_random[at] or chances is None:
-                    rows.append(
-                        Pick(place, names.RANDOM if batch.at_random[at] else names.CHOSEN, [])
-                    )
-                else:
-                    rows.append(
-                        Pick(
-                            place, names.CHOSEN, classes[np.argsort(-chances[at])[:HINTS]].tolist()
-                        )
-                    )
-            self.picks = Picks(pool, rows)
+            pool, seed = self.pool, int(self._settings().seed)
+            self.picks = Picks(pool, self._chooser_of_rows.picks(pool, seed))
         finally:
             self.has_picks.set()
 

@@ -33,7 +33,7 @@ def cells_of(pool: Pool, rows: list[int]) -> list[dict[str, str]]:
 
 def search(pool: Pool, text: str, most: int = 20) -> list[Listed]:
     """Some rows that no one has been asked for, and that hold each of the words."""
-    items, order, found = pool.rounds.items, shuffled(len(pool.table.y), 0), list[int]()
+    items, order, found = pool.rounds.items, shuffled(len(pool.table.y)), list[int]()
     free = order[~asked_rows(pool)[order]] if text.split() else order[:0]
     shown = [cells for name, cells in items.table.columns.items() if name not in items.hidden]
     # From a word's start, so that "pin" is not "topping". Some scripts leave no gap between words.
