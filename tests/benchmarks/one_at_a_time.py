@@ -24,6 +24,7 @@ from fewfit.labelling.desk import FEW_LABELS
 from fewfit.labelling.estimate import CHOOSER
 from fewfit.labelling.picks import Chooser
 from fewfit.metrics.compute import measure
+from fewfit.metrics.definitions import METRICS
 from fewfit.threads import one_thread
 
 ROUND, SIZES, TABLES, MOST_ROWS = 20, np.array([10, 20, 40, 60, 80, 120]), 8, 1_500
@@ -67,7 +68,7 @@ def area(table, test, asked):
             CHOOSER.fit(table.x[rows], table.y[rows], table.task, 0).predict(test.x).probabilities
         )
         scores.append(measure(test.y, said[None], said[None], table.positive)["auc"][0])
-    return 100 * alc(SIZES, np.array(scores))
+    return 100 * alc(SIZES, np.array(scores), 0.5, METRICS["auc"])
 
 
 def gain(whole, seed, lag):
