@@ -12,8 +12,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from labelling_app import Server, chromium, give, row_in
 from project import environment, finish
 from support import ROOT
+from text_tables import messages
 
 DOCS = ROOT / "docs"
 BLOCK = re.compile(r"(?:`([\w.-]+)`(?: reads)?:\n\n)?^```(\w*)\n(.*?)^```", re.M | re.S)
@@ -67,6 +69,26 @@ def _run(command, folder):
         return printed, Path(place.read().rstrip("\n"))
 
 
+def picture_of_the_app(folder):
+    """The simulation that made the messages labels them."""
+    truth = messages(1_000).set_index("ticket")["topic"]
+    shutil.copy(ROOT / "examples" / "messages.csv", folder / "tickets.csv")
+    (folder / "classes.csv").write_text(
+        "class,description\ndelivery,where a parcel is\npayment,charges and invoices\n"
+        "return,sending something back\naccount,signing in and profiles\n"
+    )
+    start = "tickets.csv", "--target", "topic", "--classes", "classes.csv", "--target-score", 0.85
+    with chromium() as browser, Server(folder, *start) as server:
+        page = browser.new_page(viewport={"width": 1180, "height": 700})
+        page.goto(server.address)
+        for _ in range(130):
+            row_in(page)
+            page.wait_for_timeout(400)
+            give(page, truth[re.search(r"T-\d+", page.inner_text("#row"))[0]])
+        page.wait_for_selector("#score >> text=after 130 labels", timeout=200_000)
+        page.screenshot(path=DOCS / "pictures" / "app.png")
+
+
 def take_pictures(first, second, third, fourth):
     from playwright.sync_api import sync_playwright
 
@@ -90,4 +112,5 @@ def take_pictures(first, second, third, fourth):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
+        picture_of_the_app(Path(tempfile.mkdtemp(dir=scratch)))
         take_pictures(*(Path(tempfile.mkdtemp(dir=scratch)) for _ in range(4)))

@@ -59,7 +59,7 @@ def test_the_second_tutorial(tmp_path):
 @pytest.mark.slow
 def test_the_labelling_tutorial(tmp_path):
     folder = follow("label-a-table.md", tmp_path)
-    assert len(pd.read_csv(folder / "all-customers-predictions.csv")) == 1_500
+    assert len(pd.read_csv(folder / "all-customers-labelled.csv")) == 1_500
 
 
 @pytest.mark.slow
@@ -154,6 +154,7 @@ def test_the_reference_has_every_key(kind):
 @pytest.mark.parametrize(
     "command",
     [
+        "label",
         "next",
         "classes",
         "review",
