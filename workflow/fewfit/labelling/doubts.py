@@ -1,18 +1,30 @@
-"""Which labels may be wrong, and how many are, from what held-out models say of them."""
+"""Which labels may be wrong, and how many are, from what held-out models say of them.
+
+Where classes overlap, a model errs less and less as it grows sure. Where some share of the labels
+is wrong at random, it errs at that rate however sure it is. That floor is what is measured here.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from fewfit.arrays import Floats, Ints
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.build import from_algorithm
 from fewfit.datasets.table import Table
+from fewfit.metrics.intervals import Scored
 from fewfit.protocol.scoring import run_split
 
 JUDGE = from_algorithm("blend", {})
-RATES = np.arange(0, 0.3, 0.01)
-PRIOR, SPREAD = np.array([1.0, 0.0]), np.array([1.0, 1.0])
-EVIDENCE, MOST_TAUGHT, TINY = 3.0, 5_000, 1e-9
+FOLDS, FOLDS_OF_MANY_ROWS, MANY_ROWS = 10, 3, 1_000
+PASSES = 3
+MOST_ROWS = 4_000  # that a model learns from, and that the floor is measured on
+RATES = np.concatenate([np.arange(0, 10) / 100, np.arange(10, 41, 2) / 100])  # of wrong labels
+FEW = 0.01  # a floor this low is common in tables that are taken to be right
+EVIDENCE = 1.35  # the log likelihood ratio of a one-sided test at 5%
+USUAL_RATE = 0.1  # the mean of the prior, where any label is wrong
+# The prior on the weights of a class's log probability, and of its log share of the labels.
+EXPECTED, SPREAD = np.array([1.0, 0.0]), np.array([2.0, 1.0])
+STEPS, TINY = 25, 1e-9
 
 
 class Doubts(NamedTuple):
@@ -20,47 +32,171 @@ class Doubts(NamedTuple):
     suggested: Ints  # for each row, the likeliest class other than its label
     chance: Floats  # for each row, that its label is wrong
     wrong: int  # about how many labels are, or 0 if none can be told to be
+    low: int  # with a 95% interval
+    high: int
+
+
+class WrongLabels(NamedTuple):
+    """The counts of `Doubts`, which say nothing of any one row."""
+
+    wrong: int
     low: int
     high: int
 
 
+class _Floor(NamedTuple):
+    """For each of `RATES`: how well it explains the labels, and with which weights."""
+
+    fits: Floats  # log likelihoods
+    weights: Floats
+
+
 def doubts_of(table: Table, seed: int) -> Doubts:
+    """A row cannot be judged if no row of its class is left to learn from when it is held out."""
     y, rng = table.y, np.random.default_rng(seed)
-    rows, classes = np.arange(len(y)), table.schema.n_classes
-    groups = rows if table.groups is None else np.unique(table.groups, return_inverse=True)[1]
-    fold = rng.permutation(groups.max() + 1)[groups] % (10 if len(y) <= 2_000 else 3)
-    said, judged = np.full((len(y), classes), 1 / classes), np.zeros(len(y), bool)
+    groups = np.arange(len(y)) if table.groups is None else table.groups
+    shares = np.bincount(y, minlength=table.schema.n_classes) / len(y)
+    logs, judged = _held_out(table, groups, np.ones(len(y), bool), rng)
+    chance, counts = np.zeros(len(y)), WrongLabels(0, 0, 0)
+    if judged.any() and len(shares) > 1:
+        for passes in range(1, PASSES + 1):
+            if passes > 1:  # models that have not learnt the doubted labels judge a little better
+                logs += _held_out(table, groups, chance < 0.5, rng)[0]
+            mean = logs[judged] / passes
+            floor = _floor(mean, y[judged], groups[judged], shares)
+            chance[judged] = _chances(mean, y[judged], shares, floor)
+            if passes == 1:  # the later ones lean to what this one has found
+                counts = _counts(floor, len(y)) or counts
+        chance[~judged] = chance[judged].mean()
+    order = np.flatnonzero(judged)[np.argsort(-chance[judged], kind="stable")]
+    logs[np.arange(len(y)), y] = -np.inf
+    return Doubts(order, logs.argmax(axis=1), chance, *counts)
+
+
+def wrong_labels(scored: Scored, y: Ints) -> WrongLabels | None:
+    """Among all the labels `y`, from some that are already scored. None unless many are wrong."""
+    classes = scored.probabilities.shape[1]
+    cases = np.bincount(np.unique([scored.y, scored.groups], axis=1)[0], minlength=classes)
+    scored = scored.of_rows(cases[scored.y] > 1)  # the others' class may never have been learnt
+    if not len(scored.y):
+        return None
+    shares = np.bincount(y, minlength=classes) / len(y)
+    logs = np.log(scored.probabilities + TINY)
+    return _counts(_floor(logs, scored.y, scored.groups, shares), len(y))
+
+
+def against_true_labels(metric: str, score: float, rate: float, shares: Floats) -> float | None:
+    """What a score would be if this share of the labels were not wrong. None if it cannot be told.
+
+    `shares` are the classes', as labelled.
+    """
+    stray = rate / (len(shares) - 1)  # the chance that a row gets one given wrong label
+    if metric == "accuracy":
+        return float(np.clip((score - stray) / (1 - rate - stray), 0, 1))
+    if metric != "auc" or len(shares) > 2 or shares.min() <= 2 * rate:
+        return None  # the AUC of a class whose labels are mostly wrong is beyond recovery
+    # A pair of rows with one wrong label is a toss-up, and one with two is the wrong way round.
+    true = (shares - rate) / (1 - 2 * rate)
+    kept = 1 - (rate * (1 - true) / shares).sum()
+    return float(np.clip(0.5 + (score - 0.5) / kept, 0, 1))
+
+
+def _held_out(
+    table: Table, groups: Ints, trusted: Bools, rng: np.random.Generator
+) -> tuple[Floats, Bools]:
+    """Each row's log probabilities from a model of other groups, and whether that knew its class.
+
+    The folds ignore time: a label is best judged with its neighbours in time in view.
+    """
+    y = table.y
+    _, first, group = np.unique(groups, return_index=True, return_inverse=True)
+    turn = np.argsort(np.lexsort((rng.random(len(first)), y[first])))  # dealt class by class
+    fold = turn[group] % (FOLDS if len(y) <= MANY_ROWS else FOLDS_OF_MANY_ROWS)
+    logs, judged = np.zeros((len(y), table.schema.n_classes)), np.zeros(len(y), bool)
     for test in (fold == each for each in np.unique(fold)):
-        if len(train := rng.permutation(rows[~test])[:MOST_TAUGHT]):
-            outcome = run_split(JUDGE, table, train, table.x[test], seed % 2**31)
-            said[test] = outcome.prediction.probabilities
-            judged[test] = np.isin(y[test], y[train])
-    suggested = np.where(np.eye(classes, dtype=bool)[y], -1, said).argmax(axis=1)
-    chance = np.zeros(len(y))
-    if not judged.any() or classes < 2:
-        return Doubts(rows[:0], suggested, chance, 0, 0, 0)
-    shares = np.broadcast_to(np.log(np.bincount(y) / len(y)), said.shape)
-    features = np.stack([np.log(said + TINY), shares], axis=2)[judged]
-    fits, chances = map(np.array, zip(*(_fit(features, y[judged], r) for r in RATES), strict=True))
-    weights = np.exp(fits - fits.max()) / np.exp(fits - fits.max()).sum()
-    chance[judged] = weights @ chances
-    rates = RATES[np.searchsorted(weights.cumsum(), [0.5, 0.025, 0.975])]
-    counts = np.round(rates * len(y) * (fits.max() - fits[:2].max() > EVIDENCE)).astype(int)
-    order = rows[judged][np.argsort(-chance[judged], kind="stable")]
-    return Doubts(order, suggested, chance, *counts.tolist())
+        if len(train := _some_of_each_class(np.flatnonzero(trusted & ~test), y, rng)):
+            outcome = run_split(JUDGE, table, train, table.x[test], int(rng.integers(2**31)))
+            logs[test] = np.log(outcome.prediction.probabilities + TINY)
+            judged[test] = np.isin(y[test], y[train]) & (outcome.status == "ok")
+    return logs, judged
 
 
-def _fit(features: Floats, y: Ints, rate: float) -> tuple[float, Floats]:
-    weights, rows, floor = PRIOR, np.arange(len(y)), rate / (features.shape[1] - 1) + TINY
-    for _ in range(15):
-        scores = features @ weights
-        true = np.exp(scores - scores.max(axis=1, keepdims=True))
-        true /= true.sum(axis=1, keepdims=True)
-        given = floor + (1 - rate - floor) * true
-        centred = features - np.einsum("rc,rcf->rf", true, features)[:, None]
-        slopes = (given - floor)[:, :, None] * centred
-        slope = (slopes[rows, y] / given[rows, y, None]).sum(axis=0) - (weights - PRIOR) / SPREAD**2
-        curve = np.einsum("rcf,rcg->fg", slopes / given[:, :, None], slopes) + np.diag(SPREAD**-2)
-        weights = weights + np.clip(np.linalg.solve(curve, slope), -0.5, 0.5)
-    fit = np.log(given[rows, y]).sum() - (((weights - PRIOR) / SPREAD) ** 2).sum() / 2
-    return fit, floor * (1 - true[rows, y]) / given[rows, y]
+def _some_of_each_class(rows: Ints, y: Ints, rng: np.random.Generator) -> Ints:
+    rows = rng.permutation(rows)
+    return np.union1d(rows[:MOST_ROWS], rows[np.unique(y[rows], return_index=True)[1]])
+
+
+def _floor(logs: Floats, y: Ints, groups: Ints, shares: Floats) -> _Floor:
+    some = np.random.default_rng(0).permutation(len(y))[:MOST_ROWS]
+    features, y = _features(logs[some], shares), y[some]
+    weights, by_row = [EXPECTED], []
+    for rate in RATES:
+        weights.append(_best_weights(features, y, rate, weights[-1]))
+        by_row.append(np.log(_given(_true(features, weights[-1]), rate)[np.arange(len(y)), y]))
+    found = np.array(weights[1:])
+    fits = np.sum(by_row, axis=1) - (((found - EXPECTED) / SPREAD) ** 2).sum(axis=1) / 2
+    # Rows of one group that surprise the model together count as fewer rows.
+    gains = by_row[fits.argmax()] - by_row[0]
+    gains -= gains.mean()
+    together = np.bincount(np.unique(groups[some], return_inverse=True)[1], gains)
+    return _Floor(fits / max(1, together @ together / (gains @ gains + TINY)), found)
+
+
+def _features(logs: Floats, shares: Floats) -> Floats:
+    """[row, class, feature]. Wrong labels make a model too unsure, and too fond of rare classes."""
+    return np.stack(np.broadcast_arrays(logs, np.log(shares + TINY)), axis=2)
+
+
+def _true(features: Floats, weights: Floats) -> Floats:
+    """[row, class]: the chance that it is the true one."""
+    scores = features @ weights
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def _given(true: Floats, rate: float) -> Floats:
+    """[row, class]: the chance that it is the label, if a wrong one is any other class alike."""
+    return (1 - rate) * true + rate * (1 - true) / (true.shape[1] - 1) + TINY
+
+
+def _best_weights(features: Floats, y: Ints, rate: float, weights: Floats) -> Floats:
+    """By Fisher scoring, from these weights."""
+    own, kept = (np.arange(len(y)), y), 1 - rate - rate / (features.shape[1] - 1)
+    for _ in range(STEPS):
+        true = _true(features, weights)
+        rises = kept * true[:, :, None] * (features - true[:, None] @ features)
+        relative = rises / _given(true, rate)[:, :, None]
+        slope = relative[own].sum(axis=0) - (weights - EXPECTED) / SPREAD**2
+        curve = relative.reshape(-1, 2).T @ rises.reshape(-1, 2) + np.diag(SPREAD**-2)
+        step = np.linalg.solve(curve, slope)
+        if step @ slope < 1e-2:
+            break
+        weights = weights + step / max(1, 2 * np.abs(step).max())
+    return weights
+
+
+def _posterior(floor: _Floor, none: float) -> Floats:
+    """Of `RATES`, where `none` is the chance beforehand that no label is wrong."""
+    prior = np.gradient(RATES) * np.exp(-RATES / USUAL_RATE)
+    prior = (1 - none) * prior / prior.sum() + none * (RATES == 0)
+    posterior = prior * np.exp(floor.fits - floor.fits.max())
+    return posterior / posterior.sum()
+
+
+def _chances(logs: Floats, y: Ints, shares: Floats, floor: _Floor) -> Floats:
+    features, own, chances = _features(logs, shares), (np.arange(len(y)), y), np.zeros(len(y))
+    posterior = _posterior(floor, none=0.5)
+    # The lowest rate above none always counts, so that a clean table's rows have an order too.
+    for at in np.union1d(np.flatnonzero(posterior > 1e-4), [1]):
+        true, rate = _true(features, floor.weights[at]), RATES[at]
+        wrong = rate * (1 - true[own]) / (len(shares) - 1)
+        chances += (posterior[at] + TINY) * wrong / _given(true, rate)[own]
+    return np.minimum(chances, 1)
+
+
+def _counts(floor: _Floor, labels: int) -> WrongLabels | None:
+    if floor.fits.max() - floor.fits[RATES <= FEW].max() < EVIDENCE:
+        return None
+    posterior = _posterior(floor, none=0)
+    rates = np.interp([0.5, 0.025, 0.975], posterior.cumsum() - posterior / 2, RATES)
+    return WrongLabels(*(max(1, round(rate * labels)) for rate in rates.tolist()))
