@@ -70,6 +70,7 @@ rule refit:
         data=leading_on(TABLES_AND_SPLITS),
     output:
         plan.tables("confusion", "roc", "overfitting", "estimates", "familiar", "importance"),
+        plan.tables("wrong_labels"),
     log:
         plan.log("refit"),
     priority: 1

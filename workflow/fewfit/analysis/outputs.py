@@ -37,6 +37,7 @@ TABLES = {
     "savings": "dataset,classifier,metric,baseline,size,score,labels",
     "estimates": "dataset,classifier,labels,metric,mean,low,high",
     "familiar": "dataset,classifier,metric,mean,low,high",
+    "wrong_labels": "dataset,classifier,wrong,low,high",
     "confusion": "dataset,classifier,size,actual,predicted,share",
     "roc": "dataset,classifier,size,false_positive_rate",
     "overfitting": "dataset,classifier,size,metric,train,test",

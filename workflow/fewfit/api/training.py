@@ -28,6 +28,7 @@ from fewfit.models.archive import estimators_of
 from fewfit.models.training import train_model
 from fewfit.notes import say
 from fewfit.remedies import Style, option
+from fewfit.report.model.doubts import wrong_label_sentences
 from fewfit.report.reading import found_text_notes, withheld_text_notes
 from fewfit.specs import ClassifierSpec, DatasetSpec, Study
 from fewfit.study.own_code import allow_imports_from
@@ -100,6 +101,8 @@ class Training:
         say(*lines_of(table.findings))
         with one_thread():
             model = train_model(self.classifier, table, self.seed)
+        if doubts := wrong_label_sentences(model):
+            say(f"Note: {' '.join(doubts)}")
         if self.has_text_labels and typed_classes(model).dtype != object:
             model.reading(model.target)[AS_TEXT] = True
         return Model.of(model, self.dataset.name)

@@ -21,6 +21,7 @@ from fewfit.fingerprints.identity import digest
 from fewfit.jobs import diagnosis
 from fewfit.jobs.blame import blame
 from fewfit.jobs.trained import Trained
+from fewfit.labelling.doubts import WrongLabels
 from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.metrics.intervals import Score
 from fewfit.protocol.diagnostics import FALSE_POSITIVE_RATES
@@ -35,6 +36,7 @@ COLUMNS = {
     "overfitting": ["size", "metric", "train", "test"],
     "estimates": [field.name for field in fields(Progress)],
     "familiar": [*Score._fields],
+    "wrong_labels": [*WrongLabels._fields],
     "importance": [*Importance._fields],
 }
 
@@ -97,6 +99,7 @@ def _rows(found: dict[str, Any], metrics: list[str]) -> Iterator[tuple[str, Iter
     yield "importance", found["importance"]
     yield "estimates", (found["estimates"][name] for name in metrics if found["estimates"])
     yield "familiar", (each for each in found["familiar"] if each[0] in metrics)
+    yield "wrong_labels", found["wrong_labels"]
     for each in found["sizes"]:
         size, train, test = each["size"], each["train"], each["test"]
         cells = np.ndenumerate(each["confusion"])

@@ -11,10 +11,11 @@ import numpy as np
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.build import from_algorithm
 from fewfit.datasets.table import Table
-from fewfit.metrics.intervals import Scored
+from fewfit.metrics.intervals import Score, Scored
 from fewfit.protocol.scoring import run_split
+from fewfit.specs import ClassifierSpec
 
-JUDGE = from_algorithm("blend", {})
+JUDGE = "blend"  # the algorithm of FewFit
 FOLDS, FOLDS_OF_MANY_ROWS, MANY_ROWS = 10, 3, 1_000
 PASSES = 3
 MOST_ROWS = 4_000  # that a model learns from, and that the floor is measured on
@@ -24,6 +25,7 @@ EVIDENCE = 1.35  # the log likelihood ratio of a one-sided test at 5%
 USUAL_RATE = 0.1  # the mean of the prior, where any label is wrong
 # The prior on the weights of a class's log probability, and of its log share of the labels.
 EXPECTED, SPREAD = np.array([1.0, 0.0]), np.array([2.0, 1.0])
+MOST_OF_A_CLASS = 1 / 3  # with more wrong labels beside the rarer class, the AUC cannot be mended
 STEPS, TINY = 25, 1e-9
 
 
@@ -85,20 +87,28 @@ def wrong_labels(scored: Scored, y: Ints) -> WrongLabels | None:
     return _counts(_floor(logs, scored.y, scored.groups, shares), len(y))
 
 
-def against_true_labels(metric: str, score: float, rate: float, shares: Floats) -> float | None:
-    """What a score would be if this share of the labels were not wrong. None if it cannot be told.
+def can_judge(spec: ClassifierSpec) -> bool:
+    """Other classifiers are often sure and wrong, which would pass for wrong labels."""
+    return spec.algorithm == JUDGE and not spec.multiclass
 
-    `shares` are the classes', as labelled.
-    """
-    stray = rate / (len(shares) - 1)  # the chance that a row gets one given wrong label
-    if metric == "accuracy":
-        return float(np.clip((score - stray) / (1 - rate - stray), 0, 1))
-    if metric != "auc" or len(shares) > 2 or shares.min() <= 2 * rate:
-        return None  # the AUC of a class whose labels are mostly wrong is beyond recovery
-    # A pair of rows with one wrong label is a toss-up, and one with two is the wrong way round.
-    true = (shares - rate) / (1 - 2 * rate)
-    kept = 1 - (rate * (1 - true) / shares).sum()
-    return float(np.clip(0.5 + (score - 0.5) / kept, 0, 1))
+
+def against_true_labels(score: Score, found: WrongLabels, counts: Floats) -> Score | None:
+    """What it would be, if that can be told. `counts` are the labels of each class."""
+    rates, shares = np.array(found) / counts.sum(), counts / counts.sum()
+    if score.metric == "accuracy":
+        stray = rates / (len(shares) - 1)  # the chance that a row gets one given wrong label
+        true = (score.mean - stray) / (1 - rates - stray)
+    elif score.metric == "auc" and len(shares) == 2 and rates[0] <= MOST_OF_A_CLASS * shares.min():
+        # A pair of rows with one wrong label is a toss-up, and one with two is the wrong way round.
+        kept = np.prod(np.maximum(shares[:, None] - rates, TINY), axis=0) / shares.prod()
+        true = 0.5 + (score.mean - 0.5) * (1 - 2 * rates) / kept
+    else:
+        return None
+    mean, low, high = np.clip(true, 0, 1)
+    # The count is uncertain, and so is the score that it corrects.
+    low = mean - np.hypot(mean - low, score.mean - score.low)
+    high = mean + np.hypot(high - mean, score.high - score.mean)
+    return Score(score.metric, *np.clip([mean, low, high], 0, 1).tolist())
 
 
 def _held_out(
@@ -108,14 +118,14 @@ def _held_out(
 
     The folds ignore time: a label is best judged with its neighbours in time in view.
     """
-    y = table.y
+    y, judge = table.y, from_algorithm(JUDGE, {})
     _, first, group = np.unique(groups, return_index=True, return_inverse=True)
     turn = np.argsort(np.lexsort((rng.random(len(first)), y[first])))  # dealt class by class
     fold = turn[group] % (FOLDS if len(y) <= MANY_ROWS else FOLDS_OF_MANY_ROWS)
     logs, judged = np.zeros((len(y), table.schema.n_classes)), np.zeros(len(y), bool)
     for test in (fold == each for each in np.unique(fold)):
         if len(train := _some_of_each_class(np.flatnonzero(trusted & ~test), y, rng)):
-            outcome = run_split(JUDGE, table, train, table.x[test], int(rng.integers(2**31)))
+            outcome = run_split(judge, table, train, table.x[test], int(rng.integers(2**31)))
             logs[test] = np.log(outcome.prediction.probabilities + TINY)
             judged[test] = np.isin(y[test], y[train]) & (outcome.status == "ok")
     return logs, judged

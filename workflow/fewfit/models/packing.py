@@ -18,6 +18,7 @@ from fewfit.classifiers.learner import FittedAlgorithm
 from fewfit.classifiers.multiclass import OneSeen, OneVsOne, OneVsRest, Share
 from fewfit.classifiers.names import HOME, RECORDS, TEXT_HOME, TEXT_RECORDS
 from fewfit.explaining.importance import Importance
+from fewfit.labelling.doubts import WrongLabels
 from fewfit.labelling.estimate import WholeTable
 from fewfit.metrics.intervals import Score
 from fewfit.models.model import HeldOut, Probe
@@ -28,7 +29,7 @@ _PLAIN_RECORDS = {
     kind.__name__: kind
     for kind in (
         *(FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share),
-        *(HeldOut, Probe, WholeTable, Summary, Familiar, Spread, Score, Importance),
+        *(HeldOut, Probe, WholeTable, Summary, Familiar, Spread, Score, Importance, WrongLabels),
     )
 }
 _PLACES = {name: f"{HOME}.{place}" for name, place in RECORDS.items()}

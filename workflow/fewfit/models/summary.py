@@ -7,6 +7,7 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.explaining.importance import Importance
+from fewfit.labelling.doubts import WrongLabels
 from fewfit.metrics.intervals import Score, Scored, scores_of
 from fewfit.models.shift import Spread
 from fewfit.schema import Schema
@@ -43,6 +44,7 @@ class Summary(NamedTuple):
     words: tuple[np.ndarray, ...] = ()  # the hashes, for each text column
     by_class: Ints | None = None  # of over two: held-out rows by [class, log-odds, is of it]
     familiar: Familiar | None = None
+    wrong_labels: WrongLabels | None = None  # if many seem so; earlier models do not say
 
 
 def of_format_1(probe: Floats, held_out: Scored | None, positive: int) -> Summary:

@@ -19,9 +19,10 @@ from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.explaining.importance import importances
+from fewfit.labelling.doubts import WrongLabels, can_judge, wrong_labels
 from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.labelling.training_scores import training_scores
-from fewfit.metrics.intervals import Score
+from fewfit.metrics.intervals import Score, Scored
 from fewfit.models.anchors import with_sorted_anchors
 from fewfit.models.cautions import word_hashes
 from fewfit.models.familiar import EVIDENCE
@@ -69,6 +70,7 @@ class _Known(NamedTuple):
     """What rows that were held out in one way say of a classifier."""
 
     folds: list[tuple[Fitted, Ints]]
+    scored: Scored
     scores: tuple[Score, ...]
     confusion: Ints | None
     by_class: Ints | None
@@ -110,6 +112,7 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
         fitted = with_sorted_anchors(fitted)
     step()
     known = _known(learner, table, seed, step)
+    wrong = wrong_labels(known.scored, table.y) if can_judge(spec) else None
     return TrainedModel(
         spec=spec,
         fitted=fitted,
@@ -119,7 +122,7 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
         readings=table.readings,
         rows=len(y),
         probe=Probe(made_up, Predictor(spec.name, fitted, schema, made_up).probabilities(made_up)),
-        summary=_summary(learner, table, rounded, known, seed, step),
+        summary=_summary(learner, table, rounded, known, wrong, seed, step),
         **dict(zip(EVIDENCE, known.evidence, strict=True)),
     )
 
@@ -149,6 +152,7 @@ def _known(learner: Learner, table: Table, seed: int, step: Step) -> _Known:
     held_out = HeldOut(ordered.probabilities[:, table.positive], ordered.y == table.positive)
     return _Known(
         folds,
+        scored,
         training_scores(learner, table, scored, scorer),
         scored.confusion() if is_sample else None,
         counts_by_class(scored) if is_sample and not is_two else None,
@@ -158,7 +162,13 @@ def _known(learner: Learner, table: Table, seed: int, step: Step) -> _Known:
 
 
 def _summary(
-    learner: Learner, table: Table, rounded: Floats, known: _Known, seed: int, step: Step
+    learner: Learner,
+    table: Table,
+    rounded: Floats,
+    known: _Known,
+    wrong: WrongLabels | None,
+    seed: int,
+    step: Step,
 ) -> Summary:
     # Chosen rows are no sample of the table, but the others are, unless few of them are left.
     some = sample(np.arange(len(table.y)), SAMPLE)
@@ -204,6 +214,7 @@ def _summary(
         ),
         by_class=known.by_class,
         familiar=familiar,
+        wrong_labels=wrong,
     )
 
 
@@ -211,4 +222,4 @@ def _familiar(table: Table, seen: _Known) -> Familiar:
     columns, words = (tuple(each[key] for each in table.doubts) for key in ("column", "words"))
     keys = (known_keys(table.x, table.schema, *each) for each in zip(columns, words, strict=True))
     known, usual = zip(*keys, strict=True)
-    return Familiar(columns, words, known, usual, *seen[1:])
+    return Familiar(columns, words, known, usual, *seen[2:])

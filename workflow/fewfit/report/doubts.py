@@ -1,15 +1,18 @@
 """What is said of labels that seem wrong."""
 
+from collections.abc import Iterable
+
 from fewfit.arrays import Floats
 from fewfit.datasets.sheets.quoting import counted
 from fewfit.labelling.doubts import Doubts, WrongLabels, against_true_labels
-from fewfit.report.wording import count, scale_of, share
+from fewfit.metrics.intervals import Score
+from fewfit.report.wording import count, scale_of
 
 AT_RANDOM = (
     "That assumes that mistakes fall at random. A mistake that is always made in the same way "
     "cannot be seen, and a right label that no column explains looks wrong."
 )
-REVIEW = "`fewfit review`, or `fewfit.review` in Python, lists the labels to look at again."
+REVIEW = "To see which labels to check, use fewfit review, or fewfit.review() in Python."
 
 
 def doubt_sentences(doubts: Doubts, labels: int) -> list[str]:
@@ -26,20 +29,24 @@ def doubt_sentences(doubts: Doubts, labels: int) -> list[str]:
 
 
 def too_low_sentences(
-    found: WrongLabels, labels: int, metric: str, score: float, shares: Floats | None
+    found: WrongLabels | None, counts: Floats, scores: Iterable[Score]
 ) -> list[str]:
-    """What follows a score. Without the classes' `shares`, it is not corrected."""
-    scale = scale_of(metric)
-    effect = (
-        f"So this score is too {'low' if scale.sign > 0 else 'high'}: a right answer counts as a "
-        "mistake where the label is wrong."
-    )
-    if shares is not None and (
-        true := against_true_labels(metric, score, found.wrong / labels, shares)
-    ):
-        about = "over 99%" if true > 0.99 else f"about {share(true)}"
-        effect += f" Against true labels, its {scale.label} may be {about}."
-    return [f"{_how_many(found, labels)} {effect}", f"{AT_RANDOM} {REVIEW}"]
+    """What follows a score. Of `scores`, the first that can be corrected is."""
+    if found is None:
+        return []
+    said = [
+        _how_many(found, round(counts.sum())),
+        "So the score understates how good the classifier is: where a label is wrong, the right answer counts "
+        "as a mistake.",
+    ]
+    corrected = (against_true_labels(each, found, counts) for each in scores)
+    if true := next(filter(None, corrected), None):
+        about = "over 99%" if true.mean > 0.99 else f"about {true.mean:.0%}"
+        said.append(
+            f"Against true labels, its {scale_of(true.metric).label} would be {about} "
+            f"({true.low:.0%} to {true.high:.0%})."
+        )
+    return [" ".join(said), f"{AT_RANDOM} {REVIEW}"]
 
 
 def _how_many(found: Doubts | WrongLabels, labels: int) -> str:

@@ -78,6 +78,7 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         assumed = [LIKE_THE_TABLE]
         score, labels = scores.of_whole_table(results, dataset, whole)
     score[1:1] = scores.of_familiar_rows(results, dataset, last.name)
+    score += doubts.wrong_labels(results, dataset, last)
     savings = saving_sentences(results, dataset)
     if results.voids(dataset):
         score, labels, savings = [VOID], [], []
@@ -172,6 +173,9 @@ def _overall_answer(results: Results) -> Answer:
     cautions = {
         "There are too few rows or groups to rank classifiers in {}.": small,
         "On {}, even the choice is not clearly better than guessing.": guessed,
+        "Many labels seem wrong in {}, so the scores there understate the classifiers.": [
+            n for n in names if doubts.wrong_labels(results, n, choices(results, n)[-1])
+        ],
         "The report has more to beware of for {}.": [n for n in names if results.cautions(n)],
     }
     return Answer(

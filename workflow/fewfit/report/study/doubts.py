@@ -1,7 +1,12 @@
 """The part of the answer that says why a comparison or a score may not be relied on."""
 
+import numpy as np
+
 from fewfit.datasets.sheets.quoting import counted, joined
+from fewfit.labelling.doubts import WrongLabels
 from fewfit.labelling.stopping import FEWEST_OF_A_CLASS, FEWEST_ROWS
+from fewfit.metrics.intervals import Score
+from fewfit.report.doubts import too_low_sentences
 from fewfit.report.study import streams
 from fewfit.report.study.results import Results
 from fewfit.report.study.rivals import Choice, choices
@@ -50,6 +55,20 @@ def failures(results: Results, dataset: str, last: Choice) -> list[str]:
             "learn from had the same label."
         )
     return said
+
+
+def wrong_labels(results: Results, dataset: str, last: Choice) -> list[str]:
+    """Older results do not say. A built-in data set is there to be compared as it is."""
+    is_own = any(spec.name == dataset and not spec.entry for spec in results.study.datasets)
+    if not (is_own and results.has("wrong_labels")):
+        return []
+    rows, about = results.rows("wrong_labels", dataset), results.about(dataset)
+    found = None if rows.empty else WrongLabels(*rows.iloc[0][[*WrongLabels._fields]])
+    # The score of chosen rows is for the whole table, and no plain share of the labels.
+    scores = (
+        [] if about.get("all_rows") else [Score(results.metric, last.mean, last.low, last.high)]
+    )
+    return too_low_sentences(found, np.array(about["class_counts"]), scores)
 
 
 def refusals(name: str, refused: float) -> str:
