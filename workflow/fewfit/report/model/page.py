@@ -17,6 +17,7 @@ from fewfit.remedies import worded
 from fewfit.report.drawing import COLOURS, PERCENT, Axis, Line, drawing, percent, ticks
 from fewfit.report.importance import NOT_A_CAUSE, importance_view
 from fewfit.report.model import grids
+from fewfit.report.model.doubts import wrong_label_sentences
 from fewfit.report.model.standing import NO_SCORE, OLDER, how_good
 from fewfit.report.page.templates import asset, templates
 from fewfit.report.text_table import Grid, numbers, words
@@ -85,6 +86,7 @@ def _answer(model: TrainedModel, columns: list[str]) -> dict[str, list[str]]:
         explained = f"{MEANINGS['auc']} Guessing scores 50%."
         explained += " The tables below are for the first kind of rows." * (len(good) > 1)
         said["How good it is"] = good + [explained] * (good[0] not in (VOID, NO_SCORE))
+        said["How good it is"] += wrong_label_sentences(model)
     return said | ({"What it leans on": [*columns, NOT_A_CAUSE]} if columns else {})
 
 
