@@ -21,7 +21,7 @@ PASSES = 3
 MOST_ROWS = 4_000  # that a model learns from, and that the floor is measured on
 RATES = np.concatenate([np.arange(0, 10) / 100, np.arange(10, 41, 2) / 100])  # of wrong labels
 FEW = 0.01  # a floor this low is common in tables that are taken to be right
-EVIDENCE = 1.35  # the log likelihood ratio of a one-sided test at 5%
+EVIDENCE = 1.92  # the log likelihood ratio at which a 95% interval leaves that out
 USUAL_RATE = 0.1  # the mean of the prior, where any label is wrong
 # The prior on the weights of a class's log probability, and of its log share of the labels.
 EXPECTED, SPREAD = np.array([1.0, 0.0]), np.array([2.0, 1.0])

@@ -1,5 +1,6 @@
 """What is said of labels that seem wrong."""
 
+import math
 from collections.abc import Iterable
 
 from fewfit.arrays import Floats
@@ -36,16 +37,15 @@ def too_low_sentences(
         return []
     said = [
         _how_many(found, round(counts.sum())),
-        "So the score understates how good the classifier is: where a label is wrong, the right answer counts "
-        "as a mistake.",
+        "So the score understates how good the classifier is: where a label is wrong, the right "
+        "answer counts as a mistake.",
     ]
     corrected = (against_true_labels(each, found, counts) for each in scores)
     if true := next(filter(None, corrected), None):
-        about = "over 99%" if true.mean > 0.99 else f"about {true.mean:.0%}"
-        said.append(
-            f"Against true labels, its {scale_of(true.metric).label} would be {about} "
-            f"({true.low:.0%} to {true.high:.0%})."
-        )
+        would = f"be about {true.mean:.0%} ({true.low:.0%} to {true.high:.0%})"
+        if true.mean > 0.99:  # the correction has overshot, or nearly
+            would = f"probably be over {math.floor(100 * true.low)}%"
+        said.append(f"Against true labels, its {scale_of(true.metric).label} would {would}.")
     return [" ".join(said), f"{AT_RANDOM} {REVIEW}"]
 
 
