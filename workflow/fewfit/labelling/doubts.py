@@ -22,6 +22,7 @@ MOST_ROWS = 4_000  # that a model learns from, and that the floor is measured on
 RATES = np.concatenate([np.arange(0, 10) / 100, np.arange(10, 41, 2) / 100])  # of wrong labels
 FEW = 0.01  # a floor this low is common in tables that are taken to be right
 EVIDENCE = 1.92  # the log likelihood ratio at which a 95% interval leaves that out
+FEWEST_CASES = 3  # of a class: one that is learnt from a single row surprises a model too often
 USUAL_RATE = 0.1  # the mean of the prior, where any label is wrong
 # The prior on the weights of a class's log probability, and of its log share of the labels.
 EXPECTED, SPREAD = np.array([1.0, 0.0]), np.array([2.0, 1.0])
@@ -59,27 +60,29 @@ def doubts_of(table: Table, seed: int) -> Doubts:
     groups = np.arange(len(y)) if table.groups is None else table.groups
     shares = np.bincount(y, minlength=table.schema.n_classes) / len(y)
     logs, judged = _held_out(table, groups, np.ones(len(y), bool), rng)
-    chance, counts = np.zeros(len(y)), WrongLabels(0, 0, 0)
+    chance, counts = np.zeros(len(y)), None
     if judged.any() and len(shares) > 1:
+        # Only the first pass counts them, since the later ones lean to what it has found.
+        counts = wrong_labels(
+            Scored(y, np.exp(logs), logs.argmax(axis=1), groups).of_rows(judged), y
+        )
         for passes in range(1, PASSES + 1):
             if passes > 1:  # models that have not learnt the doubted labels judge a little better
                 logs += _held_out(table, groups, chance < 0.5, rng)[0]
             mean = logs[judged] / passes
             floor = _floor(mean, y[judged], groups[judged], shares)
             chance[judged] = _chances(mean, y[judged], shares, floor)
-            if passes == 1:  # the later ones lean to what this one has found
-                counts = _counts(floor, len(y)) or counts
         chance[~judged] = chance[judged].mean()
     order = np.flatnonzero(judged)[np.argsort(-chance[judged], kind="stable")]
     logs[np.arange(len(y)), y] = -np.inf
-    return Doubts(order, logs.argmax(axis=1), chance, *counts)
+    return Doubts(order, logs.argmax(axis=1), chance, *(counts or (0, 0, 0)))
 
 
 def wrong_labels(scored: Scored, y: Ints) -> WrongLabels | None:
     """Among all the labels `y`, from some that are already scored. None unless many are wrong."""
     classes = scored.probabilities.shape[1]
     cases = np.bincount(np.unique([scored.y, scored.groups], axis=1)[0], minlength=classes)
-    scored = scored.of_rows(cases[scored.y] > 1)  # the others' class may never have been learnt
+    scored = scored.of_rows(cases[scored.y] >= FEWEST_CASES)
     if not len(scored.y):
         return None
     shares = np.bincount(y, minlength=classes) / len(y)
