@@ -11,6 +11,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,6 @@ from threadpoolctl import threadpool_limits
 
 from fewfit.analysis.chosen_forecast import FAST_STEP, SLOW_STEP
 from fewfit.datasets.pool import Pool
-from fewfit.datasets.rounds.merge import Rounds
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.estimate import CHOOSER, WholeTableScorer, can_estimate
 from fewfit.metrics.compute import measure
@@ -31,31 +31,41 @@ ROUND, JUDGED, METRICS, RECALL = 20, (60, 120, 240), ["auc", "accuracy"], 0.8
 MOST_ERROR, COVERAGE = 4, (85, 98)
 
 
+def rounds(table, seed):
+    """After each round that can be scored: which rows have a label, and the table of those."""
+    y, at_random = np.full(len(table.y), -1), np.zeros(len(table.y), bool)
+    has_text = bool(table.schema.texts)
+    for _ in range(JUDGED[-1] // ROUND):
+        batch = next_batch(lambda r: (table.x[r], table.task), y, y >= 0, ROUND, seed, has_text)
+        y[batch.rows], at_random[batch.rows] = table.y[batch.rows], batch.at_random
+        if (known := y >= 0).sum() >= JUDGED[0] and len(set(y[known])) > 1:
+            whole = replace(table, y=y, row_numbers=np.arange(len(y)))
+            asked = SimpleNamespace(asked_in=1 * known, at_random=at_random)
+            if can_estimate(part := Pool(None, whole, asked, None).labelled(known)):
+                yield known, part
+
+
 def job(table, seed):
     """A row for each judged number of labels and each metric."""
-    y, at_random = np.full(len(table.y), -1), np.zeros(len(table.y), bool)
-    for labels in range(ROUND, JUDGED[-1] + 1, ROUND):
-        batch = next_batch(lambda rows: (table.x[rows], table.task), y, y >= 0, ROUND, seed)
-        y[batch.rows], at_random[batch.rows] = table.y[batch.rows], batch.at_random
-        if labels in JUDGED and len(set(y[y >= 0])) > 1:
-            whole = replace(table, y=y, row_numbers=np.arange(len(y)))
-            pool = Pool(None, whole, Rounds(1 * (y >= 0), at_random, 1, []), None)
-            if can_estimate(part := pool.labelled(y >= 0)):
-                yield from judge(table, y >= 0, part, seed)
+    for known, part in rounds(table, seed):
+        if known.sum() in JUDGED:
+            yield from judge(table, known, part, seed)
+
+
+def predicted(table, known, seed):
+    """[row, class] for every row of the table, by the model of the known ones."""
+    seen, y = np.unique(table.y[known], return_inverse=True)
+    classes = tuple(table.schema.classes[each] for each in seen)
+    model = CHOOSER.fit(table.x[known], y, replace(table.task, classes=classes), seed)
+    said = np.zeros((len(table.y), table.schema.n_classes))  # a class not yet seen is never said
+    said[:, seen] = model.predict(table.x).probabilities
+    return said
 
 
 def judge(table, known, part, seed):
     rest, scorer = np.flatnonzero(~known), WholeTableScorer(part, seed)
-    said = CHOOSER.fit(part.x, part.y, part.task, seed).predict(table.x[rest]).probabilities
-    every = np.zeros((1, len(rest), table.schema.n_classes))  # a class not yet seen is never said
-    seen = [table.schema.classes.index(name) for name in part.schema.classes]
-    every[0, :, seen] = said.T
-    truth = measure(table.y[rest], every, every, 1)
-    # The estimate is for the whole table, where the labelled rows count with held-out scores.
-    own = np.zeros((1, len(part.y), table.schema.n_classes))
-    own[0, :, seen] = scorer._chooser.labelled.probabilities.T
-    both = np.concatenate([every, own], axis=1)
-    whole = measure(np.concatenate([table.y[rest], table.y[known]]), both, both, 1)
+    said = predicted(table, known, seed)[rest]
+    truth = measure(table.y[rest], said[None], said[None], 1)
     extra = {}
     if table.schema.n_classes == 2:
         plain = train_model(classifier_spec("FewFit"), replace(part, others=None), seed).held_out
@@ -76,7 +86,6 @@ def judge(table, known, part, seed):
             "bias": 100 * (now.mean - true),
             "error": 100 * abs(now.mean - true),
             "coverage": 100.0 * (now.low <= true <= now.high),
-            "of whole": 100.0 * (now.low <= whole[now.metric][0] <= now.high),
             "too hopeful": 100.0 * (now.low > true),
             "width": 100 * (now.high - now.low),
             "plain bias": 100 * (plain[now.metric][0] - true) if plain else np.nan,
@@ -98,10 +107,11 @@ def main():
     parser.add_argument("--mirror", required=True)
     parser.add_argument("--jobs", type=int, default=10, help="on each table")
     parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     work = partial(jobs_of, range(options.seed, options.seed + options.jobs))
     large = [entry for entry in named_tables(options.mirror) if len(entry[2].y) > 650]
-    with ProcessPoolExecutor() as workers:
+    with ProcessPoolExecutor(options.workers) as workers:
         found = pd.DataFrame(row for rows in workers.map(work, large) for row in rows)
     later = found.groupby(["dataset", "seed", "metric"])["truth"].shift(-1)
     found["real gain"] = later - found["truth"]

@@ -1,7 +1,7 @@
 """A labelling job's score, and what more chosen labels would add. See docs/method/labelling.md.
 
 The scores of a few rounds are too noisy to show a slope. But on the gap of forecast_curve.py, each
-doubling of the chosen labels brings much the same step on every table.
+doubling of the chosen labels brings much the same step on every table of as many classes.
 """
 
 import math
@@ -25,9 +25,13 @@ class Progress:
     high: float
     chance: float  # what guessing scores there
     rows: int  # of the table
-    rarer: int  # the labels of the second largest class
+    rarer: int  # the labels outside the commonest class
     asked: int  # the labels that came from rounds, and not from the table
     scarce: int  # the labels of classes that have very few
+    # Older results lack these.
+    left: int = 0  # the rows with no label, if the score is for those and not for all
+    classes: int = 2  # that have a label
+    lacks_text_model: bool = False  # there is a text column, and no sentence model reads it
 
     @property
     def worst(self) -> float:
@@ -44,7 +48,7 @@ class Progress:
     def gain(self, labels: int, step: float = STEP) -> float:
         """By how much the score should be better with that many labels in all."""
         gap, doublings = self._gap(self.mean), math.log2(labels / self.labels)
-        after = max(gap - step * doublings, 0)
+        after = max(gap - (step + self._further) * doublings, 0)
         if step == STEP:
             after = max(after, gap * (1 - MOST_SHARE) ** doublings)
         return abs(self._span) * (gap**2 - after**2)
@@ -54,9 +58,15 @@ class Progress:
         gap, wanted = self._gap(self.mean), self._gap(target)
         if not wanted:
             return None
-        doublings = max((gap - wanted) / STEP, math.log(wanted / gap, 1 - MOST_SHARE))
+        steps = (gap - wanted) / (STEP + self._further)
+        doublings = max(steps, math.log(wanted / gap, 1 - MOST_SHARE))
         labels = math.ceil(self.labels * 2 ** min(doublings, MOST_DOUBLINGS))
         return labels if doublings <= MOST_DOUBLINGS and labels <= self.rows else None
+
+    @property
+    def _further(self) -> float:
+        """What many classes add to a step: each has fewer labels, and so more left to learn."""
+        return STEP * (math.sqrt(math.log2(self.classes)) - 1)
 
     @property
     def _span(self) -> float:

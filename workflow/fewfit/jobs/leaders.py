@@ -48,8 +48,11 @@ def write_leaders(study: Study, trained: Trained, folder: Path, built_in_only: b
     allowed = [spec for spec in leaders if not (built_in_only and spec.references)]
     rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in COLUMNS}
     scorer = WholeTableScorer(trained.table, study.protocol.seed)
+    # With many classes the answer starts with accuracy, whatever the study ranks by.
+    estimated = dict.fromkeys(study.metrics + ["accuracy"] * (trained.table.schema.n_classes > 2))
     for spec in allowed:
-        for kind, values in _rows(_kept_look(spec, trained, study, scorer), study.metrics):
+        found = _kept_look(spec, trained, study, scorer)
+        for kind, values in _rows(found, study.metrics, estimated):
             rows[kind] += [(trained.name, spec.name, *row) for row in values]
     if allowed == leaders:
         with atomic(folder) as temporary:
@@ -95,9 +98,11 @@ def _kept_look(
         return found
 
 
-def _rows(found: dict[str, Any], metrics: list[str]) -> Iterator[tuple[str, Iterable[Any]]]:
+def _rows(
+    found: dict[str, Any], metrics: list[str], estimated: Iterable[str]
+) -> Iterator[tuple[str, Iterable[Any]]]:
     yield "importance", found["importance"]
-    yield "estimates", (found["estimates"][name] for name in metrics if found["estimates"])
+    yield "estimates", (found["estimates"][name] for name in estimated if found["estimates"])
     yield "familiar", (each for each in found["familiar"] if each[0] in metrics)
     yield "wrong_labels", found["wrong_labels"]
     for each in found["sizes"]:

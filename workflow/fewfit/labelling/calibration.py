@@ -50,6 +50,9 @@ def calibrate(
     """
     _, n_classes, n_features = features.shape
     shifts = np.full(len(sources) * n_classes, SKEWED_SPREAD if sources[1:] else SHIFT_SPREAD)
+    # Each of many classes has too few labels to pin its shift down. Drawn freely, the shifts would
+    # be noise that no classifier could match, and every score would come out too low.
+    shifts /= np.sqrt(n_classes - 1)
     prior = np.concatenate([expected, 0 * shifts])
     precision = np.concatenate([spread, shifts]) ** -2.0
     mode = prior.copy()

@@ -20,7 +20,7 @@ from fewfit.datasets.checks.finding import association
 from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
 from fewfit.labelling.calibration import calibrate, chances
 from fewfit.labelling.held_out import PoolScores, scored
-from fewfit.metrics.compute import measure
+from fewfit.metrics.compute import confusion, measure
 from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import design_effect
 
@@ -35,6 +35,10 @@ SCARCE = 3  # a class with no more labels than this is barely known without any 
 # Held-out scores depend on each other, and no curve of three weights is quite true. The posterior
 # knows of neither, so its spread is widened. tests/benchmarks/estimates.py checks the coverage.
 WIDENING, Z = 1.4, 1.96
+FEWEST_LEFT = 200  # a score on fewer rows would be mostly their luck
+
+# What the table may be like: some of the scored rows, and the odds of each one's class.
+Tables = Iterator[tuple[Ints, Floats]]
 
 
 class WholeTable(NamedTuple):
@@ -51,8 +55,16 @@ def can_estimate(table: Table) -> bool:
 
 
 class WholeTableScorer:
-    def __init__(self, table: Table, seed: int) -> None:
-        self._table, self._seed = table, seed % 2**31
+    """The score is for the rows that have no label, which are easier than those that were chosen.
+
+    New rows will hold hard ones again. So `for_new_rows`, the labelled rows count too, each as
+    if the classifier had not learnt it. They also do where few others are left.
+    """
+
+    def __init__(self, table: Table, seed: int, for_new_rows: bool = False) -> None:
+        self._table, self._seed, self._for_new_rows = table, seed % 2**31, for_new_rows
+        left = (table.all_rows or 0) - len(table.y)
+        self._left = 0 if for_new_rows or left < FEWEST_LEFT else left
 
     def scores(self, learner: Learner, metrics: list[str]) -> list[Progress]:
         table, own = self._table, self._scored(learner)
@@ -60,26 +72,22 @@ class WholeTableScorer:
         parts = list(map(np.concatenate, zip(*sides, strict=True)))
         rng, values = np.random.default_rng(self._seed), []
         shares = np.zeros(table.schema.n_classes)
-        for rows, odds in self._tables(own):
+        for rows, odds in self._of_unlabelled(own) if self._left else self._tables(own):
             y = (odds.cumsum(axis=1)[:, :-1] < rng.random((len(odds), 1))).sum(axis=1)
             shares += odds.sum(axis=0)
             if len(np.unique(y)) > 1:
-                probabilities, ranking, votes = (part[None, rows] for part in parts)
-                values.append(measure(y, probabilities, ranking, table.positive, None, votes))
+                values.append(_measured(y, [part[rows] for part in parts], table.positive, metrics))
         return [
             self._progress(name, np.ravel([v[name] for v in values]), shares) for name in metrics
         ]
 
     def whole_table(self, learner: Learner) -> tuple[WholeTable, WholeTable]:
         """Of all the rows, and of those that have no label."""
-        own, known = self._scored(learner), len(self._table.y)
-        every = list(self._tables(own))
-        left = [(rows[rows >= known], odds[rows >= known]) for rows, odds in every]
-        return self._in_slices(own, every, 0), self._in_slices(own, left, known)
+        own = self._scored(learner)
+        every = self._in_slices(own, self._tables(own), 0)
+        return every, self._in_slices(own, self._of_unlabelled(own), len(own.rows))
 
-    def _in_slices(
-        self, own: PoolScores, tables: list[tuple[Ints, Floats]], first: int
-    ) -> WholeTable:
+    def _in_slices(self, own: PoolScores, tables: Tables, first: int) -> WholeTable:
         positive = self._table.positive
         scores = np.concatenate([own.labelled.probabilities, own.others.probabilities])[:, positive]
         edges = np.unique(np.quantile(scores[first:], np.arange(LEVELS) / LEVELS, method="lower"))
@@ -90,33 +98,40 @@ class WholeTableScorer:
             positives.append(np.bincount(level[rows], odds[:, positive], len(edges)) / len(rows))
         return WholeTable(edges, np.mean(shares, axis=0), np.array(positives, np.float32))
 
-    def _tables(self, own: PoolScores) -> Iterator[tuple[Ints, Floats]]:
-        """What the table may be like: some of the scored rows, and the odds of each one's class."""
+    def _of_unlabelled(self, own: PoolScores) -> Tables:
+        for rows, odds in self._tables(own):
+            yield rows[rows >= len(own.rows)], odds[rows >= len(own.rows)]
+
+    def _tables(self, own: PoolScores) -> Tables:
         table, rng = self._table, np.random.default_rng([self._seed, 1])
         assert table.all_rows is not None
-        known, n_classes = len(table.y), table.schema.n_classes
+        y, known, n_classes = table.y[own.rows], len(own.rows), table.schema.n_classes
         chooser = self._chooser.steady
         features = [np.log(np.maximum(chooser, LEAST_PROBABILITY)), chooser]
         stacked = np.stack(features + [own.steady] * (own is not self._chooser), axis=2)
         used = stacked.shape[2]
         priors, weight = (EXPECTED[:used], SPREAD[:used]), 1 / design_effect(table.y, table.groups)
-        fit = calibrate(stacked[:known], table.y, _sources(table), *priors, weight)
+        sources = [rows[own.rows] for rows in _sources(table)]
+        fit = calibrate(stacked[:known], y, sources, *priors, weight)
 
         unknown = min(len(stacked) - known, max(MOST_CELLS // n_classes, 1_000))
-        in_proportion = min(round(known * unknown / (table.all_rows - known)), 10 * MOST_CELLS)
+        share = len(table.y) / (table.all_rows - len(table.y))
+        in_proportion = min(round(share * unknown), 10 * MOST_CELLS)
         others = np.arange(known, known + unknown)
         for parameters in fit.draws(DRAWS, rng):
             labelled = rng.integers(known, size=in_proportion)  # their luck counts too
-            odds = np.eye(n_classes)[table.y[labelled]], chances(stacked[others], parameters)
+            odds = np.eye(n_classes)[y[labelled]], chances(stacked[others], parameters)
             yield np.concatenate([labelled, others]), np.concatenate(odds)
 
     def _scored(self, learner: Learner) -> PoolScores:
         is_chooser = isinstance(learner, ReadingText) and learner.weighs
-        return self._chooser if is_chooser else scored(learner, self._table, self._seed)
+        if is_chooser:
+            return self._chooser
+        return scored(learner, self._table, self._seed, self._for_new_rows)
 
     @cached_property
     def _chooser(self) -> PoolScores:
-        return scored(CHOOSER, self._table, self._seed)
+        return scored(CHOOSER, self._table, self._seed, self._for_new_rows)
 
     def _progress(self, name: str, values: Floats, shares: Floats) -> Progress:
         table, metric = self._table, METRICS[name]
@@ -126,10 +141,20 @@ class WholeTableScorer:
             *interval(values, metric.perfect, metric.worst_for(table.schema.n_classes)),
             chance=metric.chance_for(shares.tolist(), table.positive),
             rows=table.all_rows or len(table.y),
-            rarer=_second_largest(table),
+            rarer=len(table.y) - int(np.bincount(table.y).max()),
             asked=int((_picked(table) != OWN).sum()),
             scarce=int((np.bincount(table.y)[table.y] <= SCARCE).sum()),
+            left=self._left,
+            classes=table.schema.n_classes,
+            lacks_text_model=any(not texts.model for texts in table.schema.texts.values()),
         )
+
+
+def _measured(y: Ints, said: list[Floats], positive: int, metrics: list[str]) -> dict[str, Floats]:
+    probabilities, ranking, votes = said
+    if metrics == ["accuracy"]:  # the other metrics sort the rows for each class, which is slow
+        return {"accuracy": confusion(y, votes).trace() / len(y)}
+    return measure(y, probabilities[None], ranking[None], positive, None, votes[None])
 
 
 def _picked(table: Table) -> Ints:

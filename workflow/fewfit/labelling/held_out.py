@@ -9,29 +9,35 @@ from fewfit.classifiers.learner import Learner, Prediction
 from fewfit.datasets.table import Table
 from fewfit.protocol.scoring import run_split
 
-FOLDS, FOLDS_OF_MANY_ROWS, MANY_ROWS = 10, 3, 1_000
+FOLDS, FOLDS_OF_MANY_ROWS, MANY_ROWS = 10, 5, 1_000
+# While each of many classes has few labels, a model that lacks a tenth of them is clearly worse.
+FOLDS_OF_SMALL_CLASSES, FEW_ROWS = 20, 300
+ENOUGH_ROWS, ENOUGH_RARER = 1_000, 200  # held out; and of them, outside the commonest class
 YARDSTICK = 500  # the unlabelled rows that every fold's model scores too
 TINY = 1e-9
 
 
 class PoolScores(NamedTuple):
-    labelled: Prediction  # by cross-validation
+    rows: Ints  # the labelled ones that were held out
+    labelled: Prediction  # of those, by cross-validation
     others: Prediction  # by the model of all the labels
     # The probabilities of both, on the folds' average scale, which owes less to luck than any one.
     steady: Floats
 
 
-def scored(learner: Learner, table: Table, seed: int) -> PoolScores:
+def scored(learner: Learner, table: Table, seed: int, every_fold: bool = True) -> PoolScores:
     """Each fold's model has a scale of its own, which pooled scores would take for error.
 
     So a held-out row gets the final model's score at the same rank among the unlabelled rows.
+    Without `every_fold`, it stops once enough rows have been held out.
     """
     assert table.others is not None
     everything = np.arange(len(table.y))
     final = run_split(learner, table, everything, table.others, seed).prediction
     yardstick = final.of_rows(slice(YARDSTICK))
     probabilities, ranking, votes = np.empty((3, len(table.y), table.schema.n_classes))
-    scales = []
+    scales, done = [], np.zeros(len(table.y), dtype=bool)
+    is_rarer = table.y != np.bincount(table.y).argmax()
     for test in _folds(table, seed):
         rows = np.concatenate([table.x[test], table.others[:YARDSTICK]])
         both = run_split(learner, table, np.delete(everything, test), rows, seed).prediction
@@ -42,11 +48,13 @@ def scored(learner: Learner, table: Table, seed: int) -> PoolScores:
         ranking[test] = _rescaled(own.ranking, theirs.ranking, yardstick.ranking)
         votes[test] = own.votes
         scales.append(np.log(np.sort(theirs.probabilities, axis=0) + TINY))
-    every = np.concatenate([probabilities, final.probabilities])
+        done[test] = True
+        if not every_fold and done.sum() >= ENOUGH_ROWS and done[is_rarer].sum() >= ENOUGH_RARER:
+            break
+    every = np.concatenate([probabilities[done], final.probabilities])
     steady = _rescaled(every, yardstick.probabilities, np.exp(np.mean(scales, axis=0)))
-    return PoolScores(
-        Prediction(_adding_to_one(probabilities), ranking, votes), final, _adding_to_one(steady)
-    )
+    labelled = Prediction(_adding_to_one(probabilities[done]), ranking[done], votes[done])
+    return PoolScores(np.flatnonzero(done), labelled, final, _adding_to_one(steady))
 
 
 def _adding_to_one(scores: Floats) -> Floats:
@@ -67,6 +75,8 @@ def _rescaled(scores: Floats, before: Floats, after: Floats) -> Floats:
 def _folds(table: Table, seed: int) -> list[Ints]:
     """By group, or else by class. Unlike a study's folds, they allow a class of one row."""
     count = FOLDS if len(table.y) <= MANY_ROWS else FOLDS_OF_MANY_ROWS
+    if table.schema.n_classes > 2 and len(table.y) <= FEW_ROWS:
+        count = FOLDS_OF_SMALL_CLASSES
     rng = np.random.default_rng(seed)
     if table.groups is not None and len(groups := np.unique(table.groups)) > 1:
         turn = rng.permutation(len(groups))[np.searchsorted(groups, table.groups)]

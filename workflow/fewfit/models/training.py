@@ -145,7 +145,7 @@ def _without_private_values(table: Table, hides: bool) -> Table:
 def _known(learner: Learner, table: Table, seed: int, step: Step) -> _Known:
     folds, scored = cross_validated(_Counted(learner, step), table, seed)
     is_two, is_sample = table.schema.n_classes == 2, bool(len(scored.y)) and table.others is None
-    scorer = WholeTableScorer(table, seed)
+    scorer = WholeTableScorer(table, seed, for_new_rows=True)
     whole = scorer.whole_table(learner) if is_two and can_estimate(table) else (None, None)
     order = np.argsort(scored.probabilities[:, table.positive], kind="stable")
     ordered = scored.of_rows(order if is_two and is_sample else order[:0])

@@ -18,7 +18,7 @@ from fewfit.report.drawing import COLOURS, PERCENT, Axis, Line, drawing, percent
 from fewfit.report.importance import NOT_A_CAUSE, importance_view
 from fewfit.report.model import grids
 from fewfit.report.model.doubts import wrong_label_sentences
-from fewfit.report.model.standing import NO_SCORE, OLDER, how_good
+from fewfit.report.model.standing import NO_SCORE, OLDER, how_good, leading_metric
 from fewfit.report.page.templates import asset, templates
 from fewfit.report.text_table import Grid, numbers, words
 from fewfit.report.wording import MEANINGS, VOID, count, method_of, share
@@ -83,7 +83,8 @@ def _answer(model: TrainedModel, columns: list[str]) -> dict[str, list[str]]:
         ]
     }
     if good := how_good(model):
-        explained = f"{MEANINGS['auc']} Guessing scores 50%."
+        meanings = (MEANINGS[name] for name in dict.fromkeys([leading_metric(model), "auc"]))
+        explained = f"{' '.join(meanings)} Guessing has an AUC of 50%."
         explained += " The tables below are for the first kind of rows." * (len(good) > 1)
         said["How good it is"] = good + [explained] * (good[0] not in (VOID, NO_SCORE))
         said["How good it is"] += wrong_label_sentences(model)

@@ -1,5 +1,6 @@
 """How good a model is, and what any use of it must be told."""
 
+from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import Score
 from fewfit.models.model import TrainedModel
 from fewfit.report.wording import VOID, new_and_known
@@ -23,14 +24,24 @@ def how_good(model: TrainedModel) -> list[str]:
         return [NO_SCORE] * bool(model.summary.spread)
     familiar = model.summary.familiar
     new, known = new_and_known(familiar.columns, familiar.words) if familiar else ("", "")
-    verdict = f"It should get about {scores['accuracy'].mean:.0%} of the rows right."
-    if scores["auc"].low <= 0.5:
-        verdict = f"So{' there' * bool(familiar)} it cannot be told from guessing."
-    said = [f"Its AUC is {_with_interval(scores['auc'])}{f' on rows {new}' * bool(new)}. {verdict}"]
-    if familiar:
-        auc = next(each for each in familiar.scores if each.metric == "auc")
-        said.append(f"On rows {known}, its AUC is {_with_interval(auc)}.")
-    return said
+    where, is_guess = f" on rows {new}" * bool(new), scores["auc"].low <= 0.5
+    lead = leading_metric(model)
+    said = f"Its {METRICS[lead].label} is {_with_interval(scores[lead])}{where}."
+    if lead != "auc":
+        said += f" Its AUC is {_with_interval(scores['auc'])}."
+    if is_guess:
+        said += f" So{' there' * bool(familiar)} it cannot be told from guessing."
+    elif lead == "auc":
+        said += f" It should get about {scores['accuracy'].mean:.0%} of the rows right."
+    if not familiar:
+        return [said]
+    second = next(each for each in familiar.scores if each.metric == lead)
+    return [said, f"On rows {known}, its {METRICS[lead].label} is {_with_interval(second)}."]
+
+
+def leading_metric(model: TrainedModel) -> str:
+    """With many classes, an AUC of 93% is read as "93% right", where that may be 60%."""
+    return "auc" if model.schema.n_classes == 2 else "accuracy"
 
 
 def _with_interval(score: Score) -> str:

@@ -79,6 +79,7 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         score, labels = scores.of_whole_table(results, dataset, whole)
     score[1:1] = scores.of_familiar_rows(results, dataset, last.name)
     score += doubts.wrong_labels(results, dataset, last)
+    score[:0] = scores.in_rows_right(results, dataset, last.name)
     savings = saving_sentences(results, dataset)
     if results.voids(dataset):
         score, labels, savings = [VOID], [], []

@@ -10,9 +10,12 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 
 from fewfit.analysis.chosen_forecast import Progress
+from fewfit.analysis.curves import curve_table
+from fewfit.analysis.grid import AXES, grids
 from fewfit.analysis.store import read_record, read_scores, read_table, table_path
 from fewfit.datasets.catalogue import groups
 from fewfit.metrics.definitions import METRICS
+from fewfit.metrics.intervals import Score
 from fewfit.remedies import worded
 from fewfit.report.importance import Importances, importance_view
 from fewfit.report.wording import scale_of
@@ -116,12 +119,29 @@ class Results:
             if each["voids"] == voids
         ]
 
-    def on_whole_table(self, dataset: str, classifier: str) -> Progress | None:
+    def on_whole_table(self, dataset: str, classifier: str, metric: str = "") -> Progress | None:
         """Where `fewfit next` chose the labelled rows, the score that allows for it."""
         if not self.about(dataset).get("all_rows"):
             return None
-        rows = self.rows("estimates", dataset).set_index("classifier").drop(columns="dataset")
-        return Progress(**rows.loc[[classifier]].to_dict("records")[0])
+        rows = self.rows("estimates", dataset, metric)
+        own = rows[rows["classifier"] == classifier].drop(columns=["dataset", "classifier"])
+        return next((Progress(**row) for row in own.to_dict("records")), None)
+
+    def accuracy(self, dataset: str, classifier: str) -> Score | None:
+        """At the largest size, even if the study did not ask for it. A baseline may lack it."""
+        if self.about(dataset).get("all_rows"):
+            whole = self.on_whole_table(dataset, classifier, "accuracy")
+            return whole and Score("accuracy", whole.mean, whole.low, whole.high)
+        rows = self._accuracies
+        rows = rows[(rows["dataset"] == dataset) & (rows["classifier"] == classifier)]
+        if rows["accuracy"].isna().any():
+            return None
+        (grid,) = grids(rows, self.record, ["accuracy"])
+        return Score("accuracy", *curve_table(grid).iloc[-1][["mean", "low", "high"]])
+
+    @cached_property
+    def _accuracies(self) -> pd.DataFrame:
+        return read_scores(self.folder, ["dataset", *AXES, "accuracy"])
 
     @remembered
     def importances(self, dataset: str) -> dict[str, Importances]:

@@ -6,7 +6,18 @@ from fewfit.report.progress import gain_sentences, score_sentences, target_sente
 from fewfit.report.study import streams
 from fewfit.report.study.results import Results
 from fewfit.report.study.rivals import Choice
-from fewfit.report.wording import MEANINGS, count, new_and_known
+from fewfit.report.wording import MEANINGS, count, new_and_known, scale_of
+
+
+def in_rows_right(results: Results, dataset: str, classifier: str) -> list[str]:
+    """With many classes, an AUC of 93% is read as "93% right", where that may be 60%."""
+    is_plain = results.metric in ("accuracy", "error") or streams.is_stream(results, dataset)
+    if is_plain or len(results.about(dataset)["classes"]) == 2:
+        return []
+    if not (found := results.accuracy(dataset, classifier)):
+        return []
+    mean, low, high = map(scale_of("accuracy").score, found[1:])
+    return [f"It gets about {mean} of the rows right (95% interval: {low} to {high})."]
 
 
 def of_choice(results: Results, dataset: str, last: Choice) -> list[str]:
@@ -50,7 +61,7 @@ def of_whole_table(results: Results, dataset: str, whole: Progress) -> tuple[lis
         "That allows for how the labelled rows were chosen.",
     ]
     return score, gain_sentences(whole) + (
-        [] if target is None else [target_sentence(whole, target)]
+        [] if target is None else [results.shown(target_sentence(whole, target))]
     )
 
 
