@@ -62,10 +62,12 @@ def many_class_tables(mirror, folder):
             yield group, name, as_table(frame, *frame.columns, scratch, model)
 
 
-def job(table, metric, seed):
+def job(table, metric, seed, every_round):
     """A row for each look."""
     looks = []
     for known, part in rounds(table, seed):
+        if not every_round and known.sum() not in JUDGED:
+            continue
         said = predicted(table, known, seed)[None]
         true, of_all = (
             measure(table.y[rows], said[:, rows], said[:, rows], 1)[metric][0]
@@ -99,6 +101,7 @@ def main():
     parser.add_argument("--mirror", required=True)
     parser.add_argument("--tables")
     parser.add_argument("--two-classes", action="store_true")
+    parser.add_argument("--two-looks", action="store_true", help="only at 100 and 200 labels")
     parser.add_argument("--group", help="only this one")
     parser.add_argument("--jobs", type=int, default=6, help="on each table")
     parser.add_argument("--seed", type=int, default=1000)
@@ -114,7 +117,7 @@ def main():
             for group, name, table in tables
             if options.group in (None, group)
             for seed in range(options.seed, options.seed + options.jobs)
-            for row in job(table, metric, seed)
+            for row in job(table, metric, seed, not options.two_looks)
         )
     stops = ["target never met", "target moved each round", "by the interval alone"]
     judged = found[found["labels"].isin(JUDGED)].drop(columns=["seed", *stops])

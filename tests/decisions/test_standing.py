@@ -38,6 +38,15 @@ def test_fit_says_how_good_the_model_is(capsys):
     assert f"(95% interval: {low:.1%} to {high:.1%})" in said and "rows of t.csv" in said
 
 
+def test_with_many_classes_fit_starts_with_the_accuracy(capsys):
+    orders(150).drop(columns="chance").to_csv("t.csv", index=False)
+    said = " ".join(command(capsys, "fit", "t.csv", "--target", "route").split())
+    accuracy = fewfit.load("t.fewfit").training_scores["accuracy"].mean
+    assert said.index(f"Its accuracy is {accuracy:.1%}") < said.index("Its AUC is")
+    command(capsys, "explain", "t.fewfit")
+    assert "Accuracy is the share of rows" in Path("t-explained.html").read_text()
+
+
 def test_a_voided_score_is_quoted_by_no_command(capsys):
     leaking(orders(200)).drop(columns="chance").to_csv("t.csv", index=False)
     table, new = ("t.csv", "--target", "late"), leaking(NEW[:300])

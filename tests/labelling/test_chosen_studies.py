@@ -92,7 +92,7 @@ def test_the_answer_of_a_study_allows_for_chosen_rows(tmp_path, capsys):
     fewfit("predict", "model.fewfit", "table.csv", cwd=tmp_path)
     chances = pd.read_csv(tmp_path / "table-predictions.csv")["probability_ill"]
     assert estimate["low"] < roc_auc_score(job.frame["state"] == "ill", chances) < estimate["high"]
-    assert f"On all 1,000 rows, its AUC is about {estimate['mean']:.1%}" in said
+    assert f"On the 900 unlabelled rows, its AUC is about {estimate['mean']:.1%}" in said
     assert "You can stop" in said and "random sample" not in said
 
     job.save(last)

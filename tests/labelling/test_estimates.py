@@ -17,12 +17,15 @@ from fewfit.labelling import progress
 from fewfit.labelling.calibration import calibrate, chances
 from fewfit.labelling.estimate import CHOOSER, WholeTableScorer
 from fewfit.labelling.held_out import scored
-from fewfit.report.progress import gain_sentences, target_sentence
+from fewfit.labelling.stopping import is_reached
+from fewfit.remedies import worded
+from fewfit.report.progress import gain_sentences, score_sentences, target_sentence
 from fewfit.strategies.question import Question
 from fewfit.strategies.uncertainty import margin
 from fewfit.study.registry import classifier_spec
 from labelling_job import Job, patients
 from support import random_table
+from text_tables import table_of
 
 
 @cache
@@ -49,6 +52,54 @@ def test_the_estimate_is_near_the_truth_where_cross_validation_is_not(name, clas
         plain.append(accuracy_score(table.y, said.labelled.votes.argmax(axis=1)) - true)
         covered += estimate.low <= true <= estimate.high
     assert np.mean(plain) < -0.08 and abs(np.mean(errors)) < 0.04 and covered >= 6
+
+
+def test_many_small_classes_do_not_make_the_estimate_gloomy():
+    errors = []
+    for seed in range(4):
+        whole = random_table(rows=1000, numeric=10, nominal=0, classes=30, seed=seed)
+        random = np.random.default_rng(seed)
+        x = 1.2 * random.normal(size=(30, 10))[whole.y] + random.normal(size=whole.x.shape)
+        known = np.isin(np.arange(1000), [*np.unique(whole.y, return_index=True)[1], *range(100)])
+        table = replace(whole, x=x[known], y=whole.y[known], others=x[~known], all_rows=1000)
+        said = CHOOSER.fit(table.x, table.y, table.task, 0).predict(table.others).probabilities
+        (now,) = WholeTableScorer(table, 0).scores(CHOOSER, ["accuracy"])
+        errors.append(now.mean - accuracy_score(whole.y[~known], said.argmax(axis=1)))
+        assert now.rarer > 90 and is_reached(now, 0.2)
+    assert abs(np.mean(errors)) < 0.04
+
+
+def test_the_score_is_for_the_rows_left_unless_those_are_few_or_it_is_for_new_rows():
+    table, _ = hard_rows(0, 3)
+    table = replace(table, others=table.others[:300], all_rows=420)
+    (left,) = WholeTableScorer(table, 0).scores(CHOOSER, ["accuracy"])
+    beside_others = WholeTableScorer(table, 0).scores(CHOOSER, ["accuracy", "auc"])[0]
+    assert left.mean == pytest.approx(beside_others.mean)
+    first, caution = score_sentences(left, "its")
+    assert first.startswith("On the 300 unlabelled rows") and "on new rows" in caution
+    (new,) = WholeTableScorer(table, 0, for_new_rows=True).scores(CHOOSER, ["accuracy"])
+    assert new.mean < left.mean and score_sentences(new, "its")[0].startswith("On all 420 rows")
+    few = replace(table, others=table.others[:3], all_rows=123)
+    assert not WholeTableScorer(few, 0).scores(CHOOSER, ["auc"])[0].left
+
+
+def test_there_is_a_score_when_no_row_of_the_rare_class_is_left():
+    table = random_table(rows=100, nominal=0)
+    x = table.x + 9 * table.y[:, None]
+    table = replace(table, x=x, others=np.tile(x[table.y == 0], (6, 1)), all_rows=400)
+    (now,) = WholeTableScorer(table, 0).scores(CHOOSER, ["auc"])
+    assert not now.left and now.low > 0.9
+
+
+def test_of_many_labels_only_some_are_held_out():
+    whole = random_table(rows=3500, nominal=0)
+    table = replace(whole, x=whole.x[:2600], y=whole.y[:2600], others=whole.x[2600:], all_rows=3500)
+    said = scored(CHOOSER, table, 0, every_fold=False)
+    assert len(said.rows) == 1040
+    (now,) = WholeTableScorer(table, 0).scores(CHOOSER, ["auc"])
+    assert now.low < roc_auc_score(whole.y[2600:], said.others.probabilities[:, 1]) < now.high
+    rare = replace(table, y=table.y * (np.arange(2600) < 200))
+    assert len(scored(build(classifier_spec("W-NB-NS")), rare, 0, every_fold=False).rows) == 2600
 
 
 def test_noise_is_not_taken_for_skill():
@@ -168,16 +219,36 @@ def test_the_forecast_by_hand():
 @pytest.mark.parametrize(
     ("now", "target", "said"),
     [
-        (NOW, 0.75, "You can stop"),
-        (replace(NOW, rarer=4), 0.75, "looks reached"),
-        (replace(NOW, asked=0), 0.75, "looks reached"),
+        (NOW, 0.72, "You can stop"),
+        (NOW, 0.73, "but only just"),
+        (replace(NOW, labels=3200), 0.72, "but only just"),
+        (replace(NOW, rarer=4), 0.7, "that takes 10 labels of the rarer class to trust"),
+        (replace(NOW, rarer=4, classes=5), 0.7, "takes 10 labels outside the commonest class to"),
+        (replace(NOW, asked=0), 0.7, "that takes 20 labels from rounds to trust"),
+        (replace(NOW, labels=40), 0.7, "that takes 50 labels to trust"),
+        (replace(NOW, classes=20), 0.93, "should take about"),
         (replace(NOW, scarce=30), 0.95, "too early to tell"),
         (NOW, 0.8, "may be reached"),
         (NOW, 0.85, "should take about 130 more"),
         (NOW, 0.95, "unlikely to be with 800"),
-        (Progress(100, "error", 0.1, 0.05, 0.2, 0.3, 5000, 40, 100, 0), 0.2, "You can stop"),
+        (Progress(100, "error", 0.1, 0.05, 0.2, 0.3, 5000, 40, 100, 0), 0.25, "You can stop"),
         (Progress(100, "error", 0.1, 0.05, 0.2, 0.3, 5000, 40, 100, 0), 0.15, "may be reached"),
     ],
 )
 def test_when_to_stop(now, target, said):
     assert said in target_sentence(now, target)
+
+
+def test_only_a_metric_that_counts_each_class_alike_suffers_from_scarce_classes():
+    assert "only a few labels" in score_sentences(replace(NOW, scarce=30), "its")[-1]
+    assert len(score_sentences(replace(NOW, scarce=30, metric="accuracy"), "its")) == 1
+
+
+def test_the_remedy_fits_the_table(tmp_path):
+    assert "Other columns" in target_sentence(NOW, 0.95)
+    frame = pd.DataFrame({"note": [f"my card {n} is {n % 2 * 'not'} here" for n in range(60)]})
+    whole = table_of(frame.assign(topic=["a", "b"] * 30), tmp_path, text=["note"])
+    table = replace(whole, x=whole.x[:30], y=whole.y[:30], others=whole.x[30:], all_rows=60)
+    assert WholeTableScorer(table, 0).scores(CHOOSER, ["accuracy"])[0].lacks_text_model
+    said = worded(target_sentence(replace(NOW, lacks_text_model=True), 0.95), "flags")
+    assert "--text-model Xenova/all-MiniLM-L6-v2" in said and "Other columns" not in said

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fewfit.analysis.store import read_table, write_table
+from fewfit.analysis.store import read_scores, read_table, write_table
 from fewfit.metrics.definitions import METRICS
 from fewfit.protocol.description import describe
 from fewfit.protocol.splits import make_splits
@@ -40,6 +40,15 @@ def text_of(said):
 def both_texts(folder):
     """The page's and the terminal's."""
     return [" ".join(text.split()) for text in (Page(folder).text, closing_text(Results(folder)))]
+
+
+def test_with_many_classes_the_answer_starts_with_the_rows_that_are_right(tmp_path):
+    one_dataset(tmp_path, classes=["a", "b", "c"])
+    results, said = Results(tmp_path), said_of(tmp_path)
+    last, scores = choices(results, "churn")[-1], read_scores(tmp_path)
+    own = scores[(scores["classifier"] == last.name) & (scores["size"] == last.size)]
+    assert said.score[0].startswith(f"It gets about {own['accuracy'].mean():.1%} of the rows right")
+    assert said.score[1].startswith("Its AUC is")
 
 
 def test_the_answer_explains_the_choice_its_score_and_its_rows(tmp_path):

@@ -16,7 +16,7 @@ MOST_DOUBLINGS = 3
 
 @dataclass(frozen=True)
 class Progress:
-    """The estimated score on the whole table, with its 95% interval."""
+    """The estimated score on the table's rows, with its 95% interval."""
 
     labels: int
     metric: str

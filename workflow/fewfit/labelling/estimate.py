@@ -1,11 +1,11 @@
-"""A classifier's score on the whole table, from labels that were chosen for being hard.
+"""A classifier's score on a table's rows, from labels that were chosen for being hard.
 
 Cross-validation on such labels is far too gloomy. So they are used only to learn what a score says
 of a row's class. Then labels are made up for the other rows by those odds, many times over, and
 the classifier is measured on each set. See docs/method/labelling.md.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -35,10 +35,15 @@ SCARCE = 3  # a class with no more labels than this is barely known without any 
 # Held-out scores depend on each other, and no curve of three weights is quite true. The posterior
 # knows of neither, so its spread is widened. tests/benchmarks/estimates.py checks the coverage.
 WIDENING, Z = 1.4, 1.96
-FEWEST_LEFT = 200  # a score on fewer rows would be mostly their luck
+# With many classes that error fades more slowly than the spread. So past this many labels the
+# widening grows by their cube root, up to these factors for the better and the worse end. A chosen
+# row fills a gap that no other label covers, so its held-out score errs mostly to the gloomy side.
+SETTLED, MOST_FURTHER = 100, np.array([2.0, 1.25])
+# A score on fewer rows, or with fewer outside the commonest class, would be mostly their luck.
+FEWEST_LEFT, FEWEST_RARER_LEFT = 200, 10
 
 # What the table may be like: some of the scored rows, and the odds of each one's class.
-Tables = Iterator[tuple[Ints, Floats]]
+Tables = Iterable[tuple[Ints, Floats]]
 
 
 class WholeTable(NamedTuple):
@@ -63,8 +68,6 @@ class WholeTableScorer:
 
     def __init__(self, table: Table, seed: int, for_new_rows: bool = False) -> None:
         self._table, self._seed, self._for_new_rows = table, seed % 2**31, for_new_rows
-        left = (table.all_rows or 0) - len(table.y)
-        self._left = 0 if for_new_rows or left < FEWEST_LEFT else left
 
     def scores(self, learner: Learner, metrics: list[str]) -> list[Progress]:
         table, own = self._table, self._scored(learner)
@@ -72,14 +75,14 @@ class WholeTableScorer:
         parts = list(map(np.concatenate, zip(*sides, strict=True)))
         rng, values = np.random.default_rng(self._seed), []
         shares = np.zeros(table.schema.n_classes)
-        for rows, odds in self._of_unlabelled(own) if self._left else self._tables(own):
+        left, tables = self._judged(own)
+        for rows, odds in tables:
             y = (odds.cumsum(axis=1)[:, :-1] < rng.random((len(odds), 1))).sum(axis=1)
             shares += odds.sum(axis=0)
             if len(np.unique(y)) > 1:
                 values.append(_measured(y, [part[rows] for part in parts], table.positive, metrics))
-        return [
-            self._progress(name, np.ravel([v[name] for v in values]), shares) for name in metrics
-        ]
+        drawn = {name: np.ravel([each[name] for each in values]) for name in metrics}
+        return [self._progress(name, drawn[name], shares, left) for name in metrics]
 
     def whole_table(self, learner: Learner) -> tuple[WholeTable, WholeTable]:
         """Of all the rows, and of those that have no label."""
@@ -97,6 +100,16 @@ class WholeTableScorer:
             shares.append(np.bincount(level[rows], minlength=len(edges)) / len(rows))
             positives.append(np.bincount(level[rows], odds[:, positive], len(edges)) / len(rows))
         return WholeTable(edges, np.mean(shares, axis=0), np.array(positives, np.float32))
+
+    def _judged(self, own: PoolScores) -> tuple[int, Tables]:
+        """The number of unlabelled rows, or 0 if the score is not for those alone; and its rows."""
+        left = (self._table.all_rows or 0) - len(self._table.y)
+        if left >= FEWEST_LEFT and not self._for_new_rows:
+            tables = list(self._of_unlabelled(own))
+            expected = np.median([odds.sum(axis=0) for _, odds in tables], axis=0)
+            if expected.sum() - expected.max() >= FEWEST_RARER_LEFT:
+                return left, tables
+        return 0, self._tables(own)
 
     def _of_unlabelled(self, own: PoolScores) -> Tables:
         for rows, odds in self._tables(own):
@@ -133,18 +146,20 @@ class WholeTableScorer:
     def _chooser(self) -> PoolScores:
         return scored(CHOOSER, self._table, self._seed, self._for_new_rows)
 
-    def _progress(self, name: str, values: Floats, shares: Floats) -> Progress:
+    def _progress(self, name: str, values: Floats, shares: Floats, left: int) -> Progress:
         table, metric = self._table, METRICS[name]
+        growth = (len(table.y) / SETTLED) ** (1 / 3) if table.schema.n_classes > 2 else 1
+        widening = WIDENING * np.clip(growth, 1, MOST_FURTHER)
         return Progress(
             len(table.y),
             name,
-            *interval(values, metric.perfect, metric.worst_for(table.schema.n_classes)),
+            *interval(values, metric.perfect, metric.worst_for(table.schema.n_classes), widening),
             chance=metric.chance_for(shares.tolist(), table.positive),
             rows=table.all_rows or len(table.y),
             rarer=len(table.y) - int(np.bincount(table.y).max()),
             asked=int((_picked(table) != OWN).sum()),
             scarce=int((np.bincount(table.y)[table.y] <= SCARCE).sum()),
-            left=self._left,
+            left=left,
             classes=table.schema.n_classes,
             lacks_text_model=any(not texts.model for texts in table.schema.texts.values()),
         )
@@ -178,12 +193,14 @@ def _second_largest(table: Table) -> int:
     return int(np.sort(np.bincount(table.y))[-2])
 
 
-def interval(values: Floats, perfect: float, worst: float) -> tuple[float, float, float]:
+def interval(
+    values: Floats, perfect: float, worst: float, widening: Floats | float = WIDENING
+) -> tuple[float, float, float]:
     """The mean of the draws, and a 95% interval on the scale where their spread is about even."""
     span = worst - perfect
     losses = np.clip((values - perfect) / span, 0, 1)
     angles = np.arcsin(np.sqrt(losses))
-    ends = np.clip(angles.mean() + np.array([-Z, Z]) * WIDENING * angles.std(), 0, np.pi / 2)
+    ends = np.clip(angles.mean() + np.array([-Z, Z]) * widening * angles.std(), 0, np.pi / 2)
     mean = float(perfect + span * losses.mean())
     scores = [mean, *(perfect + span * np.sin(ends) ** 2).tolist()]
     return mean, min(scores), max(scores)

@@ -68,7 +68,13 @@ def _rescaled(scores: Floats, before: Floats, after: Floats) -> Floats:
     columns = []
     for own, old, new in zip(scores.T, before.T, np.sort(after.T), strict=True):
         levels, level = np.unique(np.sort(old), return_inverse=True)
-        columns.append(np.interp(own, levels, np.bincount(level, new) / np.bincount(level)))
+        means = np.bincount(level, new) / np.bincount(level)
+        # A class may have no row left among these. Its own must still score above all of them.
+        if (top := own.max()) > max(levels[-1], means[-1]):
+            levels, means = np.append(levels, top), np.append(means, top)
+        if (bottom := own.min()) < min(levels[0], means[0]):
+            levels, means = np.append(bottom, levels), np.append(bottom, means)
+        columns.append(np.interp(own, levels, means))
     return np.transpose(columns)
 
 
