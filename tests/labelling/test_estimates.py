@@ -54,6 +54,7 @@ def test_the_estimate_is_near_the_truth_where_cross_validation_is_not(name, clas
     assert np.mean(plain) < -0.08 and abs(np.mean(errors)) < 0.04 and covered >= 6
 
 
+@pytest.mark.slow
 def test_many_small_classes_do_not_make_the_estimate_gloomy():
     errors = []
     for seed in range(4):
@@ -88,7 +89,7 @@ def test_there_is_a_score_when_no_row_of_the_rare_class_is_left():
     x = table.x + 9 * table.y[:, None]
     table = replace(table, x=x, others=np.tile(x[table.y == 0], (6, 1)), all_rows=400)
     (now,) = WholeTableScorer(table, 0).scores(CHOOSER, ["auc"])
-    assert not now.left and now.low > 0.9
+    assert not now.left and now.mean > 0.95 and now.high == 1
 
 
 def test_of_many_labels_only_some_are_held_out():

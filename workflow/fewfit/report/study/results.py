@@ -131,7 +131,7 @@ class Results:
         """At the largest size, even if the study did not ask for it. A baseline may lack it."""
         if self.about(dataset).get("all_rows"):
             whole = self.on_whole_table(dataset, classifier, "accuracy")
-            return whole and Score("accuracy", whole.mean, whole.low, whole.high)
+            return Score("accuracy", whole.mean, whole.low, whole.high) if whole else None
         rows = self._accuracies
         rows = rows[(rows["dataset"] == dataset) & (rows["classifier"] == classifier)]
         if rows["accuracy"].isna().any():
