@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from sklearn.metrics import f1_score
 
 import fewfit
 from fewfit.app.access import OWNER, Access
@@ -211,3 +212,19 @@ def test_the_secret_the_host_and_the_origin_are_checked(site):
     assert "unsafe" not in page.headers["Content-Security-Policy"]
     team = Access(Path("labels"), "0.0.0.0")
     assert [team.knows(host) for host in ("192.0.2.1:80", "[::1]:80", "example.org")] == [1, 1, 0]
+
+
+def test_rows_from_a_search_do_not_pass_for_the_tables_own_mix():
+    every = patients(3_000)
+    every = every[(every["state"] == "well") | (every.index % 4 == 0)].reset_index(drop=True)
+    job = fewfit.LabellingJob("labels", every.drop(columns="state"), "state", metric="f1")
+    (desk := job.desk()).close()
+    found = every.index[every["state"] == "ill"][:60]
+    for row in found:
+        desk.take("a", desk.version_of(desk.learning.pool), row)
+    job.record(every["state"][found])
+    for _ in range(3):
+        job.record(every["state"][job.ask(40).index])
+    status, rest = job.status(), every.drop(index=job.labels.index)
+    true = f1_score(rest["state"], job.fit().decide(rest)["predicted"], pos_label="ill")
+    assert status.low < true < status.high and status.score.asked == 120

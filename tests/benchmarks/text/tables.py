@@ -44,5 +44,7 @@ def as_table(frame, text, target, scratch, model=None):
     """The frame as fewfit reads it from a file."""
     path = Path(scratch, "table.csv")
     frame.to_csv(path, index=False)
-    spec = DatasetSpec("table", str(path), target=target, text=[text] if text else [])
+    spec = DatasetSpec(
+        "table", str(path), target=target, nominal=[target], text=[text] if text else []
+    )
     return embedded(prepare(spec, []), model)

@@ -17,7 +17,7 @@ from fewfit.classifiers.build import from_algorithm
 from fewfit.classifiers.learner import Learner
 from fewfit.classifiers.text.reading import ReadingText
 from fewfit.datasets.checks.finding import association
-from fewfit.datasets.table import CHOSEN, OWN, RANDOM, Table
+from fewfit.datasets.table import CHOSEN, OWN, RANDOM, SEARCHED, Table
 from fewfit.labelling.calibration import calibrate, chances
 from fewfit.labelling.held_out import PoolScores, scored
 from fewfit.metrics.compute import confusion, measure
@@ -157,7 +157,7 @@ class WholeTableScorer:
             chance=metric.chance_for(shares.tolist(), table.positive),
             rows=table.all_rows or len(table.y),
             rarer=len(table.y) - int(np.bincount(table.y).max()),
-            asked=int((_picked(table) != OWN).sum()),
+            asked=int(np.isin(_picked(table), (CHOSEN, RANDOM)).sum()),
             scarce=int((np.bincount(table.y)[table.y] <= SCARCE).sum()),
             left=left,
             classes=table.schema.n_classes,
@@ -177,16 +177,16 @@ def _picked(table: Table) -> Ints:
 
 
 def _sources(table: Table) -> list[Bools]:
-    """All the labels as one, unless the table's own look as if they were picked by class.
+    """All the labels as one, but for those picked by class: by a search, or perhaps in the table.
 
     The model then learns where the rows came from, and only random ones show the classes' shares.
     """
-    own, chosen, drawn = (_picked(table) == kind for kind in (OWN, CHOSEN, RANDOM))
+    own, chosen, drawn, found = (_picked(table) == kind for kind in (OWN, CHOSEN, RANDOM, SEARCHED))
     if own.sum() >= FEWEST_OWN and not own.all():
-        unlike = association(own[~chosen], table.y[~chosen])[1] < 0.05
+        unlike = association(own[own | drawn], table.y[own | drawn])[1] < 0.05
         if unlike or len(np.unique(table.y[own])) == 1:
-            return [drawn, chosen, own]
-    return [np.ones(len(table.y), dtype=bool)]
+            return [drawn, chosen, own, *[found] * bool(found.any())]
+    return [~found, *[found] * bool(found.any())]
 
 
 def _second_largest(table: Table) -> int:
