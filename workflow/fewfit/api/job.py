@@ -267,7 +267,7 @@ class LabellingJob:
             yield
 
     def status(self) -> Status:
-        """How good a model of the labels so far is on the whole table, and whether to stop."""
+        """How good a model of the labels so far is on the other rows, and whether to stop."""
         with self._working() as pool:
             return Status(**vars(status_of(pool, self.dataset, self.settings)))
 

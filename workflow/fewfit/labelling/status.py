@@ -42,7 +42,7 @@ class JobStatus:
 
     @property
     def score(self) -> Progress | None:
-        """FewFit's, on the whole table."""
+        """FewFit's, on the unlabelled rows."""
         return self.rounds[max(self.rounds)] if self.rounds and self.labels < self.rows else None
 
     @property
