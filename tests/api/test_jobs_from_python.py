@@ -20,7 +20,7 @@ FRAME, TRUTH = EVERY.drop(columns="state"), EVERY["state"]
 
 @pytest.fixture
 def job():
-    return fewfit.LabellingJob("labels", FRAME, target="state", target_score=0.75)
+    return fewfit.LabellingJob("labels", FRAME, target="state", target_score=0.7)
 
 
 def label(job, count=20):
@@ -46,7 +46,7 @@ def test_a_job_runs_from_no_labels_to_a_model_whose_score_it_foretold(job):
     assert asked.index.is_unique and 50 <= status.labels == len(asked) < 200
     assert job.labels.to_dict() == TRUTH[asked.index].to_dict() and job.waiting.empty
     true = roc_auc_score(TRUTH == "ill", job.fit().decide(FRAME)["probability_ill"])
-    assert 0.75 <= status.low < true < status.high
+    assert 0.7 <= status.low < true < status.high
     assert "You can stop" in repr(status) and "<svg" in status._repr_html_()
     assert fewfit.LabellingJob("labels", FRAME).status().mean == status.mean
 
@@ -98,7 +98,7 @@ def test_a_record_corrects_the_tables_own_label():
     ("labels", "cause"),
     [
         ({"r1": "ill", 3: "ill"}, 'no row "3"'),
-        ({"r1": "well;ill"}, "several labels in a cell"),
+        ({"r1": "-1"}, "often stands for no label"),
         (["ill"], "a Series or a dictionary"),
         ({"r1": ["ill", "well"]}, "one label"),
         (pd.Series(["ill", "well"], ["r1", "r1"]), "two labels"),

@@ -1,6 +1,7 @@
 """`LabellingJob.desk`, and who may reach which of the app's addresses."""
 
 import io
+import shutil
 import sqlite3
 import time
 import uuid
@@ -149,12 +150,28 @@ def test_the_rows_of_a_split_come_to_the_owner_and_the_last_row_ends_the_work(op
     assert len(job.labels) == 12 and not desk.exchange("b")[0]
     job.change_classes(split="ill", add="mild")
     desk.learning.refresh()
-    rows = desk.exchange(OWNER, splits_too=True)[0]
+    rows = desk.exchange(OWNER, team=[OWNER])[0]
     assert sorted(card.item for card in rows) == sorted(ill)
-    assert not desk.exchange(OWNER, [answer(card, "mild") for card in rows], splits_too=True)[0]
+    assert not desk.exchange(OWNER, [answer(card, "mild") for card in rows], team=[OWNER])[0]
     assert {*job.labels} == {"mild", "well"}
     job.change_classes(undo=True)
     assert job.labels.tolist() == EVERY["state"][:12].tolist()
+
+
+def test_the_owner_gets_the_rows_of_someone_who_has_left(opened):
+    job, desk = opened(TABLE[:6])
+    held = {card.item for card in desk.exchange("a")[0]}
+    assert len(work(desk, OWNER, 99)) == 4 and not desk.exchange(OWNER, team=[OWNER, "a"])[0]
+    rows = desk.exchange(OWNER, team=[OWNER])[0]
+    desk.exchange(OWNER, map(answer, rows), team=[OWNER])
+    assert {card.item for card in rows} == held and len(job.labels) == 6
+
+
+def test_a_new_job_in_the_same_place_has_new_secrets():
+    (first := Access(Path("labels"), "127.0.0.1")).keep()
+    assert Access(Path("labels"), "127.0.0.1").secrets == first.secrets
+    shutil.rmtree("labels")
+    assert Access(Path("labels"), "127.0.0.1").person(first.secrets[OWNER]) is None
 
 
 @pytest.fixture

@@ -251,6 +251,34 @@ def test_a_team_disagrees_and_the_owner_looks_after_the_labels(browser, tmp_path
         assert job.labels.tolist() == before.replace("ill", "unwell").tolist()
 
 
+def test_keys_keep_their_meaning_and_a_typed_name_labels_one_row(browser, tmp_path):
+    TABLE.to_csv("t.csv", index=False)
+    start = "t.csv", "--target", "y", "--classes", "login,0,2fa,billing,other"
+    with Server(tmp_path, *start) as server, visit(browser, server.address) as page:
+        row_in(page)
+        fewfit.LabellingJob().change_classes(add="aaa", rename={"login": "other"})
+        page.get_by_role("option", name="Key 5, aaa").wait_for()
+        for typed in "1", "0", "3", "2fa\n", "biling\n":
+            page.wait_for_timeout(700)
+            page.keyboard.type(typed)
+        all_saved(page)
+        page.locator("#recent button").first.click()
+        page.keyboard.press("4")
+        page.keyboard.press("ArrowLeft")
+        page.get_by_role("option").first.focus()
+        page.keyboard.press("ArrowRight")
+        all_saved(page)
+        assert page.evaluate("document.activeElement.id") == "choice-1"
+        assert [name for _, name in stored()] == [
+            "0",
+            "billing",
+            "2fa",
+            "billing",
+            "other",
+            "billing",
+        ]
+
+
 def test_what_cannot_start_says_why(capsys):
     TABLE.to_csv("t.csv", index=False)
     with socket.create_server(("127.0.0.1", 0)) as taken:

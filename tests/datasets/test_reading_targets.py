@@ -100,7 +100,6 @@ def job_with(capsys, typed, target="y"):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        (["late", "lost", "late; lost", "late"], SEVERAL),
         ([0, 1, -1, 1], CODE),
         ([12.99, 4.5, 80, 23.1, 7.25, 19.99], MEASURED),
     ],

@@ -75,6 +75,51 @@ def test_which_classes_are_too_alike(classes, are_two):
     assert len(counts(fewfit.LabellingJob("labels", nominal="state"))) == 2
 
 
+def test_like_names_that_are_both_in_use_are_classes():
+    names = ["spam", "scam", "typical", "atypical"] * 5 + ["HER2+", "HER2-", "stage I", "stage II"]
+    assert not job_with([*names, "reverted_payment?"]).questions
+
+
+def test_several_classes_in_a_cell_are_a_question_and_the_export_has_them():
+    job = job_with(["late", "lost", "late; lost", "lost/late"])
+    assert likely(job) == {"late; lost": None, "lost/late": None}
+    assert {*job.export()["unsettled"].dropna()} == {*likely(job)}
+
+
+def test_the_first_command_again_keeps_what_was_added_since():
+    job = job_with(["cat"], classes={"cat": "purrs", "dog": ""})
+    job.change_classes(add="bird", rename={"dog": "hound"})
+    again = fewfit.LabellingJob("labels", "t.csv", "state", classes=["cat", "dog"])
+    assert again.classes.to_numpy().tolist() == [
+        ["cat", 1, "purrs"],
+        ["hound", 0, ""],
+        ["bird", 0, ""],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("labels", "encoding", "is_read"),
+    [
+        (["größe", "übel"], "cp1252", True),
+        (["größe", "übel"], "mac_roman", False),
+        (["好评", "差评"], "gbk", False),
+        (["да", "нет"], "cp1251", False),
+        (["良い", "悪い、"], "shift_jis", False),
+    ],
+)
+def test_a_round_in_a_local_encoding_comes_back_right_or_stops(labels, encoding, is_read):
+    job, file = job_with([""] * 2, format="csv"), Path("labels/round-001.csv")
+    lines = pd.read_csv(file).assign(state=labels)
+    lines.to_csv(file, index=False, sep=";", encoding=encoding)
+    if not is_read:
+        with pytest.raises(fewfit.InputError, match="or as CSV UTF-8"):
+            job.status()
+        lines.to_csv(file, index=False)
+    assert {*job.labels} == {*labels} and not job.status().notes[1:]
+    lines.to_csv(file, index=False, encoding=encoding)
+    assert {*job.labels} == {*labels}
+
+
 def test_a_class_that_is_renamed_halfway():
     job = job_with(["billing", "login"] * 12, ["payments", "login"] * 12)
     assert likely(job) == {"payments": "billing"} and "payments" not in counts(job)
@@ -160,7 +205,7 @@ def test_a_split_asks_again_and_has_no_score_meanwhile(capsys):
     [
         ({"rename": "cta=dog"}, 'no class "cta". Did you mean "cat"?'),
         ({"rename": "cat"}, "takes OLD=NEW"),
-        ({"add": "cat"}, "a class already"),
+        ({"add": "Cat"}, "a class already"),
         ({"add": " "}, "needs a name"),
         ({"remove": "cat"}, "has 1 label"),
         ({"accept": True}, "no question"),

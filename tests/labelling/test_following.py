@@ -89,6 +89,30 @@ def test_ids_that_were_numbered_anew_do_not_mislead(edit):
     assert found_in(later.assign(id=range(len(later)))) == expected
 
 
+@pytest.mark.parametrize("gone", [[29], [28], [27, 28, 29]])
+def test_a_counting_id_that_has_passed_to_the_next_row_takes_no_label_along(gone):
+    words = np.random.default_rng(0).choice(["red", "card", "lost", "my", "when", "fee"], (120, 9))
+    table = pd.DataFrame({"id": range(120), "text": map(" ".join, words), "ward": "north"})
+    labelled(table)
+    mended = table.assign(text=table["text"].mask(table.index == 29, table["text"] + "s"))
+    assert found_in(shuffled(mended)) == TRUTH[:30].to_dict()
+    later = mended.drop(index=gone)
+    assert found_in(later.assign(id=range(len(later)))) == TRUTH[:30].drop(index=gone).to_dict()
+
+
+def test_a_column_in_another_unit_and_a_dropped_one_that_is_gone():
+    table = TABLE[["age", "ward", "day"]].assign(
+        age=TABLE["age"] // 10, day=np.arange(120) % 7 + 0.5
+    )
+    labelled(table.assign(pay=1), drop="pay")
+    assert found_in(table.assign(day=table["day"] * 10)) == TRUTH[:30].to_dict()
+
+
+def test_one_column_beside_the_index_of_pandas():
+    TABLE[["age"]].to_csv("t.csv")
+    assert "age" in fewfit.LabellingJob("labels", "t.csv", "state").ask(1)
+
+
 def test_another_table_with_the_same_ids_gets_no_label():
     labelled(TABLE.assign(id=range(120), day="2024-01-01"))
     other = patients(120, seed=9).drop(columns="state").assign(id=range(120), day="2024-01-01")

@@ -132,6 +132,15 @@ def test_a_renamed_round_is_still_one_persons():
     assert job.labels[rows.index].tolist() == truly(rows).map(OTHER).tolist()
 
 
+def test_a_corrected_version_beside_a_round_corrects_it():
+    job = fewfit.LabellingJob("labels", TABLE, "state")
+    rows = job.ask(4)
+    fill(file := Path("labels/round-001.xlsx"), lambda r: truly(r).map(OTHER))
+    assert len(job.labels) == 4
+    fill(Path(shutil.copy(file, "labels/round-001_checked.xlsx")), truly)
+    assert job.labels[rows.index].tolist() == truly(rows).tolist()
+
+
 def test_a_majority_counts_until_the_review():
     job = fewfit.LabellingJob("labels", TABLE, "state")
     for name, label in zip("abc", ["ill", "well", "ill"], strict=True):

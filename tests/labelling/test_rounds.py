@@ -139,6 +139,13 @@ def test_fit_keeps_the_labels_that_it_reads(job):
     assert job.read() == labels_in(first)
 
 
+def test_a_stray_cell_below_a_round_is_passed_over(job):
+    first = job.next()
+    job.save(pd.concat([first, pd.DataFrame({"state": ["ill"]})]))
+    job.next()
+    assert job.read() == labels_in(first) and "Passed over line 22" in job.said
+
+
 def test_a_corrected_cell_of_a_round_stops_nothing(job):
     first = job.next()
     job.save(first.assign(age=["51,5 or so", *first["age"][1:]]))

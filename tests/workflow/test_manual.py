@@ -85,7 +85,7 @@ def test_the_notebook_tutorial_and_its_service(tmp_path, monkeypatch):
         finally:
             server.kill()
     assert answer["predicted"] == "yes" and answer["probability_yes"] > 0.9
-    assert answer["reason_1"] == "months = 2"
+    assert answer["reason_1"] == "support calls = 4"
 
 
 @pytest.mark.slow

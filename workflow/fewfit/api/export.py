@@ -14,6 +14,7 @@ from fewfit.datasets.rounds.verdicts import TABLE
 from fewfit.datasets.rounds.write import as_csv, as_workbook
 from fewfit.errors import InputError, describe
 from fewfit.files import atomic
+from fewfit.labelling.listing import remarks_of
 from fewfit.notes import say
 from fewfit.remedies import option
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from fewfit.api.model import Model
 
 BY, PREDICTED, PROBABILITY, CAUTION = "labelled_by", "predicted", "probability", "caution"
-REMARK = "remark"
+UNSETTLED, REMARK = "unsettled", "remark"
 _WRITERS = {".csv": as_csv, ".xlsx": as_workbook}
 
 
@@ -33,7 +34,7 @@ def exported(pool: Pool, data: Any, fit: Callable[[], "Model"]) -> pd.DataFrame:
     by[np.searchsorted(numbers, [*verdicts.by])] = [
         "; ".join(each) for each in verdicts.by.values()
     ]
-    added = {BY: by, **_remarks(pool), **_predictions(numbers, is_known, data, fit)}
+    added = {BY: by, **_further(pool), **_predictions(numbers, is_known, data, fit)}
     if isinstance(data, pd.DataFrame):
         table = data.copy()
         target = next((name for name in table.columns if str(name) == target), target)
@@ -47,12 +48,17 @@ def exported(pool: Pool, data: Any, fit: Callable[[], "Model"]) -> pd.DataFrame:
     return table
 
 
-def _remarks(pool: Pool) -> dict[str, np.ndarray]:
-    items, remarks = pool.rounds.items, np.full(len(pool.rounds.verdicts.codes), None)
-    for label in pool.rounds.memory.labels:
-        if label.remark and items.places[label.item] >= 0:
-            remarks[items.places[label.item]] = label.remark
-    return {REMARK: remarks} if remarks.any() else {}
+def _further(pool: Pool) -> dict[str, np.ndarray]:
+    """The columns that only some jobs have. No label that was given is left out in silence."""
+    verdicts, numbers = pool.rounds.verdicts, pool.rounds.items.table.row_numbers
+    unsettled = {row: each.label for each in verdicts.questions for row in each.rows}
+    for row, opinions in verdicts.disputes.items():
+        unsettled[row] = " or ".join(dict.fromkeys(each.label for each in opinions))
+    return {
+        name: pd.Series(texts, dtype=object).reindex(numbers).to_numpy()
+        for name, texts in {UNSETTLED: unsettled, REMARK: remarks_of(pool)}.items()
+        if texts
+    }
 
 
 def _predictions(

@@ -20,7 +20,7 @@ from fewfit.datasets.formats.frame import as_text
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds import names
 from fewfit.datasets.rounds.job_file import remember, remembered
-from fewfit.datasets.rounds.sentences import NO_LABEL_YET, on_questions
+from fewfit.datasets.rounds.sentences import NO_LABEL_YET, on_questions, on_unlearnt
 from fewfit.datasets.rounds.verdicts import Question
 from fewfit.datasets.sheets.quoting import listed
 from fewfit.errors import InputError, in_keywords
@@ -101,7 +101,9 @@ class LabellingJob:
             own = (
                 asdict(spec) | {"name": None, "path": None, "labels": None} | asdict(self.settings)
             )
-            remember(self.folder, {"table": spec.path} | own)
+            remember(self.folder, {"table": spec.path} | own | {"classes": pool.rounds.listed})
+        if spec.path and "table" in before and not is_among(Path(spec.path), [before["table"]]):
+            say(f"The job's table is now {data}, and no longer {os.path.relpath(before['table'])}.")
         # From now on the class list is job.yaml's, which another process may change.
         self.dataset = replace(spec, classes={})
         self._reader.keep(self.dataset)
@@ -171,6 +173,7 @@ class LabellingJob:
         with self._editing(despite_problems=True) as pool:
             known, counts = pool.rounds.classes, pool.rounds.verdicts.counts
         lines = [(name, counts.get(name, 0), text) for name, text in known.items()]
+        say(*pool.rounds.problems, *on_unlearnt(pool.rounds.verdicts, with_questions=False))
         return pd.DataFrame(lines, columns=["class", "labels", "description"])
 
     @property

@@ -39,6 +39,11 @@ def table_of_job(folder: Any) -> str | None:
             f"The job in {folder} is of a DataFrame, which it does not keep. Give it again: "
             f"LabellingJob({str(folder)!r}, frame)."
         )
+    if job and not Path(job["table"]).is_file():
+        raise InputError(
+            f"{os.path.relpath(job['table'])}: the job's table is no longer there. If it has "
+            "moved, name it once, as in: fewfit next DATA"
+        )
     return os.path.relpath(job["table"]) if job else None
 
 

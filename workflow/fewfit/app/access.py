@@ -12,27 +12,36 @@ from urllib.parse import urlsplit
 from fewfit.datasets.rounds.verdicts import TABLE
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.errors import InputError
-from fewfit.files import atomic, cache_folder, path_digest
+from fewfit.files import atomic, cache_folder, path_digest, write_text
 
 OWNER = "owner"
 LONGEST_NAME = 40
+_MARK = ".app"
 
 
 class Access:
     """They outlive the process, so that open pages go on after a restart."""
 
     def __init__(self, folder: Path, host: str) -> None:
-        self.job, self.host = path_digest(folder.resolve()), host
-        self._file, self._lock = cache_folder("app") / f"{self.job}.json", threading.Lock()
-        self._kept = {"port": 0, "secrets": {OWNER: secrets.token_urlsafe(24)}}
-        with suppress(OSError, ValueError):
-            self._kept = json.loads(self._file.read_bytes())
-        self.port: int = self._kept["port"]  # type: ignore[assignment]
-        self.secrets: dict[str, str] = self._kept["secrets"]  # type: ignore[assignment]
+        self.host, self._mark, self._lock = host, folder / _MARK, threading.Lock()
+        self._file = cache_folder("app") / f"{path_digest(folder.resolve())}.json"
+        self.job, self.port, self.secrets = (
+            secrets.token_hex(8),
+            0,
+            {OWNER: secrets.token_urlsafe(24)},
+        )
+        with suppress(OSError, ValueError, KeyError):
+            kept = json.loads(self._file.read_bytes())
+            self.port = kept["port"]
+            # A new job in the same place must take no label from a page of the old one.
+            if kept["job"] == self._mark.read_text():
+                self.job, self.secrets = kept["job"], kept["secrets"]
 
-    def listen_on(self, port: int) -> None:
-        self.port = port
-        self._save()
+    def keep(self) -> None:
+        write_text(self._mark, self.job)
+        with self._lock, atomic(self._file) as temporary:
+            temporary.touch(mode=0o600)
+            temporary.write_text(json.dumps({k: vars(self)[k] for k in ("job", "port", "secrets")}))
 
     def person(self, secret: str) -> str | None:
         known = [*self.secrets.items()]
@@ -47,12 +56,12 @@ class Access:
         if name.lower() in (TABLE, *map(str.lower, self.secrets)):
             raise InputError(f"The name {quoted(name)} is taken.")
         self.secrets[name] = secrets.token_urlsafe(24)
-        self._save()
+        self.keep()
 
     def withdraw(self, name: str) -> None:
         if name != OWNER:
             self.secrets.pop(name, None)
-            self._save()
+            self.keep()
 
     def address(self, name: str) -> str:
         host = self.host
@@ -74,11 +83,6 @@ class Access:
             return _is_loopback(name)
         own = socket.gethostname().lower()
         return name in (self.host.lower(), own, f"{own}.local") or _as_number(name) is not None
-
-    def _save(self) -> None:
-        with self._lock, atomic(self._file) as temporary:
-            temporary.touch(mode=0o600)
-            temporary.write_text(json.dumps({"port": self.port, "secrets": self.secrets}))
 
 
 def _as_number(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -148,7 +148,8 @@ def exchange() -> dict[str, Any]:
         Answer(**each.model_dump()) for each in Exchange.model_validate(request.json).answers
     ]
     desk = g.place.desk
-    rows, recent, refused = desk.exchange(g.person, answers, splits_too=g.person == OWNER)
+    team = [*g.access.secrets] if g.person == OWNER else None
+    rows, recent, refused = desk.exchange(g.person, answers, team)
     return {
         "rows": list(map(screen.of_row, rows)),
         "recent": list(map(screen.of_row, recent)),

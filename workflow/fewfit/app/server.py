@@ -24,7 +24,7 @@ def listen(access: Access, port: int | None) -> socket.socket:
     for each in (access.port, 0) if port is None else (port,):
         try:
             listening = socket.create_server((access.host, each), family=family)
-            access.listen_on(listening.getsockname()[1])
+            access.port = listening.getsockname()[1]
             return listening
         except OSError as error:
             cause = cause_of(error).partition(" (")[0]
@@ -46,5 +46,6 @@ def serve(
         ident="fewfit",
         max_request_body_size=LARGEST_REQUEST,
     )
+    access.keep()
     ready(access.address(OWNER))
     server.run()

@@ -59,11 +59,18 @@ def _add_classes(subparsers: Any) -> None:
         description="List the classes and the open questions. No change loses a label.",
     )
     for flag, metavar, purpose in (
-        ("--add", "CLASS", "make it a class"),
         ("--rename", "OLD=NEW", "rename a class, or merge it into one that exists"),
         ("--remove", "CLASS", "take away a class that has no labels"),
     ):
         parser.add_argument(flag, metavar=metavar, action="append", default=[], help=purpose)
+    parser.add_argument(
+        "--add",
+        metavar="A,B",
+        type=comma_list,
+        action="extend",
+        default=[],
+        help="make them classes",
+    )
     parser.add_argument("--split", metavar="CLASS", help="ask for that class's rows again")
     parser.add_argument("--accept", action="store_true", help="take each question's likely answer")
     parser.add_argument("--undo", action="store_true", help="undo the latest change")

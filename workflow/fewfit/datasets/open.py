@@ -16,6 +16,7 @@ from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.memory import Memory, turn_at
 from fewfit.datasets.rounds.merge import with_rounds
 from fewfit.datasets.rounds.names import label_files
+from fewfit.datasets.rounds.sentences import on_questions
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import within_limit
@@ -35,8 +36,9 @@ def open_table(spec: DatasetSpec, sheet: Sheet | None = None, keeps: bool = Fals
             cells = with_rounds(cells, spec, Memory(None))[0] if spec.classes else cells
             return mended(within_limit(typed_table(cells, spec)), cells, spec)
         pool = _pool(cells, spec, keeps)
-        if not (known := pool.table.y >= 0).any():
-            raise InputError(" ".join(["there are no labels yet.", *pool.table.notes[-3:]]))
+        known, questions = pool.table.y >= 0, on_questions(pool.rounds.verdicts.questions)
+        if not known.any() or (questions and not pool.has_classes(known)):
+            raise InputError(" ".join(["its labels are too few so far.", *questions]))
         return labelled_table(pool, known, spec, bool(pool.rounds.asked_in[known].any()))
 
 

@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.classes import positive_class, used_classes
+from fewfit.datasets.columns.cycles import CYCLES, cycle_name
 from fewfit.datasets.columns.roles import class_named
 from fewfit.datasets.from_sheet import target_feature, typed_table
+from fewfit.datasets.rounds.job_file import remembered
 from fewfit.datasets.rounds.memory import Memory
 from fewfit.datasets.rounds.merge import Rounds, with_rounds
 from fewfit.datasets.sheets.sheet import Sheet
@@ -45,7 +48,9 @@ class Pool:
         if like:
             table = like._relabelled(sheet, rounds)
         else:  # twenty labelled rows could not show what a column holds, so all the rows do
-            table = typed_table(sheet, replace(spec, target=rounds.target), unlabelled_too=True)
+            table = typed_table(
+                sheet, _for_its_columns(spec, sheet, rounds.target), unlabelled_too=True
+            )
         if len(table.y) < len(sheet.row_numbers):
             kept = np.isin(sheet.row_numbers, table.row_numbers)  # type: ignore[arg-type]
             rounds.notes.extend(note for note in table.notes if "with no time in" in note)
@@ -121,6 +126,20 @@ class Pool:
                 CHOSEN,
             ),
         )
+
+
+def _for_its_columns(spec: DatasetSpec, sheet: Sheet, target: str) -> DatasetSpec:
+    """A column that the job remembers a key for may have left the table since."""
+    job, cycles = remembered(spec.labels), {cycle_name(n, c) for n in sheet.columns for c in CYCLES}
+    lists: dict[str, Any] = {
+        key: [
+            name
+            for name in getattr(spec, key)
+            if sheet.alike(name) or name in cycles or name not in job.get(key, ())
+        ]
+        for key in ("drop", "nominal", "numeric", "text")
+    }
+    return replace(spec, target=target, **lists)
 
 
 @lru_cache(maxsize=1)

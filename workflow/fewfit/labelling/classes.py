@@ -30,7 +30,7 @@ class ClassStep:
         self._changes: list[tuple[str, str, str]] = []
 
     def add(self, name: str) -> None:
-        if (name := _as_name(name)) == NO_LABEL or name in self._counts:
+        if (name := _as_name(name)) == NO_LABEL or self._spelt(name, self._counts):
             raise InputError(
                 f"{quoted(name)} {'is a class already' if name != NO_LABEL else 'means no label'}."
             )

@@ -4,7 +4,7 @@ import threading
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class Answer(NamedTuple):
     request: str  # of its own, so that it counts once however often it is sent
     item: int
     label: str  # a class, ? for none, or nothing to take the last one back
-    remark: str = ""
+    remark: str | None = None
 
 
 class Card(NamedTuple):
@@ -71,16 +71,17 @@ class Desk:
         self.learning.close()
 
     def exchange(
-        self, by: str, answers: Sequence[Answer] = (), splits_too: bool = False
+        self, by: str, answers: Sequence[Answer] = (), team: Collection[str] | None = None
     ) -> tuple[list[Card], list[Card], dict[str, str]]:
         """Keep those answers. Give the rows that await `by`, the latest labels, and any refusals.
 
-        `splits_too`: the rows of a class that was split are this person's.
+        The job's owner names the `team`. The rows of a class that was split are the owner's, and
+        at the end so are those that were held by someone who has left it.
         """
         self.learning.has_picks.wait(max(self._patience - time.monotonic(), 0))
         with self._turn() as pool:
             changes, refused = Changes(self._memory.changes, pool.rounds.classes), {}
-            asks = self._asks_of(by, changes, splits_too)
+            asks = self._asks_of(by, changes, team is not None)
             known = {label.request for label in self._memory.labels}
             for each in answers:
                 try:
@@ -91,7 +92,9 @@ class Desk:
                     refused[each.request] = str(error)
             latest, waiting = self._answered(by, asks, changes)
             held = 2 + (len(self._memory.labels) >= FEW_LABELS)
-            while len(waiting) < held and (ask := self._ask_next(pool, by)):
+            while len(waiting) < held and (
+                ask := self._ask_next(pool, by) or self._inherit(by, team)
+            ):
                 waiting.append(ask)
             recent = [*(each for each in latest if each.label)][:RECENT]
             return (
@@ -184,7 +187,7 @@ class Desk:
                 round=ask.round * (ask.picked == names.SPLIT),
                 settles=ask.picked in (names.REVIEW, names.SPLIT),
                 replaces=pool.rounds.own(self._items.places[ask.item]),
-                remark=answer.remark or None,
+                remark=answer.remark,
                 request=answer.request,
             )
         )
@@ -209,6 +212,14 @@ class Desk:
             ask = self._ask(place, pick.picked, by)
             self._likeliest[ask.item] = pick.likeliest
             return ask
+        return None
+
+    def _inherit(self, by: str, team: Collection[str] | None) -> Ask | None:
+        asks, done = self._memory.asks, {label.item for label in self._memory.labels if label.label}
+        done |= {ask.item for ask in asks if ask.file != names.APP or ask.labeller in (team or ())}
+        for ask in asks if team else ():
+            if ask.item not in done and (place := self._items.places[ask.item]) >= 0:
+                return self._ask(place, ask.picked, by)
         return None
 
     def _pick(self, pool: Pool) -> Pick | None:

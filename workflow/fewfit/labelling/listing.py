@@ -1,6 +1,7 @@
 """Lists of a job's rows: those that a search finds, and those that have a label."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ def labelled(pool: Pool, name: str, by: str, start: int) -> tuple[int, list[List
     newest = {
         items.rows[each.item]: each for each in rounds.memory.labels if items.places[each.item] >= 0
     }
-    remarks = {items.rows[each.item]: each.remark for each in rounds.memory.labels if each.remark}
+    remarks = remarks_of(pool)
     lines = []
     for row, each in reversed(newest.items()):
         if row in verdicts.by:
@@ -79,6 +80,17 @@ def labelled(pool: Pool, name: str, by: str, start: int) -> tuple[int, list[List
         Listed(row, own_cells, label, "; ".join(people), remarks.get(row) or "")
         for (row, label, people), own_cells in zip(page, cells, strict=True)
     ]
+
+
+def remarks_of(pool: Pool) -> dict[int, str]:
+    """By row, each labeller's latest."""
+    items, latest = pool.rounds.items, defaultdict[int, dict[str | None, str]](dict)
+    for label in pool.rounds.memory.labels:
+        if label.remark is not None and items.places[label.item] >= 0:
+            latest[items.rows[label.item]][label.labeller] = label.remark
+    return {
+        row: text for row, own in latest.items() if (text := "; ".join(filter(None, own.values())))
+    }
 
 
 def labellers(pool: Pool) -> list[str]:

@@ -39,6 +39,14 @@ export async function fetched(path, body) {
 
 export const call = async (path, body) => (await fetched(path, body)).json();
 
+export function stored(work) {
+  try {
+    return work(localStorage);
+  } catch {
+    // Without storage, all lasts for as long as the page is open.
+  }
+}
+
 export function warn(selector, message) {
   const place = find(selector);
   if (place.textContent !== message) place.textContent = message;

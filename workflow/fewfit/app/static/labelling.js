@@ -1,14 +1,17 @@
 // One row at a time. The next is already here, so a key never waits for the server.
 
 import { action, call, card, chip, element, find, glimpse, job, text } from "./common.js";
+import { KEYS, offered } from "./choices.js";
 import * as outbox from "./outbox.js";
 
-const KEYS = 9;
+const TYPING = 600; // ms between the keys of one word
 const BOUNCE = 200; // ms: no one reads a row in less, so the same key again is a slip of the finger
 const [filter, remark, search] = ["#filter", "#remark", "#search"].map(find);
 let rows = []; // that await this person; the first is in view
 let saved = [];
 let editing = null; // one of the last ten
+let changed = null; // as it was before the latest change
+let typingUntil = 0;
 let isLoaded = false;
 let choices = [];
 let active = 0;
@@ -32,7 +35,8 @@ function onExchange(found) {
   // A row from a search may be newer than this answer.
   const stays = (each) =>
     unsent.has(each.item) ? !unsent.get(each.item) : theirs.has(each.item) || each.isNew;
-  rows = rows.filter(stays).map((each) => ({ ...each, isNew: false }));
+  const fresh = (row) => found.rows.find(({ item }) => item === row.item) ?? row;
+  rows = rows.filter(stays).map((each) => ({ ...fresh(each), isNew: false }));
   rows.push(
     ...found.rows.filter((each) => stays(each) && !rows.some(({ item }) => item === each.item)),
   );
@@ -44,6 +48,7 @@ function answer(label) {
   const row = current();
   if (!row) return;
   if (!editing) rows.shift();
+  changed = editing;
   editing = null;
   outbox.post(row, label, remark.value.trim());
   startAfresh();
@@ -52,10 +57,11 @@ function answer(label) {
 function undo() {
   const [row] = recent();
   if (!row) return;
-  editing = null;
-  rows.unshift(row);
-  outbox.post(row, "");
-  startAfresh(row.remark);
+  const before = changed?.item === row.item && changed;
+  editing = changed = null;
+  if (!before) rows.unshift(row);
+  outbox.post(row, before ? before.label : "", before ? before.remark : "");
+  startAfresh(before ? "" : row.remark);
 }
 
 function edit(row) {
@@ -79,40 +85,11 @@ const add = action(async () => {
   if (row.item === current()?.item) answer(name);
 });
 
-// With few classes each keeps its key, wherever it stands. With many, the keys go to the first nine.
-function offered(row) {
-  const plain = (words) =>
-    words
-      .toLowerCase()
-      .replace(/[\s_-]+/g, " ")
-      .trim();
-  const typed = plain(filter.value);
-  const rank = ({ name }) => (row.likeliest.includes(name) ? row.likeliest.indexOf(name) : KEYS);
-  const fit = ({ name, description }) => {
-    const holds = (words) => typed.split(" ").every((word) => plain(words).includes(word));
-    const starts = typed.split(" ").every((word) => ` ${plain(name)}`.includes(` ${word}`));
-    const fits = [plain(name) === typed, starts, holds(name), holds(`${name} ${description}`)];
-    return typed ? fits.indexOf(true) : 0;
-  };
-  let found = job.classes.map((each, place) => ({
-    ...each,
-    key: place + 1,
-    fit: fit(each),
-    rank: rank(each),
-  }));
-  const moves = job.classes.length > 2; // two that swapped places would only cause slips
-  found = found
-    .filter((each) => each.fit >= 0)
-    .sort((a, b) => a.fit - b.fit || moves * (a.rank - b.rank));
-  if (job.classes.length > KEYS) found.forEach((each, place) => (each.key = place + 1));
-  const isNew = typed && job.isOwner && !found.some((each) => each.fit === 0);
-  return isNew ? [...found, { name: filter.value.trim(), isNew }] : found;
-}
-
 const breakable = (name) => name.split(/(?<=_)/).flatMap((part) => [part, element("wbr")]);
 
 function option(choice, place) {
-  const hasKey = choice.key <= KEYS && !filter.value;
+  const hasKey = choice.key && !filter.value;
+  const words = choice.isNew ? `Add “${choice.name}” as a class` : choice.name;
   return element(
     "button",
     {
@@ -120,11 +97,19 @@ function option(choice, place) {
       role: "option",
       tabIndex: place < KEYS ? 0 : -1,
       className: choice.isNew ? "" : chip(choice.name).className.replace("chip", "choice"),
+      "aria-label": [
+        hasKey && `Key ${choice.key}`,
+        words,
+        choice.rank === 0 && "likeliest",
+        choice.description,
+      ]
+        .filter(Boolean)
+        .join(", "),
       "aria-selected": Boolean(filter.value) && place === active,
       onclick: (event) => isBounce("click", event) || choose(choice),
     },
     hasKey && element("kbd", {}, choice.key),
-    text("b", choice.isNew ? `Add “${choice.name}” as a class` : breakable(choice.name)),
+    text("b", breakable(words)),
     choice.rank === 0 && element("i", {}, "likeliest"),
     choice.description && text("small", choice.description),
   );
@@ -150,7 +135,7 @@ export function draw() {
   });
   find("#row").dataset.row = row?.row ?? "";
   find("#about").textContent = row ? about(row) : "";
-  choices = row ? offered(row) : [];
+  choices = row ? offered(row, filter.value) : [];
   const shown = choices.map(({ name, description, key, rank }) => [name, description, key, rank]);
   update("#choices", [shown, active, filter.value], () => choices.map(option));
   find("#choices").className = job.classes.length > KEYS ? "many" : "";
@@ -207,10 +192,23 @@ function onKey(event) {
   const work = target.matches("input") ? inField(key, target) : atRest(key, event);
   if (!work) return;
   event.preventDefault();
-  if (key.match(/^Arrow(Up|Down)$/) || !isBounce(key, event)) work();
+  if (
+    /^Arrow(Up|Down)$/.test(key) ||
+    (target.role === "option" && key.startsWith("Arrow")) ||
+    !isBounce(key, event)
+  )
+    work();
 }
 
 function atRest(key, event) {
+  const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[key];
+  if (step && event.target.role === "option") {
+    return () => event.target[step > 0 ? "nextElementSibling" : "previousElementSibling"]?.focus();
+  }
+  // Someone who types "2fa" has given that class with the 2, and the rest is not for the next row.
+  if (event.timeStamp < typingUntil && /^(\D|Enter)$/.test(key)) {
+    return () => (typingUntil = event.timeStamp + TYPING);
+  }
   const work = {
     ArrowLeft: undo,
     ArrowRight: () => answer("?"),
@@ -221,7 +219,13 @@ function atRest(key, event) {
   if (work) return work;
   // By its place too, since some keyboards need Shift for a digit.
   const digit = /^\d$/.test(key) ? key : !event.shiftKey && /^Digit(\d)$/.exec(event.code)?.[1];
-  if (Number(digit)) return () => choose(choices.find((each) => each.key === Number(digit)));
+  const choice = digit && choices.find((each) => each.key === digit);
+  if (choice) {
+    const isStart = choice.name.length > 1 && choice.name.startsWith(digit);
+    typingUntil = isStart ? event.timeStamp + TYPING : 0;
+    return () => choose(choice);
+  }
+  if (digit && !job.classes.some(({ name }) => name.startsWith(digit))) return null;
   if (key.length === 1 && key !== " ") filter.focus();
 }
 

@@ -1,7 +1,7 @@
 // Labels on their way to the disk. The browser keeps each one until the server has it, so neither a
 // reload nor a stopped server loses one. Each has a number of its own, and counts once.
 
-import { call, job, Refusal, warn } from "./common.js";
+import { call, job, Refusal, stored, warn } from "./common.js";
 
 const RETRY = 1000; // ms
 const MOST_AT_ONCE = 100;
@@ -13,14 +13,6 @@ let listener,
   clock = 0;
 
 const prefix = () => `fewfit ${job.id} ${job.person} `;
-
-function stored(work) {
-  try {
-    work(localStorage);
-  } catch {
-    // Without storage they are held for as long as the page is open.
-  }
-}
 
 export const unsaved = () => [...held.values()];
 

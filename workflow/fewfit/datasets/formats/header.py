@@ -16,6 +16,8 @@ def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
 def find_header(head: list[Row], wanted: Sequence[str]) -> tuple[int, int]:
     """The header's place among a file's first rows, and how many of the wanted names it has."""
     filled = [sum(map(bool, map(str.strip, cells))) for _, cells in head]
+    if len(head) > 1 and len(head[0][1]) == 2 and NUMBER.fullmatch(head[1][1][0]):
+        filled[0] += not head[0][1][0].strip()  # pandas' index has no name
     usual = sorted(filled)[len(filled) * 3 // 4]
     first_wide = next(place for place, count in enumerate(filled) if 2 * count > usual)
     keys = set(name_keys(wanted))

@@ -6,6 +6,7 @@ A row is found by its cells, or else by its id. Where that leaves a doubt, it is
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
 from functools import cache
 
 import numpy as np
@@ -13,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fewfit.arrays import Bools, Ints
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.columns.identifiers import count_rows, is_named_as_id, names_rows
 from fewfit.datasets.columns.nominals import places_in
 from fewfit.datasets.rounds.rewriting import agree, loosely
@@ -72,7 +73,7 @@ class _Search:
         self.before = np.where(table.row_numbers[at] == numbers, at, GONE)
 
     def run(self, allows_edits: bool) -> None:
-        if not self.old or (self.lacks_columns and not self._is_telling()):
+        if not self.old or (self.lacks_columns and not self._is_telling([*self.old])):
             return
         if len(self.old) == len(self.table.columns):
             every = np.flatnonzero(self.before >= 0)
@@ -87,6 +88,8 @@ class _Search:
             self.others.remove(key)
             key = self._id_column()
         self._assign(self._equal_rows(self._left(), [*self.old]))
+        if allows_edits and len(self._left()) > len(self.places) / 2:
+            self._unmoved(key)
         if len(self._left()):
             self._by_rewritten_cells(allows_edits and not key)
         if allows_edits and len(self._left()):
@@ -95,8 +98,8 @@ class _Search:
     def _left(self) -> Ints:
         return np.flatnonzero(self.places == GONE)
 
-    def _is_telling(self) -> bool:
-        lines = set(zip(*(texts.to_pylist() for texts in self.old.values()), strict=True))
+    def _is_telling(self, names: list[str]) -> bool:
+        lines = set(zip(*(self.old[name].to_pylist() for name in names), strict=True))
         return len(lines) >= min(TELLING, len(self.places))
 
     def _equal(self, rows: Ints, places: Ints, same: Callable[..., Bools] | None = None) -> Bools:
@@ -189,26 +192,46 @@ class _Search:
         moved = [
             row in fitting and own not in fitting[row] for row, own in zip(rows, at, strict=True)
         ]
-        return sum(moved) > (1 if len(self.places) > 1 else 0) and sum(moved) >= 0.5 * sum(
-            row not in fitting or own not in fitting[row] for row, own in zip(rows, at, strict=True)
-        )
+        fewest = 1 if _counts(self.table.cells(key)) else min(2, len(self.places))
+        unlike = sum(own not in fitting.get(row, ()) for row, own in zip(rows, at, strict=True))
+        return sum(moved) >= max(fewest, unlike / 2)
 
     def _under_their_ids(self, key: str) -> tuple[Ints, Ints]:
         at = places_in(self.old[key].take(rows := self._left()), self.new(key))
         return rows[at >= 0], at[at >= 0]
 
     def _by_id(self, key: str) -> None:
-        """Ids that merely count are used again by the next table, so other cells must agree."""
+        """Ids that merely count are given out anew when a row goes, and by the next table.
+
+        So a row with a higher one must have kept it, or else the row must be nearly as it was.
+        """
         rows, at = self._under_their_ids(key)
-        if len(rows) and _counts(self.table.cells(key)):
-            others = [place for place, name in enumerate(self.old) if name != key]
-            agreeing = self._equal(rows, at, agree)[others]
-            variety = [len(pc.unique(old)) for name, old in self.old.items() if name != key]
-            kept = (self.places >= 0).sum() + (agreeing[np.argmax(variety)].sum() if others else 0)
-            fits = (2 * agreeing.sum(axis=0) >= len(others)) | (self.places >= 0).any()
-            fits &= 2 * kept > len(rows) + (self.places >= 0).sum()
+        if len(rows) and _counts(ids := self.table.cells(key)):
+            numbers, found = _numbers(ids)[ids.codes], self.places[self.places >= 0]
+            fits = numbers[at] < numbers[found].max(initial=-1) * (len(found) >= len(rows))
+            if others := [name for name in self.old if name != key]:
+                near = self._equal(rows, at, _near)[np.isin([*self.old], others)]
+                variety = [len(pc.unique(self.new(name))) / len(numbers) for name in others]
+                is_like = near[np.array(variety) > 0.5].any(axis=0)
+                fits |= (
+                    is_like
+                    & (2 * near.sum(axis=0) >= len(others))
+                    & (2 * is_like.sum() + 2 * len(found) > len(self.places))
+                )
             rows, at = rows[fits], at[fits]
         self.places[rows] = at
+
+    def _unmoved(self, key: str | None) -> None:
+        """Some columns were worked out anew, and at least as many show that no row has moved."""
+        if (self.before < 0).any() or len(self.places) < 2 * TELLING:
+            return
+        rows, names = np.arange(len(self.places)), [name for name in self.old if name != key]
+        kept = [each.all() for each in self._equal(rows, self.before, agree)]
+        steady = [
+            name for name, is_kept in zip(self.old, kept, strict=True) if is_kept and name != key
+        ]
+        if 2 * len(steady) >= len(names) > 0 and self._is_telling(steady):
+            self.places[:] = self.before
 
     def _edited_in_place(self) -> None:
         """One corrected cell, in a row that the others still single out, while no row has moved."""
@@ -252,4 +275,17 @@ def _counts(ids: Cells) -> bool:
     """As 1, 2, 3 do, and P0001, P0002, P0003."""
     if not matches(ids.texts, r"^\D{0,20}\d{1,12}$").all():
         return False
-    return count_rows(floats(pc.replace_substring_regex(ids.texts, r"^\D+", "")))
+    return count_rows(_numbers(ids))
+
+
+def _numbers(ids: Cells) -> Floats:
+    return floats(pc.replace_substring_regex(ids.texts, r"^\D+", ""))
+
+
+def _near(new: pa.Array, old: pa.Array) -> Bools:
+    """The same, or a text with a slip mended or a few words added."""
+    pairs = zip(new.to_pylist(), old.to_pylist(), strict=True)
+    return agree(new, old) | [
+        len(was) > 20 and (was in now or SequenceMatcher(None, now[:500], was[:500]).ratio() > 0.9)
+        for now, was in pairs
+    ]

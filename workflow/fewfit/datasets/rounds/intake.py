@@ -90,12 +90,14 @@ class Intake:
         before = earlier.label if earlier else ask.shown
         if not line.label or line.label in (before, earlier and earlier.typed):
             return False
+        if not file.is_unicode and _outline(line.label) == _outline(before):
+            return False
         if lost_letters(line.label, before):
             return file.is_workbook
         return line.is_as_typed or not rewritten(before, line.label)
 
     def _origin(self, name: str, checksum: str) -> ReadFile:
-        """A file is the one that had its name, or one that is gone and was its labeller's."""
+        """A file is the one that had its name, or takes the place of one of its labeller's."""
         number, labeller = names.round_number(name), names.labeller_in(name)
         written = {
             Path(ask.file).stem: ask.labeller for ask in self._memory.asks if ask.round == number
@@ -109,7 +111,8 @@ class Intake:
         with suppress(IndexError):
             same = [each for each in earlier if each.name == name]
             same += [each for each in gone if each.checksum == checksum and self._has_spoken(each)]
-            same += [each for each in gone if each.labeller == labeller]
+            is_later = names.is_later_version(name)
+            same += [e for e in (earlier if is_later else gone) if e.labeller == labeller]
             return same[0]._replace(name=name, checksum=checksum)
         return ReadFile(name, checksum, name, labeller)
 
@@ -130,3 +133,8 @@ class Intake:
             self.notes.append(f"{path.name} is not read again, and its labels are kept: {error}")
         else:
             self.problems.append(f"{path.parent.name}/{path.name}: {error}")
+
+
+def _outline(text: str) -> bytes:
+    """What stays of a text in any Western encoding."""
+    return text.encode("ascii", "replace")

@@ -150,7 +150,11 @@ class Memory:
                     )
                 yield store, bool(number)
         except sqlite3.Error as error:
-            raise InputError(f"{self._path}: {error}. It holds labels, so keep it.") from None
+            raise InputError(
+                f"{self._path}: {error}. It holds labels, so keep it. If it is damaged, put a "
+                "backup in its place. Without one, move it out of the folder, and the rounds are "
+                "read again."
+            ) from None
 
 
 @contextmanager

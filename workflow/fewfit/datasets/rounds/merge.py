@@ -70,17 +70,26 @@ def with_rounds(
     dropped, shown = spec.drop, show or []
     if job and show is None:  # what is hidden is the job's own matter, and not that of a model
         dropped, shown = job.get("drop", []), job.get("show", [])
-    hidden = {each for name in dropped for each in sheet.alike(name)} - {*map(sheet.find, shown)}
+    hidden = {each for name in dropped for each in sheet.alike(name)} - {
+        e
+        for name in shown
+        for e in sheet.alike(name) or ([] if name in job.get("show", ()) else [sheet.find(name)])
+    }
     items = Items(memory, sheet, target, hidden)
     _require_its_table(items, spec, job.get("table"))
 
     codes, texts = _own_labels(sheet, target, spec.missing, is_nominal)
-    given = spec.classes or job.get("classes", {})
+    given = job.get("classes", {})
+    if spec.classes:  # the job's first command may be given again, after classes were added
+        added = Changes(memory.changes).confirmed
+        given = {name: text or given.get(name, "") for name, text in spec.classes.items()} | {
+            name: text for name, text in given.items() if name in added and name not in spec.classes
+        }
     changes = Changes(memory.changes, [*given, *texts])
     listed: dict[str, str] = {}
     for name, description in given.items():
         now = changes.name_now(name)
-        listed[now] = listed.get(now) or description
+        listed[now] = listed.get(now) or description or job.get("classes", {}).get(now, "")
 
     def own(place: int) -> str | None:
         return texts[codes[place]] if place >= 0 and codes[place] >= 0 else None

@@ -20,9 +20,11 @@ _ROUND = re.compile(r"(?<![a-z])round-(\d{3,6})(?!\d)", re.IGNORECASE)
 # Editors keep locks and old versions under such names.
 _NOT_SAVED = re.compile(r"^[.~#]|(~|\.(bak|tmp|swp|orig))$|:Zone\.Identifier$", re.IGNORECASE)
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-_NO_NAME = re.compile(  # what else people and programs add to a file's name
-    r"\b(copy( of)?|kopie( von)?|copie|copia|副本|final|done|filled( in)?|label+ed|edited|new|old"
-    r"|fixed|corrected|backup|saved|v?\d+|csv|xlsx?|ods)\b",
+# What else people and programs add to a file's name.
+_LATER = r"final|corrected|checked|fixed|edited|revised|updated|v\d+"
+_NO_NAME = re.compile(
+    rf"\b({_LATER}|copy( of)?|kopie( von)?|copie|copia|副本|done|completed?|filled( in)?"
+    r"|label+ed|new|old|backup|saved|\d+|csv|xlsx?|ods)\b",
     re.IGNORECASE,
 )
 
@@ -40,6 +42,10 @@ def labeller_in(name: str) -> str | None:
     """Whose copy of a round a file is, by what was added to its name."""
     added = _ROUND.sub(" ", Path(name).stem).replace("_", " ")
     return " ".join(re.findall(r"[^\W_]+", _NO_NAME.sub("", added))) or None
+
+
+def is_later_version(name: str) -> bool:
+    return bool(re.search(rf"\b({_LATER})\b", name.replace("_", " "), re.IGNORECASE))
 
 
 def round_number(file: str | Path) -> int:

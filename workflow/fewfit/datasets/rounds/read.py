@@ -24,6 +24,7 @@ from fewfit.errors import InputError
 from fewfit.remedies import option
 
 OWN_FOLDER = f"Each table and each target needs its own folder: name one with {option('labels')}."
+SAVE_AGAIN = "Save it as .xlsx, or as CSV UTF-8."
 _SORTED_IN_PART = (
     "Were only some of its columns sorted? Put each row's own cells back beside its number and its "
     "label."
@@ -41,12 +42,21 @@ class Line(NamedTuple):
 class RoundFile:
     def __init__(self, path: Path, target: str) -> None:
         self.path, self.number, self._target = path, names.round_number(path), target
-        self._sheet = sheet = read_sheet(path, [ROW, PICKED, without_formula(target)])
+        try:
+            self._sheet = sheet = read_sheet(path, [ROW, PICKED, without_formula(target)])
+        except InputError as error:  # a round takes no options
+            is_encoding = "`encoding:" in str(error)
+            raise (
+                InputError(f"its letters cannot be read. {SAVE_AGAIN}") if is_encoding else error
+            ) from None
+        self.is_workbook, self.is_unicode = bool(sheet.title), bool(sheet.title) or not sheet.advice
+        self.notes = [note for note in sheet.notes if note != sheet.advice and self.is_unicode]
+        self._pass_over_strays()
         rows = self._row_numbers()
         if not self._column(target):
             raise InputError(
-                f"it has no column {quoted(target)}, for the labels. Was it written for another "
-                f"target? {OWN_FOLDER}"
+                f"it has no column {quoted(target)}. If its labels are for that, give their column "
+                f"that heading. Or was it written for another target? {OWN_FOLDER}"
             )
         picked = [text.lower() for text in self._texts(PICKED)]
         self._is_review, labels = REVIEW in picked, self._texts(target)
@@ -58,10 +68,8 @@ class RoundFile:
             Line(row, how, re.sub(r"^'(?=[-+=@\d])", "", label), label in kept or label[:1] == "'")
             for row, how, label in zip(rows, picked, labels, strict=True)
         ]
-        self.is_workbook = bool(sheet.title)
-        # A round takes no options, so the advice on how else to read it does not apply.
-        self.notes = [note for note in sheet.notes if note != sheet.advice]
-        if sheet.advice in sheet.notes and f"not {quoted(CLASSES_SHEET)}." not in sheet.advice:
+        has_others = self.is_workbook and sheet.advice in sheet.notes
+        if has_others and f"not {quoted(CLASSES_SHEET)}." not in sheet.advice:
             self.notes.append(
                 f"Only the sheet {quoted(sheet.title)} is read. Put all labels there."
             )
@@ -172,6 +180,15 @@ class RoundFile:
         cells = self._sheet.cells(column)
         return cells.texts.take(cells.codes).to_pylist()
 
+    def _pass_over_strays(self) -> None:
+        """Such as a signature below the rows, or a label that was dragged a line too far."""
+        filled = np.sum([np.array(self._texts(name)) != "" for name in self._sheet.columns], axis=0)
+        strays = (np.array(self._texts(ROW)) == "") & (filled <= 1)
+        if self._column(ROW) and strays.any() and not strays.all():
+            line = self._sheet.row_numbers[strays][0]
+            self.notes.append(f"Passed over line {line}, which belongs to no row.")
+            self._sheet = self._sheet.keep(~strays)
+
     def _row_numbers(self) -> list[int]:
         if not self._column(ROW):
             raise InputError(f'it has no column "{ROW}", which says what each label belongs to.')
@@ -180,7 +197,8 @@ class RoundFile:
             found = re.fullmatch(r"(\d{1,12}|\d{1,3}(?:[,. '’]\d{3}){1,3})([.,]0+)?", text)
             if not found:
                 raise InputError(
-                    f'line {line} has {quoted(text)} under "{ROW}", and no row\'s number.'
+                    f'line {line} has {quoted(text)} under "{ROW}", and no row\'s number. '
+                    "Put its number back."
                 )
             numbers.append(int(re.sub(r"\D", "", found[1])))
         return numbers

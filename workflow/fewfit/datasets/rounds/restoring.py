@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from fewfit.datasets.rounds.read import Line, RoundFile
+from fewfit.datasets.rounds.read import SAVE_AGAIN, Line, RoundFile
 from fewfit.datasets.rounds.rewriting import is_made_date, lost_letters, rewritten
 from fewfit.datasets.sheets.quoting import joined, listed, quoted, rows_named
 from fewfit.errors import InputError
@@ -28,13 +28,23 @@ class Restorer:
         is_lost = 2 * sum(len(text) > 1 and bool(_LOST.fullmatch(text)) for text in typed) >= len(
             typed
         )
+        known = {name.lower() for name in self._sure | self._stored}
+        unknown = [
+            line for line in lines if line.label.lower() not in known and not file.is_unicode
+        ]
+        if garbled := [line.row for line in unknown if not _is_western(line.label)]:
+            raise InputError(
+                f"it was saved in a local encoding, and the labels of {rows_named(garbled)} cannot "
+                f"be read from that. {SAVE_AGAIN}"
+            )
+        are_codes = len({*typed}) <= max(4, 0.7 * len(typed))  # a measurement is refused as such
         doubts, meant = defaultdict(list), []
         for line in lines:
             if _LOST.fullmatch(line.label):
                 is_sure = has_letters or not (is_lost or self._sources(line.label))
                 found = [line.label] if is_sure else []
             else:
-                found = self._meant(line, has_letters)
+                found = self._meant(line, has_letters, are_codes)
             meant += found[:1]
             if len(found) != 1:
                 doubts[line.label].append(line.row)
@@ -42,7 +52,7 @@ class Restorer:
             raise InputError(self._refusal(doubts))
         return meant
 
-    def _meant(self, line: Line, has_letters: bool) -> list[str]:
+    def _meant(self, line: Line, has_letters: bool, are_codes: bool) -> list[str]:
         """The classes that it may be. None, if it was made of some text that is not known."""
         text = line.label
         sources = [
@@ -57,7 +67,8 @@ class Restorer:
             return sure or [text]
         if text in self._stored:
             return [text]
-        if not line.is_as_typed and _MERGED.fullmatch(text) and "%" not in "".join(sources):
+        is_merged = are_codes and _MERGED.fullmatch(text) and "%" not in "".join(sources)
+        if is_merged and not line.is_as_typed:
             return []
         # Of 1.5 and 1,5, either could be made of the other.
         sources = [name for name in sources if name in self._stored or not rewritten(text, name)]
@@ -80,3 +91,11 @@ class Restorer:
             "Format that column as text, type them again, and save it as .xlsx. In a CSV file, "
             f"start each with an apostrophe. Or list the classes, with {option('classes')}."
         )
+
+
+def _is_western(text: str) -> bool:
+    """Read as Windows-1252, other encodings give signs, odd capitals, or accents alone."""
+    foreign = [letter for letter in text if not letter.isascii()]
+    is_plain = all(letter.isalpha() or letter in "’€" for letter in foreign)
+    is_plain &= not re.search(r"[a-z][À-ÞŒŠŽŸ]|[ªºµƒ]", text)
+    return is_plain and len(foreign) <= sum(map(str.isalpha, text)) / 2

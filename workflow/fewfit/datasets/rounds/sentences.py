@@ -21,6 +21,7 @@ _KINDS = {
     spellings.SLIP: "looks like a slip for {}",
     spellings.REWRITTEN: "looks like what a spreadsheet makes of {}",
     spellings.RENAMED: "looks like a new name for {}, which has not been used since",
+    spellings.SEVERAL: "names several classes, and a row takes one",
     spellings.UNSURE: "is no class, and likely means no label",
     spellings.UNLISTED: "is not in the class list, and likely means {}",
 }
@@ -28,17 +29,17 @@ _KINDS = {
 
 def on_questions(questions: list[Question]) -> list[str]:
     said = [
-        f"{quoted(each.label)} in {rows_named(each.rows)} "
-        + (
-            _KINDS[each.kind].format(quoted(each.likely))
-            if each.likely
-            else "is not in the class list"
-        )
-        + "."
+        f"{quoted(each.label)} in {rows_named(each.rows)} {_cause(each)}."
         for each in questions[:MOST_QUESTIONS]
     ]
     more = len(questions) - len(said)
     return [*said, *[f"There are {more:,} more."] * bool(more), *[TO_ANSWER] * bool(said)]
+
+
+def _cause(question: Question) -> str:
+    if question.kind == spellings.UNLISTED and not question.likely:
+        return "is not in the class list"
+    return _KINDS[question.kind].format(quoted(question.likely or ""))
 
 
 def on_disputes(rows: list[int], unsettled: int) -> list[str]:
@@ -49,9 +50,11 @@ def on_disputes(rows: list[int], unsettled: int) -> list[str]:
     ] * bool(rows)
 
 
-def on_unlearnt(verdicts: Verdicts) -> list[str]:
+def on_unlearnt(verdicts: Verdicts, with_questions: bool = True) -> list[str]:
     unsettled = len(verdicts.disputes.keys() - verdicts.by.keys())
-    return on_questions(verdicts.questions) + on_disputes([*verdicts.disputes], unsettled)
+    return on_questions(verdicts.questions * with_questions) + on_disputes(
+        [*verdicts.disputes], unsettled
+    )
 
 
 def on_rows(memory: Memory, items: Items, verdicts: Verdicts) -> list[str]:

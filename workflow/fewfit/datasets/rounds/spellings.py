@@ -14,9 +14,11 @@ from fewfit.datasets.rounds.rewriting import rewritten
 
 NO_LABEL = "?"
 SLIP, REWRITTEN, RENAMED, UNSURE, UNLISTED = "slip", "rewritten", "renamed", "unsure", "unlisted"
+SEVERAL = "several"
+OFTEN = 5  # uses beside a like name, from which it is meant: spam and scam
 SELDOM = 2  # uses of a name, up to which a wider slip is suspected
 _UNSURE = re.compile(
-    r"[?!.\s-]+|.*\w ?\?+|skip(ped)?|unsure|unclear|unknown|uncertain|undecided|ambiguous|dunno|idk"
+    r"[?!.\s-]+|skip(ped)?|unsure|unclear|unknown|uncertain|undecided|ambiguous|dunno|idk"
     r"|(i.?a?m )?not sure|(i )?(do ?n.?t|do not) know|(i )?(can.?t|can ?not) (tell|say|decide)"
     r"|no idea|tbd|to ?do|unsicher|unklar|weiß nicht|keine ahnung|je ne sais pas|incertain|no sé"
     r"|no estoy segur[oa]|não sei|non so|weet niet|не знаю|不知道|不确定|跳过|わからない|不明"
@@ -52,21 +54,20 @@ def meanings(
             meant[text] = text if text in sure else classes[key]
             continue
         is_seldom, many = of_key[key].total() <= SELDOM, len(classes) > MANY_CLASSES
-        like = [
-            name
-            for known, name in classes.items()
-            if (
-                truth[key] == truth[known]
-                if min(truth[key], truth[known]) >= 0
-                else _is_slip(
-                    key, known, 5 if many else 3 - (max(truth[key], truth[known]) >= 0), is_seldom
-                )
-            )
-        ]
+        like = []
+        for known, name in classes.items():
+            if min(truth[key], truth[known]) >= 0:
+                like += [name] * int(truth[key] == truth[known])
+            elif _is_same_name(key, known) or not _are_both_used(of_key[key], of_key[known]):
+                shortest = 5 if many else 3 - (max(truth[key], truth[known]) >= 0)
+                like += [name] * _is_slip(key, known, shortest, is_seldom)
+        parts = {part.strip() for part in re.split(r"[,;|/+&]| and | or ", key)}
         others = [*sure, *(t for t in typed if not is_listed and not rewritten(text, t))]
         made_of = [name for name in [*classes.values(), *others] if rewritten(name, text)]
-        if _UNSURE.fullmatch(key.replace("_", " ")):
+        if _UNSURE.fullmatch(key.replace("_", " ")) or key.rstrip("? ") in classes:
             meant[text] = Doubt(UNSURE, NO_LABEL)
+        elif len(parts) > 1 and parts <= {*classes, *of_key} and not is_nominal:
+            meant[text] = Doubt(SEVERAL, None)
         elif is_listed:
             near = [classes[each] for each in get_close_matches(key, classes, 1, 0.75)]
             meant[text] = Doubt(UNLISTED, [*made_of, *like, *near, None][0])
@@ -81,14 +82,26 @@ def meanings(
     return {text: doubts.get(str(each), each) for text, each in meant.items()}
 
 
+def _words(text: str) -> list[str]:
+    """Signs tell classes apart, as in A+ and A-. Gaps between words do not."""
+    return re.split(r"(?<=[^\W\d])[\s_-]+(?=\w)", text.strip(".,;:!?'\"`"))
+
+
+def _is_same_name(new: str, known: str) -> bool:
+    return "".join(_words(new)).removesuffix("s") == "".join(_words(known)).removesuffix("s")
+
+
+def _are_both_used(new: Counter[int], known: Counter[int]) -> bool:
+    """In the same rounds, since a name that follows another may be that class renamed."""
+    beside = sum(count for number, count in new.items() if known[number])
+    return beside >= OFTEN and 3 * new.total() >= known.total()
+
+
 def _is_slip(new: str, known: str, shortest: int, is_seldom: bool) -> bool:
     """Under `shortest` letters, codes are often alike on purpose: NY and NJ."""
-    if not any(map(str.isalpha, new + known)):
+    if not any(map(str.isalpha, new + known)) or _stem(new) == _stem(known) != "":
         return False
-    # Signs tell classes apart, as in A+ and A-. Gaps between words do not.
-    own, theirs = (
-        re.split(r"(?<=[^\W\d])[\s_-]+(?=\w)", text.strip(".,;:!'\"`")) for text in (new, known)
-    )
+    own, theirs = _words(new), _words(known)
     if "".join(own) == "".join(theirs) or sorted(own) == sorted(theirs):
         return True
     if max(len(new), len(known)) >= shortest and (nearly(new, known) or nearly(known, new)):
@@ -96,6 +109,12 @@ def _is_slip(new: str, known: str, shortest: int, is_seldom: bool) -> bool:
     return len(own) == len(theirs) and all(
         _is_near(one, other, is_seldom) for one, other in zip(own, theirs, strict=True)
     )
+
+
+def _stem(text: str) -> str:
+    """Of a name that ends in a sign or a Roman numeral, as HER2+ and stage II do."""
+    found = re.fullmatch(r"(.+?)([+#-]+|[\s_-][ivx]+)", text)
+    return found[1] if found else ""
 
 
 def _is_near(word: str, known: str, is_seldom: bool) -> bool:

@@ -26,7 +26,8 @@ _MARK = "progress"
 def claim_progress(folder: Path, inputs: list[str]) -> None:
     """Refuse if a file of the user's own has the name of either."""
     for name, sign in _SIGNS.items():
-        claim(folder / name, inputs, partial(_starts_with, sign), ELSEWHERE)
+        if not (folder / name).is_dir():  # which cannot be replaced
+            claim(folder / name, inputs, partial(_starts_with, sign), ELSEWHERE)
 
 
 def write_progress(folder: Path, title: str, said: dict[str, list[str]], status: JobStatus) -> None:
