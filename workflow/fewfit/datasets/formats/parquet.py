@@ -116,6 +116,8 @@ def _typed_column(column: pa.ChunkedArray, is_category: bool) -> tuple[pa.Chunke
 
 def _clock_times(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """As the clocks of its zone show them, with the offset. In UTC if the zone is unknown."""
+    if (column.type.tz or "").startswith(("+", "-")):  # which an older pyarrow takes for unknown
+        return pa.chunked_array([pa.array(column.to_pandas().astype("string"), pa.string())])
     if column.type.tz not in (None, "UTC"):
         with suppress(pa.ArrowInvalid):
             return column.cast(pa.string())
