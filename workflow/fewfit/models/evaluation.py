@@ -101,17 +101,18 @@ class RowsEvaluation:
     @cached_property
     def swapped(self) -> list[tuple[int, int]]:
         """Each class of these rows that scores as another of the model's should, and that other."""
-        from scipy.optimize import linear_sum_assignment
-        from scipy.stats import rankdata
-
         members, count = np.eye(self.model.schema.n_classes)[self.scored.y], len(self.scored.y)
         rows = members.sum(axis=0)[:, None]
         pairs_of_rows = np.maximum(rows * (count - rows), 1)
         # [class in the file, class of the model]: how well the one's probability finds the other,
         # as an AUC above chance.
-        ranks = rankdata(self.scored.probabilities, axis=0) - (count + 1) / 2
+        ranks = pd.DataFrame(self.scored.probabilities).rank().to_numpy() - (count + 1) / 2
         finds = members.T @ ranks / pairs_of_rows
         luck = 3 * np.sqrt((count + 1) / 12 / pairs_of_rows[:, 0])
+        if (finds.diagonal() < finds.max(axis=1) / 3).sum() < 2:
+            return []
+        from scipy.optimize import linear_sum_assignment  # which is slow to import
+
         given, meant = linear_sum_assignment(finds + 1e-6 * np.eye(len(finds)), maximize=True)
         best = finds[given, meant]
         clear = (best > np.maximum(luck, 0.1)) & (finds.diagonal() < best / 3)
