@@ -60,6 +60,7 @@ def jobs(package, count=1, job=JOB, **variables):
     return sorted(job.communicate()[0].strip() for job in started)
 
 
+@pytest.mark.slow
 def test_eight_cold_jobs_agree_and_compile_once(package):
     assert jobs(package, 8) == ["42 0"] * 7 + ["42 1"]
 

@@ -186,6 +186,7 @@ def test_a_model_of_the_first_format_works_from_python_and_can_be_saved_again():
 
 
 @pytest.mark.parametrize("classifier", ["FewFit", ExtraTreesClassifier(n_estimators=5)])
+@pytest.mark.slow
 def test_threads_get_the_answers_of_one_and_leave_the_settings_alone(classifier):
     trained(orders(200), classifier=classifier).save("m.fewfit")
     model, rows = fewfit.load("m.fewfit", trust=True), NEW.to_dict("records")
@@ -198,6 +199,7 @@ def test_threads_get_the_answers_of_one_and_leave_the_settings_alone(classifier)
     pd.testing.assert_frame_equal(found, expected)
 
 
+@pytest.mark.slow
 def test_ever_new_values_and_their_notes_are_not_kept(model):
     def held_after(start):
         for number in range(start, start + 100):

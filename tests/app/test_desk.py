@@ -76,6 +76,7 @@ def test_people_and_rounds_share_a_job_and_never_a_row(opened):
     assert desk.learning.status.mean == job.status().mean and not desk.learning.problems
 
 
+@pytest.mark.slow
 def test_the_share_that_the_job_asks_for_goes_to_two(opened):
     job, desk = opened(overlap=0.25)
     seen = Counter(card.item for name in "abab" for card in work(desk, name, 20))
@@ -231,6 +232,7 @@ def test_the_secret_the_host_and_the_origin_are_checked(site):
     assert [team.knows(host) for host in ("192.0.2.1:80", "[::1]:80", "example.org")] == [1, 1, 0]
 
 
+@pytest.mark.slow
 def test_rows_from_a_search_do_not_pass_for_the_tables_own_mix():
     every = patients(3_000)
     every = every[(every["state"] == "well") | (every.index % 4 == 0)].reset_index(drop=True)

@@ -139,6 +139,7 @@ def test_a_catboost_param_that_is_unset_can_be_given(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(not Path("/proc/self/task").is_dir(), reason="counts threads as Linux does")
 @pytest.mark.parametrize("booster", [lightgbm, xgboost, catboost])
+@pytest.mark.slow
 def test_no_thread_is_started(booster):
     code = f"""
 import os, pickle, sys

@@ -64,6 +64,7 @@ KINDS = {
 
 @pytest.mark.parametrize("positive", [0, 1])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_a_study_counts_what_it_predicts_of_the_positive_class(kind, positive):
     table = replace(TABLE, positive=positive)
     splits, sought = make_splits(table, PROTOCOL), table.y == positive

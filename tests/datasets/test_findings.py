@@ -54,6 +54,7 @@ def visits(seed, each=3):
 
 
 @pytest.mark.parametrize("rows", [30, 100, 1000])
+@pytest.mark.slow
 def test_sound_tables_have_no_finding(rows, findings):
     for seed in range(12):
         frame = people(rows, seed, strength=seed % 3)
@@ -115,6 +116,7 @@ def test_rows_of_one_subject(seed, findings):
 
 @pytest.mark.parametrize(("count", "each"), [(7, 20), (30, 30), (40, 5), (12, 150)])
 @pytest.mark.parametrize("numbered", [False, True])
+@pytest.mark.slow
 def test_few_or_large_subjects_under_any_kind_of_id(count, each, numbered, findings):
     random = np.random.default_rng(count)
     who = np.repeat(np.arange(count), each)
@@ -161,6 +163,7 @@ def test_a_dropped_measurement_that_gives_the_class_names_no_subject(findings):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.slow
 def test_a_serial_number_or_an_index_that_tells_the_class(seed, shuffled, findings):
     frame = people(100, seed, strength=0).sort_values("y")
     gaps = np.cumsum(np.random.default_rng(seed).integers(1, 4 + 10 * seed, 100))

@@ -26,6 +26,7 @@ def said_of(capsys, model, *options, frame=NEW, status=0):
 
 
 @pytest.mark.parametrize("sought", ["yes", "no"])
+@pytest.mark.slow
 def test_the_top_rows_come_in_order_with_the_hits_to_expect(sought):
     model = trained(orders(2_000))
     outlook = model.outlook(NEW, top=200, positive="No" if sought == "no" else None)

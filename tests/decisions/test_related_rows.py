@@ -77,6 +77,7 @@ def test_patients_get_the_score_of_the_flag_without_it(capsys):
 
 
 @pytest.mark.parametrize("kind", ["signature", "name", "variant", "annotator"])
+@pytest.mark.slow
 def test_noise_in_related_texts_is_no_better_than_guessing(kind, capsys, tmp_path):
     frame = noise_texts(kind, 0)
     said, (_, low, high) = fit(capsys, frame.drop(columns="who"))
@@ -88,6 +89,7 @@ def test_noise_in_related_texts_is_no_better_than_guessing(kind, capsys, tmp_pat
 
 
 @pytest.mark.parametrize(("count", "each"), [(8, 30), (20, 140)])
+@pytest.mark.slow
 def test_few_or_large_subjects_are_held_out_if_their_column_looks_like_an_id(count, each, capsys):
     random, who = np.random.default_rng(0), np.repeat(np.arange(count), each)
     frame = pd.DataFrame(random.normal(size=(len(who), 4)).round(2), columns=[*"abcd"])
@@ -96,6 +98,7 @@ def test_few_or_large_subjects_are_held_out_if_their_column_looks_like_an_id(cou
     assert low < 0.5 and 'value of "code"' in said
 
 
+@pytest.mark.slow
 def test_many_near_copies_of_each_subject_are_found_but_classes_that_lie_apart_are_none(capsys):
     random, who = np.random.default_rng(0), np.repeat(np.arange(20), 60)
     x = random.normal(size=(20, 8))[who] + random.normal(0, 0.1, (1_200, 8))
@@ -212,6 +215,7 @@ def test_subjects_that_come_all_through_the_time_are_not_held_out(tmp_path):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_hardly_a_subject_is_parted_in_simulated_tables(kind, tmp_path):
     parted = []
     for seed in range(6):

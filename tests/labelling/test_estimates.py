@@ -41,6 +41,7 @@ def hard_rows(seed, classes=2):
 
 
 @pytest.mark.parametrize(("name", "classes"), [("FewFit", 2), ("W-NB-NS", 2), ("FewFit", 3)])
+@pytest.mark.slow
 def test_the_estimate_is_near_the_truth_where_cross_validation_is_not(name, classes):
     learner, errors, plain, covered = build(classifier_spec(name)), [], [], 0
     for seed in range(8):
@@ -103,6 +104,7 @@ def test_of_many_labels_only_some_are_held_out():
     assert len(scored(build(classifier_spec("W-NB-NS")), rare, 0, every_fold=False).rows) == 2600
 
 
+@pytest.mark.slow
 def test_noise_is_not_taken_for_skill():
     lows = []
     for seed in range(8):
@@ -129,6 +131,7 @@ def test_the_calibration_is_a_ridge_logistic_regression():
     assert fit.covariance[0, 0] == pytest.approx(np.linalg.inv(curve)[0, 0], rel=1e-3)
 
 
+@pytest.mark.slow
 def test_a_wanted_recall_is_reached_on_average_from_chosen_rows(tmp_path, capsys):
     """One job's recall has a standard deviation of 4 points."""
     recalls, model, out = [], tmp_path / "model", tmp_path / "predicted.csv"
@@ -145,6 +148,7 @@ def test_a_wanted_recall_is_reached_on_average_from_chosen_rows(tmp_path, capsys
     assert np.mean(recalls) == pytest.approx(0.8, abs=0.05)
 
 
+@pytest.mark.slow
 def test_a_whole_job(tmp_path, capsys, monkeypatch):
     job = Job(tmp_path, capsys, patients(3000))
     for _ in range(4):
@@ -183,6 +187,7 @@ def test_a_whole_job(tmp_path, capsys, monkeypatch):
     assert pd.read_csv(job.labels / "progress.csv")[:2].equals(rounds[:2])
 
 
+@pytest.mark.slow
 def test_known_positives_in_the_table_do_not_flatter_the_score(tmp_path, capsys):
     frame = patients(4000)
     frame = frame[(frame["state"] == "well") | (frame.index % 3 == 0)].reset_index(drop=True)

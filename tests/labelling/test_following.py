@@ -241,6 +241,7 @@ def outcome(seed):
     return len(found), wrong.sum(), np.isin(asked[places < 0], table.index).sum()
 
 
+@pytest.mark.slow
 def test_no_series_of_edits_puts_a_label_on_another_row():
     found, wrong, missed = np.sum([outcome(seed) for seed in range(150)], axis=0)
     assert wrong == 0 and missed < 0.1 * found

@@ -117,10 +117,9 @@ def work(log):
         os.write(log, "".join(f"{each}\n" for each in rows["id"]).encode())
 
 
-@pytest.mark.parametrize(
-    ("seed", "turns"), [(0, 4), *(pytest.param(s, 12, marks=pytest.mark.slow) for s in (1, 2))]
-)
-def test_kills_rivals_and_moved_files_lose_no_label(seed, turns):
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2])
+def test_kills_rivals_and_moved_files_lose_no_label(seed):
     random, table, typed = np.random.default_rng(seed), EVERY.drop(columns="state"), set()
     table.to_csv("t.csv", index=False)
     job = fewfit.LabellingJob("labels", "t.csv", "state", format=["xlsx", "csv"][seed % 2])
@@ -128,7 +127,7 @@ def test_kills_rivals_and_moved_files_lose_no_label(seed, turns):
     typed |= {*table["id"].iloc[job.labels.index - 2]}
     log = os.open("log", os.O_CREAT | os.O_WRONLY | os.O_APPEND)
     Path("labels/old").mkdir()
-    for _ in range(turns):
+    for _ in range(12):
         rivals = [get_context("fork").Process(target=work, args=(log,)) for _ in range(2)]
         for each in rivals:
             each.start()

@@ -41,6 +41,7 @@ def frame_with(wrong):
 
 
 @pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.slow
 def test_a_floor_is_told_from_classes_that_overlap(classes):
     scored = simulated(3000, classes, sureness=2.5)
     assert (scored.predicted != scored.y).mean() > 0.1

@@ -42,6 +42,7 @@ def test_a_model_and_its_page_hold_no_private_value(seed, capsys, tmp_path):
 
 
 @pytest.mark.parametrize("name", [*ONE_OF_EACH, "1-NN", "SVM-RBF", "Logistic-L2"])
+@pytest.mark.slow
 def test_no_built_in_classifier_keeps_a_measurement(name, tmp_path):
     frame, who = people(1)
     frame["bonus"] = np.where(frame.index == 7, 73_219.37, np.nan)

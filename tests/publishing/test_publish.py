@@ -80,12 +80,12 @@ def stopped_at(step, work):
     return status == 9
 
 
-@pytest.mark.parametrize("stride", [11, pytest.param(1, marks=pytest.mark.slow)])
-def test_a_kill_at_any_step_leaves_one_whole_study(stride, results, second, tmp_path):
+@pytest.mark.slow
+def test_a_kill_at_any_step_leaves_one_whole_study(results, second, tmp_path):
     old, folder = shown(results), tmp_path / "moved here"
     publish(second, tmp_path / "fresh", [], config("churn"))
     new, found = shown(tmp_path / "fresh"), []
-    for step in count(1, stride):
+    for step in count(1):
         shutil.copytree(results, tmp_path / "trial")
         died = stopped_at(step, lambda: publish(second, tmp_path / "trial", [], config("churn")))
         (tmp_path / "trial").rename(folder)
@@ -98,7 +98,7 @@ def test_a_kill_at_any_step_leaves_one_whole_study(stride, results, second, tmp_
         shutil.rmtree(folder)
         if not died:
             break
-    assert found == sorted(found) and min(found.count(0), found.count(1)) > 50 / stride
+    assert found == sorted(found) and min(found.count(0), found.count(1)) > 50
 
 
 @pytest.mark.parametrize("links_made", [0, 1, 9])

@@ -93,6 +93,7 @@ def test_every_built_in_classifier_and_leading_metric_has_plain_words(tmp_path):
         ({"groups": 60, "class_counts": [550, 50]}, 'With about 5 groups of "yes", there are'),
     ],
 )
+@pytest.mark.slow
 def test_too_few_rows_or_groups_are_not_ranked(tmp_path, about, opening):
     one_dataset(tmp_path, sizes=(2, 4, 8, 16), **about)
     assert said_of(tmp_path).lead.startswith(opening)
@@ -223,6 +224,7 @@ def need(status, *sizes, **more):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_target_is_called_reached_only_where_the_interval_says_so(tmp_path, row, expected):
     one_dataset(tmp_path, {"classifiers": list(ALONE)})
     text = text_of(said_of(with_rows(tmp_path, "labels_needed", [row])))
@@ -351,6 +353,7 @@ def ties_in_the_chart(data, name, size):
 @pytest.mark.parametrize(
     "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 90))]
 )
+@pytest.mark.slow
 def test_the_sentences_agree_with_each_other_and_with_the_charts_at_every_size(tmp_path, seed):
     results = Results(random_study(tmp_path, seed))
     data, by_size = page_data(results, ["churn"]), choices(results, "churn")

@@ -59,6 +59,7 @@ def assert_legible(figure):
 @pytest.mark.parametrize(
     "name", ["curves/adult", "alc64_vs_final_auc", "four_panels", "critical_difference"]
 )
+@pytest.mark.slow
 def test_all_35_classifiers_are_named_and_no_text_overlaps(crowded, name):
     words = {word for text in assert_legible(draw_figure(crowded, name)) for word in text.split()}
     assert len(crowded.classifiers) == 35

@@ -70,6 +70,7 @@ def test_a_leaf_splits_as_soon_as_the_hoeffding_bound_allows(delta, rows):
 @needs_shared
 @pytest.mark.parametrize("name", ["mushroom", "electricity-stream"])
 @pytest.mark.parametrize(("ours", "theirs"), [("majority", "mc"), ("adaptive", "nba")])
+@pytest.mark.slow
 def test_the_tree_agrees_with_rivers(name, ours, theirs):
     pytest.importorskip("river")
     table = paper_table(name)

@@ -26,6 +26,7 @@ STORED = ROOT / "tests" / "stored" / "streams-1"
 @pytest.mark.parametrize(
     "name", ["FewFit-Stream", *(pytest.param(n, marks=pytest.mark.slow) for n in LEARNERS[3:7])]
 )
+@pytest.mark.slow
 def test_rivers_checks(name):
     checks = pytest.importorskip("river.checks")
     model = fewfit.stream(name)
@@ -63,6 +64,7 @@ def test_a_river_model_is_told_of_the_first_rows_columns():
     assert ours[-1] == pytest.approx(run(peer, rows)[-1])
 
 
+@pytest.mark.slow
 def test_a_learner_from_a_users_file_opens_in_another_process(tmp_path):
     (tmp_path / "own.py").write_text(CENTROIDS)
     model, rows = fewfit.stream({"estimator": f"{tmp_path}/own.py:Mine"}), orders_of_a_shop(30)
@@ -97,6 +99,7 @@ def test_the_first_rows():
 
 
 @pytest.mark.parametrize("name", LEARNERS, ids=str)
+@pytest.mark.slow
 def test_a_late_column_value_and_class_are_all_learnt(name):
     random, rows = np.random.default_rng(0), []
     for place in range(600):

@@ -134,6 +134,7 @@ def test_short_texts_that_repeat_are_in_doubt_unless_they_are_named_as_groups(tm
         ("lego-sets.csv", "packaging", "set_name"),
     ],
 )
+@pytest.mark.slow
 def test_the_text_of_real_tables_is_found(file, target, column):
     spec = DatasetSpec("t", str(SHARED / "text" / file), target=target)
     assert kinds_of_text(prepare(spec, [])) == [column]

@@ -83,6 +83,7 @@ def test_rows_carry_their_texts_to_a_loaded_model_and_bare_numbers_are_refused(c
         model.probabilities(rows.x)
 
 
+@pytest.mark.slow
 def test_a_cell_of_a_megabyte_and_empty_cells_go_through(capsys):
     long = "I forgot my password. " * 48_000
     frame = SHOP.assign(message=[long, "", *SHOP["message"][2:]])
