@@ -107,6 +107,16 @@ def test_an_export_replaces_no_file_of_the_user_or_of_the_job(started, capsys):
     assert pd.read_excel("all.xlsx")["state"].notna().sum() == 30
 
 
+def test_an_export_predicts_the_rows_of_the_jobs_own_sheet():
+    with pd.ExcelWriter("t.xlsx") as book:
+        TABLE[::-1].to_excel(book, sheet_name="first", index=False)
+        TABLE.to_excel(book, sheet_name="second", index=False)
+    job = fewfit.LabellingJob("labels", "t.xlsx", "state", sheet="second")
+    job.record(truly(job.ask(30)))
+    table = job.export().reset_index(drop=True).dropna(subset="predicted")
+    assert table["predicted"].tolist() == job.fit().decide(TABLE)["predicted"][table.index].tolist()
+
+
 def work(log):
     """Ask and record for ever, and write down each label once its call has returned."""
     job = fewfit.LabellingJob("labels")

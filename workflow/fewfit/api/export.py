@@ -26,7 +26,7 @@ UNSETTLED, REMARK = "unsettled", "remark"
 _WRITERS = {".csv": as_csv, ".xlsx": as_workbook}
 
 
-def exported(pool: Pool, data: Any, fit: Callable[[], "Model"]) -> pd.DataFrame:
+def exported(pool: Pool, data: Any, fit: Callable[[], "Model"], **of_file: Any) -> pd.DataFrame:
     """`data` is the job's file or its frame. A prediction never stands among the labels."""
     verdicts, sheet, target = pool.rounds.verdicts, pool.rounds.items.table, pool.table.target
     is_known, numbers = verdicts.codes >= 0, sheet.row_numbers
@@ -34,7 +34,7 @@ def exported(pool: Pool, data: Any, fit: Callable[[], "Model"]) -> pd.DataFrame:
     by[np.searchsorted(numbers, [*verdicts.by])] = [
         "; ".join(each) for each in verdicts.by.values()
     ]
-    added = {BY: by, **_further(pool), **_predictions(numbers, is_known, data, fit)}
+    added = {BY: by, **_further(pool), **_predictions(numbers, is_known, data, fit, **of_file)}
     if isinstance(data, pd.DataFrame):
         table = data.copy()
         target = next((name for name in table.columns if str(name) == target), target)
@@ -62,14 +62,14 @@ def _further(pool: Pool) -> dict[str, np.ndarray]:
 
 
 def _predictions(
-    numbers: np.ndarray, is_known: np.ndarray, data: Any, fit: Callable[[], "Model"]
+    numbers: np.ndarray, is_known: np.ndarray, data: Any, fit: Callable[[], "Model"], **of_file: Any
 ) -> dict[str, np.ndarray]:
     found = {PREDICTED: np.full(len(numbers), None), PROBABILITY: np.full(len(numbers), np.nan)}
     if is_known.all():
         return found
     try:
         model = fit()
-        said = model.decide(data).set_index(ROW).reindex(numbers)
+        said = model.decide(data, **of_file).set_index(ROW).reindex(numbers)
     except InputError as error:
         say(f"There are no predictions: {describe(error)}")
         return found

@@ -253,7 +253,8 @@ class LabellingJob:
     ) -> pd.DataFrame:
         """The table, with each row's label, who gave it, and a prediction where it has none."""
         if out is None:
-            return exported(self.pool, self.dataset.path or self._frame, self.fit)
+            of_file = {"sheet": self.dataset.sheet, "encoding": self.dataset.encoding}
+            return exported(self.pool, self.dataset.path or self._frame, self.fit, **of_file)
         with self.writing(path := Path(out).expanduser(), "export", force):
             write_table(table := self.export(), path)
         return table
