@@ -24,7 +24,6 @@ class Round(NamedTuple):
 
     file: Path
     places: Ints  # among the rows of the job's `pool`
-    labeller: str | None = None
 
 
 def next_rounds(
@@ -89,7 +88,7 @@ def write_round(
         for item, row, how, label in lines
     ]
     rounds.memory.files.append(ReadFile(file.name, sha256(file), file.name, labeller))
-    return Round(file, places, labeller)
+    return Round(file, places)
 
 
 def shown_cells(pool: Pool, places: Ints, taken: Sequence[str] = ()) -> dict[str, list[str]]:

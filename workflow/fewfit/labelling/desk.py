@@ -224,10 +224,10 @@ class Desk:
 
     def _pick(self, pool: Pool) -> Pick | None:
         """The model's first choice that is still free. While it has none, a random row."""
-        taken, (theirs, picks) = set(self._items.places), self.learning.picks
+        theirs, picks = self.learning.picks
         if theirs.rounds.items.table.row_numbers is pool.rounds.items.table.row_numbers:
             for pick in picks:
-                if pick.place not in taken and pool.rounds.verdicts.codes[pick.place] < 0:
+                if self._is_free(pool, pick.place):
                     return pick
         free = pool.in_file(np.flatnonzero(pool.table.y < 0))
         if not len(free := free[~np.isin(free, self._items.places)]):

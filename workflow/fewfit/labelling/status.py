@@ -92,7 +92,7 @@ def status_of(
         awaited_split=split,
         questions=verdicts.questions,
         disagreements=sorted(verdicts.disputes),
-        unsettled=len(verdicts.disputes.keys() - verdicts.by.keys()),
+        unsettled=verdicts.unsettled,
         agreement=agreement_of(verdicts.first_hand),
     )
 

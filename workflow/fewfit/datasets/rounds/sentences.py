@@ -51,9 +51,8 @@ def on_disputes(rows: list[int], unsettled: int) -> list[str]:
 
 
 def on_unlearnt(verdicts: Verdicts, with_questions: bool = True) -> list[str]:
-    unsettled = len(verdicts.disputes.keys() - verdicts.by.keys())
     return on_questions(verdicts.questions * with_questions) + on_disputes(
-        [*verdicts.disputes], unsettled
+        [*verdicts.disputes], verdicts.unsettled
     )
 
 

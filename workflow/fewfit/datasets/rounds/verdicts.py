@@ -50,6 +50,11 @@ class Verdicts:
     spellings: dict[str, str] = field(default_factory=dict)  # the class of each text
 
     @property
+    def unsettled(self) -> int:
+        """How many of the disputes have no majority."""
+        return len(self.disputes.keys() - self.by.keys())
+
+    @property
     def counts(self) -> dict[str, int]:
         counts = np.bincount(self.codes[self.codes >= 0], minlength=len(self.classes))
         return dict(zip(self.classes, counts.tolist(), strict=True))
