@@ -201,6 +201,13 @@ classifiers:
     family: discriminative
     linear: false
     citation: fewfit
+  FewFit-Unlabelled:
+    algorithm: blend
+    unlabelled: true
+    description: FewFit with the training rows that have no label, and any class list
+    family: discriminative
+    linear: false
+    citation: fewfit
   FewFit-Margin:
     algorithm: blend
     query: margin

@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 from fewfit.classifiers.build import build, from_algorithm, from_estimator
 from fewfit.classifiers.learner import for_texts_of
 from fewfit.classifiers.text import ridge, summarised, views
-from fewfit.classifiers.text.worth import Prior, posterior_weights
+from fewfit.classifiers.text.worth import Prior, levelled_weights
 from fewfit.datasets.from_frame import frame_from_table, table_from_frame
 from fewfit.datasets.text_columns import narrowed, without_texts
 from fewfit.errors import Refusal
@@ -117,7 +117,7 @@ def test_a_weight_is_the_logistic_slope_given_rows_enough_and_none_for_noise():
     y = (random.random(4000) < 1 / (1 + np.exp(2 - 1.5 * telling))).astype(int)
     said = np.array([np.column_stack([0 * each, each]) for each in (telling, noise)])
     even = Prior(np.arange(0, 3, 0.05), np.full(60, 1 / 60))
-    weights, intercepts = posterior_weights([even, even], said, np.bincount(y) / 4000, y)
+    weights, intercepts = levelled_weights([even, even], said, np.bincount(y) / 4000, y)
     theirs = LogisticRegression(C=1e6).fit(telling[:, None], y)
     assert weights == pytest.approx([theirs.coef_[0, 0], 0], abs=0.08)
     assert np.diff(intercepts) == pytest.approx(theirs.intercept_, abs=0.1)

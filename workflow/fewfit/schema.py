@@ -24,6 +24,9 @@ class Column:
 class Schema:
     columns: tuple[Column, ...]
     classes: tuple[str, ...]
+    # What FewFit may learn from beside the labels. Only a learner's task has either.
+    names: tuple[str, ...] = field(default=(), kw_only=True, repr=False)  # each class, in words
+    unlabelled: Floats | None = field(default=None, kw_only=True, repr=False, compare=False)
 
     @cached_property
     def n_values(self) -> Ints:
@@ -41,7 +44,9 @@ class Schema:
 
     def without_texts(self) -> Self:
         """The schema of `other_cells`."""
-        return replace(self, columns=tuple(column for column in self.columns if not column.texts))
+        columns = tuple(column for column in self.columns if not column.texts)
+        rows = None if self.unlabelled is None else other_cells(self.unlabelled, self.texts)
+        return replace(self, columns=columns, unlabelled=rows)
 
 
 def texts_of(columns: Iterable[Column]) -> dict[int, Texts]:

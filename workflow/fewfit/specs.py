@@ -87,6 +87,7 @@ class ClassifierSpec:
     # Who chooses its training rows: a name in fewfit.strategies.names, or a class as above.
     query: str | None = None
     query_params: dict[str, Any] = field(default_factory=dict)
+    unlabelled: bool = False  # in a study it is told the fold's other rows, and the class list
     window: int | None = None  # in a stream, the latest rows that it is refitted to
     leaves: "ClassifierSpec | None" = None  # the classifier in a Hoeffding tree's leaves
     # These describe the classifier, and change no score.

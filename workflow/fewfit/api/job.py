@@ -280,10 +280,9 @@ class LabellingJob:
         from fewfit.api.training import Training
 
         with self._working() as pool:
-            if not (pool.table.y >= 0).any():
+            if not ((pool.table.y >= 0).any() or pool.names):
                 raise InputError("There are no labels yet. Ask for rows, and record theirs.")
             keys = {key: getattr(self.dataset, key) for key in COLUMN_KEYS}
-            keys |= {"classes": None}
             return Training.on_table(self.dataset.path or self._frame, classifier, keys).model()
 
     def desk(self) -> "Desk":

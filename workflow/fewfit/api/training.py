@@ -16,6 +16,7 @@ from fewfit.api.model import Model
 from fewfit.datasets.checks.finding import lines_of
 from fewfit.datasets.download import fetch
 from fewfit.datasets.formats.frame import sheet_of_frame
+from fewfit.datasets.informed import model_hint
 from fewfit.datasets.open import open_table
 from fewfit.datasets.prepare import prepare
 from fewfit.datasets.rounds.names import files_of
@@ -98,7 +99,9 @@ class Training:
         # The model's scores allow for how its rows were chosen.
         table = replace(table, findings=[f for f in table.findings if f["kind"] != "chosen rows"])
         say(*found_text_notes(table), *withheld_text_notes(table, [self.classifier]), *table.notes)
-        say(*lines_of(table.findings))
+        # A job has said so with its first rows.
+        is_first_word = self.classifier.algorithm == "blend" and not self.dataset.labels
+        say(*lines_of(table.findings), *model_hint(table) * is_first_word)
         with one_thread():
             model = train_model(self.classifier, table, self.seed)
         if doubts := wrong_label_sentences(model):
@@ -109,7 +112,7 @@ class Training:
 
     def _table(self) -> Table:
         if self.dataset.entry is None:
-            return open_table(self.dataset, self.sheet, keeps=True)
+            return open_table(self.dataset, self.sheet, for_model=True)
         files = (self.dataset.entry or {}).get("files", [])
         return prepare(self.dataset, [fetch(file, self.mirror) for file in files])
 

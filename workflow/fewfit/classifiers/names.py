@@ -57,8 +57,10 @@ RECORDS = {
 # Those of a model that reads text, and their classes under TEXT_HOME.
 TEXT_HOME = "fewfit.classifiers.text"
 TEXT_RECORDS = {
+    "text.Guided": "guided.Guided",
     "text.Linear": "views.Linear",
     "text.Summarised": "summarised.Summarised",
+    "text.Unseen": "unseen.Unseen",
     "text.View": "views.View",
     "text.Vocabulary": "views.Vocabulary",
     "text.Weighed": "weighed.Weighed",

@@ -26,7 +26,7 @@ def positive_class(
 ) -> int:
     """The class asked for, or else the rarest (the last of equally rare ones)."""
     if wanted is None:
-        return len(classes) - 1 - int(np.bincount(y, weights)[::-1].argmin())
+        return len(classes) - 1 - int(np.bincount(y, weights, len(classes))[::-1].argmin())
     if wanted not in classes:
         raise InputError(f'no class named "{wanted}".{did_you_mean(wanted, classes)}')
     return classes.index(wanted)

@@ -17,6 +17,7 @@ def without_column(table: Table, name: str, kind: str, detail: str) -> Table:
         table,
         x=np.ascontiguousarray(table.x[:, kept]),
         others=None if table.others is None else np.ascontiguousarray(table.others[:, kept]),
+        unlabelled=None if table.unlabelled is None else table.unlabelled.take(kept, axis=1),
         schema=replace(table.schema, columns=tuple(table.schema.columns[at] for at in kept)),
         readings=[reading if each["name"] == name else each for each in table.readings],
     )

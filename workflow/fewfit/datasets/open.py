@@ -14,32 +14,41 @@ from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.from_sheet import typed_table
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.memory import Memory, turn_at
-from fewfit.datasets.rounds.merge import with_rounds
 from fewfit.datasets.rounds.names import label_files
 from fewfit.datasets.rounds.sentences import on_questions
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import within_limit
+from fewfit.datasets.unlabelled import with_unlabelled
 from fewfit.errors import InputError
 from fewfit.specs import DatasetSpec
 
 
-def open_table(spec: DatasetSpec, sheet: Sheet | None = None, keeps: bool = False) -> Table:
+def open_table(spec: DatasetSpec, sheet: Sheet | None = None, for_model: bool = False) -> Table:
     """Its labelled rows. Its texts have no sentence model yet, so this needs no network.
 
-    `keeps`: its job remembers the rounds that are read. A study's job must change no input.
+    `for_model`: its job remembers the rounds that are read, which a study's job must not do. The
+    unlabelled rows come too, and the names of the classes can stand in for labels.
     """
     if spec.labels is not None and not label_files(spec.labels):
         raise InputError(f"{spec.labels} holds no round of labels. `fewfit next` writes them.")
     with opened(spec, sheet) as cells:
-        if spec.labels is None:
-            cells = with_rounds(cells, spec, Memory(None))[0] if spec.classes else cells
-            return mended(within_limit(typed_table(cells, spec)), cells, spec)
-        pool = _pool(cells, spec, keeps)
+        if spec.labels is None and not spec.classes:
+            return _plain_table(cells, spec, for_model)
+        pool = _pool(cells, spec, keeps=for_model and spec.labels is not None)
         known, questions = pool.table.y >= 0, on_questions(pool.rounds.verdicts.questions)
+        if for_model and pool.names and not pool.has_classes(known) and not known.all():
+            return within_limit(pool.labelled(known))  # no check can be made without two classes
+        if spec.labels is None and (known.all() or not (for_model and pool.names)):
+            return replace(_plain_table(pool.sheet, spec, for_model), listed=pool.table.listed)
         if not known.any() or (questions and not pool.has_classes(known)):
             raise InputError(" ".join(["its labels are too few so far.", *questions]))
         return labelled_table(pool, known, spec, bool(pool.rounds.asked_in[known].any()))
+
+
+def _plain_table(cells: Sheet, spec: DatasetSpec, for_model: bool) -> Table:
+    table = mended(within_limit(typed_table(cells, spec)), cells, spec)
+    return with_unlabelled(table, cells) if for_model else table
 
 
 def take_in(spec: DatasetSpec) -> None:
@@ -60,7 +69,9 @@ def _pool(cells: Sheet, spec: DatasetSpec, keeps: bool) -> Pool:
 def labelled_table(pool: Pool, known: Bools, spec: DatasetSpec, were_chosen: bool = True) -> Table:
     """The same for these rows of a table that is being labelled."""
     table = within_limit(pool.labelled(known))
-    return mended(table if were_chosen else replace(table, others=None), pool.sheet, spec)
+    if not were_chosen:
+        table = replace(table, others=None, unlabelled=table.others)
+    return mended(table, pool.sheet, spec)
 
 
 def unlabelled_table(spec: DatasetSpec, sheet: Sheet) -> Table:

@@ -12,6 +12,7 @@ from fewfit.datasets.classes import positive_class, used_classes
 from fewfit.datasets.columns.cycles import CYCLES, cycle_name
 from fewfit.datasets.columns.roles import class_named
 from fewfit.datasets.from_sheet import target_feature, typed_table
+from fewfit.datasets.informed import names_of
 from fewfit.datasets.rounds.job_file import remembered
 from fewfit.datasets.rounds.memory import Memory
 from fewfit.datasets.rounds.merge import Rounds, with_rounds
@@ -56,6 +57,10 @@ class Pool:
             rounds.notes.extend(note for note in table.notes if "with no time in" in note)
             by_row = {key: vars(rounds)[key][kept] for key in ("asked_in", "at_random", "searched")}
             sheet, rounds = sheet.keep(kept), replace(rounds, **by_row)
+        table = replace(table, listed=rounds.classes)
+        # A class with no label yet comes last, where its name can predict it.
+        if names_of(table, every := tuple(dict.fromkeys([*table.schema.classes, *table.listed]))):
+            table = replace(table, schema=replace(table.schema, classes=every))
         positive = spec.positive and rounds.changes.name_now(spec.positive)
         return cls(sheet, table, rounds, positive)
 
@@ -83,7 +88,12 @@ class Pool:
         return np.searchsorted(self.rounds.items.table.row_numbers, self.sheet.row_numbers[places])
 
     def encoded(self, rows: Ints) -> tuple[Floats, Schema]:
-        return narrowed(self.table.x[rows], self.table.task)
+        return narrowed(self.table.x[rows], replace(self.table.task, names=self.names))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Its classes in words, if those can predict them."""
+        return names_of(self.table) if self.table.schema.n_classes > 1 else ()
 
     def labelled_by(self, round_number: int) -> Bools:
         return (self.table.y >= 0) & (self.rounds.asked_in <= round_number)
@@ -96,13 +106,18 @@ class Pool:
         )
 
     def labelled(self, known: Bools) -> Table:
-        """The table of these rows, with a sample of the others."""
+        """The table of these rows, with a sample of the others.
+
+        While they lack the classes that a table needs, it keeps all that have a name.
+        """
         whole = self.table
         rows = np.flatnonzero(known)
-        y, classes = used_classes(whole.y[rows], whole.schema.classes, [])
+        y, classes = whole.y[rows], whole.schema.classes
+        if not self.names or self.has_classes(known):
+            y, classes = used_classes(y, classes, [])
         wanted = self.positive and class_named(self.positive, classes)
         asked = self.rounds.asked_in[rows] > 0
-        weights = np.where(self.rounds.at_random[rows], 1, CHOSEN_WEIGHT)
+        weights = np.where(self.rounds.at_random[rows], 1.0, CHOSEN_WEIGHT)
         weights[~asked] = min(1, OWN_WEIGHT / max(1, (~asked).sum()))
         weights[self.rounds.searched[rows]] = 0
         order = shuffled(len(known))

@@ -40,7 +40,7 @@ Takes = Callable[[int, Column], bool]
 @dataclass(frozen=True)
 class Table:
     x: Floats  # C-ordered; a value or a text is its position in the schema; NaN is missing
-    y: Ints  # positions in schema.classes, each of which has a row
+    y: Ints  # positions in schema.classes, each of which has a row unless it is `informed`
     schema: Schema
     target: str = "class"
     positive: int = 1  # the class that recall, precision and the like are about, of two
@@ -64,9 +64,16 @@ class Table:
     doubts: list[dict[str, Any]] = field(default_factory=list)
     sure_groups: Ints | None = None
     people: Ints | None = None  # by the ids that repeat, whether or not their rows are alike
+    # For informed.py: the class list with its descriptions, and where `others` is None, a sample
+    # of the rows that have no label.
+    listed: dict[str, str] = field(default_factory=dict)
+    unlabelled: Floats | None = None
 
     @cached_property
     def task(self) -> Task:
+        return self.plain_task()
+
+    def plain_task(self) -> Task:
         found = {reading["name"] for reading in self.readings if reading.get("prose")}
         columns = (
             replace(column, found=True) if column.texts and column.name in found else column
@@ -89,6 +96,7 @@ class Table:
             "findings": self.findings,
             "all_rows": self.all_rows,
             "doubts": self.doubts,
+            "listed": self.listed,
         }
         arrays = {key: getattr(self, key) for key in ("x", "y", "others", *BY_ROW)}
         present: dict[str, Any] = {key: rows for key, rows in arrays.items() if rows is not None}

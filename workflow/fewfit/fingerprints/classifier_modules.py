@@ -33,6 +33,8 @@ def modules_of(spec: ClassifierSpec) -> list[str]:
         modules.add(f"{_CLASSIFIERS}.tuning")
     if spec.query:
         modules |= {"fewfit.protocol.chosen", home_of(spec.query)[0]}
+    if spec.unlabelled:
+        modules.add("fewfit.protocol.unlabelled")
     if spec.early and spec.late:
         modules |= {f"{_CLASSIFIERS}.switch", *modules_of(spec.early), *modules_of(spec.late)}
     return sorted(modules)

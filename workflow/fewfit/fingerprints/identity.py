@@ -129,7 +129,7 @@ def of_package() -> str:
 
 def options_of(spec: ClassifierSpec) -> Any:
     query = {"query": [Path(spec.query).name, spec.query_params]} if spec.query else {}
-    return spec.method | query
+    return spec.method | query | ({"unlabelled": True} if spec.unlabelled else {})
 
 
 def _paths(code: dict[str, str]) -> dict[str, str]:

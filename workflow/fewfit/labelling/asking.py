@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.arrays import Bools, Ints
+from fewfit.datasets.informed import model_hint
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds import names
 from fewfit.datasets.rounds.memory import Ask, ReadFile
@@ -35,7 +36,7 @@ def next_rounds(
 
     def choose(count: int) -> list[int]:
         batch = next_batch(pool.encoded, table.y, asked, count, seed, bool(table.schema.texts))
-        say(*([] if rounds.last else batch.notes))
+        say(*([] if rounds.last else [*batch.notes, *model_hint(table)]))
         at_random[batch.rows] = batch.at_random
         return batch.rows.tolist()
 

@@ -1,6 +1,7 @@
 """The next rows to label, for `fewfit next` and `fewfit.next_rows` alike."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,8 @@ def next_batch(
         return Batch(free, np.zeros(0, dtype=bool), [])
     rows = np.concatenate([free, rng.permutation(np.flatnonzero(asked))])
     x, schema = encode(rows)
+    if schema.unlabelled is None:
+        schema = replace(schema, unlabelled=x[: len(free)])
     question = Question(x, y[rows], np.arange(len(free)), schema, CHOOSER, int(rng.integers(2**31)))
     places = mixed(question, count)
     return Batch(rows[places], random_places(question, count), cut_notes(schema), question, places)

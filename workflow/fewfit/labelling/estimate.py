@@ -17,6 +17,7 @@ from fewfit.classifiers.build import from_algorithm
 from fewfit.classifiers.learner import Learner
 from fewfit.classifiers.text.reading import ReadingText
 from fewfit.datasets.checks.finding import association
+from fewfit.datasets.informed import informed
 from fewfit.datasets.table import CHOSEN, OWN, RANDOM, SEARCHED, Table
 from fewfit.labelling.calibration import calibrate, chances
 from fewfit.labelling.held_out import PoolScores, scored
@@ -67,7 +68,7 @@ class WholeTableScorer:
     """
 
     def __init__(self, table: Table, seed: int, for_new_rows: bool = False) -> None:
-        self._table, self._seed, self._for_new_rows = table, seed % 2**31, for_new_rows
+        self._table, self._seed, self._for_new_rows = informed(table), seed % 2**31, for_new_rows
 
     def scores(self, learner: Learner, metrics: list[str]) -> list[Progress]:
         table, own = self._table, self._scored(learner)
@@ -190,7 +191,7 @@ def _sources(table: Table) -> list[Bools]:
 
 
 def _second_largest(table: Table) -> int:
-    return int(np.sort(np.bincount(table.y))[-2])
+    return int(np.sort(np.bincount(table.y, minlength=2))[-2])
 
 
 def interval(

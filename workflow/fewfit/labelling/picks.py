@@ -45,7 +45,10 @@ class Chooser:
 
         def encode(rows: Ints) -> tuple[Floats, Schema]:
             x, schema = self._encoded
-            return x[np.searchsorted(self._rows, rows)], replace(schema, classes=classes)
+            # The same unlabelled rows each time, so that what is learnt from them is kept.
+            sample = x[np.searchsorted(self._rows, self._free)]
+            schema = replace(schema, classes=classes, names=pool.names, unlabelled=sample)
+            return x[np.searchsorted(self._rows, rows)], schema
 
         among = self._free[~asked[self._free]]
         batch = next_batch(encode, table.y, asked, BATCH, seed, has_text, among)

@@ -41,7 +41,8 @@ def progress_of(
     except (OSError, ValueError, TypeError, AttributeError):
         before = {}
     keys = replace(spec, name="", path=None, labels=None, classes={})
-    rounds = _by_round(pool, digest([of_package(), metric, seed, keys, [*pool.sheet.columns]]))
+    columns = [*pool.sheet.columns]
+    rounds = _by_round(pool, digest([of_package(), metric, seed, keys, columns]))
     last = max(rounds)
     of_table = _digest(labelled, rounds[last][0])
 
@@ -91,7 +92,7 @@ def _to_score(rounds: dict[int, tuple[str, int]], scores: dict[str, Progress]) -
 
 
 def _digest(table: Table, settings: str) -> str:
-    found = hashlib.sha256(f"{settings} {table.task} {table.all_rows}".encode())
+    found = hashlib.sha256(f"{settings} {table.task} {table.listed} {table.all_rows}".encode())
     for part in table.x, table.y, table.others, table.groups, table.picked:
         found.update(b"" if part is None else part.tobytes())
     return found.hexdigest()

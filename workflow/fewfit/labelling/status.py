@@ -35,6 +35,7 @@ class JobStatus:
     disagreements: list[int]  # the rows that have different labels
     unsettled: int  # how many of those have no majority
     agreement: Agreement | None
+    has_names: bool  # the names of its classes give predictions before any label does
 
     @property
     def labels(self) -> int:
@@ -94,6 +95,7 @@ def status_of(
         disagreements=sorted(verdicts.disputes),
         unsettled=verdicts.unsettled,
         agreement=agreement_of(verdicts.first_hand),
+        has_names=bool(pool.names),
     )
 
 

@@ -122,6 +122,8 @@ class TrainedModel:
         """Why it is not known to be better than guessing; or nothing, if it is."""
         if self.summary.warnings:
             return "a warning voids this model's score"
+        if not self.rows:
+            return "this model knows only the names of its classes, so it has no score yet"
         if not (scores := self.training_scores):
             return "this model had too few rows to measure how good it is" * bool(
                 self.summary.spread

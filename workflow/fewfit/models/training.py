@@ -14,6 +14,7 @@ from fewfit.datasets.checks.finding import SAMPLE, sample
 from fewfit.datasets.checks.keys import known_keys
 from fewfit.datasets.columns.matching import hidden
 from fewfit.datasets.columns.ranges import reach_of
+from fewfit.datasets.informed import informed
 from fewfit.datasets.private import blurred, handed_on, rare_values
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_texts
@@ -87,6 +88,9 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> TrainedModel:
 def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> TrainedModel:
     """A model is made to be handed on, so it learns nothing that is one person's own."""
     learner, seed = build(spec), seed % 2**31
+    table = informed(table) if spec.algorithm == "blend" and not spec.multiclass else table
+    if len(np.unique(table.y)) < 2 and not table.task.names:
+        raise InputError(f"its labels are too few so far for {spec.name}, which needs two classes.")
     table = _without_private_values(table, hides=all(part.preprocess for part in spec.parts))
     rounded = blurred(table.x, table)
     x, y = table.x, table.y
@@ -103,8 +107,9 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
     except Refusal as refusal:
         raise InputError(f"{spec.name} cannot learn from this table: {refusal}") from None
     # Each cell comes from a row of its own, so the probe gives no one's record away.
-    donors = np.random.default_rng(seed).integers(len(y), size=(_PROBE_ROWS, x.shape[1]))
-    made_up = np.ascontiguousarray(np.take_along_axis(rounded, donors, axis=0))
+    cells = rounded if len(y) else np.full((1, x.shape[1]), np.nan)
+    donors = np.random.default_rng(seed).integers(len(cells), size=(_PROBE_ROWS, x.shape[1]))
+    made_up = np.ascontiguousarray(np.take_along_axis(cells, donors, axis=0))
     made_up[:, [*table.schema.texts]] = np.arange(_PROBE_ROWS)[:, None]
     schema = with_texts(table.schema, lambda texts: texts.like(_PROBE_TEXTS))
     fitted = for_texts_of(fitted, schema)
@@ -185,7 +190,7 @@ def _summary(
         # The model does lean on such a column, which new groups could not show.
         familiar, judged = _familiar(table, seen), seen
     step()
-    steps = steps_of(table.x, table.schema)
+    steps = steps_of(table.x if len(table.y) else usual, table.schema)
     hashes = hashes_of(table.x, table.schema, steps)
     order, numbers = np.argsort(hashes, kind="stable"), table.row_numbers
     return Summary(
@@ -199,7 +204,7 @@ def _summary(
         ),
         hashes=hashes[order],
         row_numbers=numbers[order] if table.all_rows and numbers is not None else None,
-        class_shares=np.bincount(table.y) / len(table.y),
+        class_shares=np.bincount(table.y, minlength=table.schema.n_classes) / max(len(table.y), 1),
         scores=known.scores,
         confusion=known.confusion,
         importances=tuple(importances(judged.folds, sure, PREDICTIONS, seed)),
@@ -209,13 +214,19 @@ def _summary(
             if each["voids"]
         ),
         steps=steps,
-        words=tuple(
-            word_hashes(texts.cells(table.x[:, at])) for at, texts in table.schema.texts.items()
-        ),
+        words=_known_words(table),
         by_class=known.by_class,
         familiar=familiar,
         wrong_labels=wrong,
     )
+
+
+def _known_words(table: Table) -> tuple[np.ndarray, ...]:
+    """The names of the classes lend a meaning to the words of the unlabelled rows too."""
+    names, others = table.task.names, table.task.unlabelled
+    x = np.concatenate([table.x, others]) if names and others is not None else table.x
+    texts = table.schema.texts.items()
+    return tuple(word_hashes([*own.cells(x[:, at]), *names]) for at, own in texts)
 
 
 def _familiar(table: Table, seen: _Known) -> Familiar:

@@ -38,6 +38,8 @@ def cross_validated(
 
 def _folds(table: Table, seed: int) -> Folds | None:
     """By group or forward in time where the table says so; none if a class has too few rows."""
+    if len(np.unique(table.y)) < 2:
+        return None
     protocol = Protocol("kfold" if len(table.y) <= MOST_ROWS_FOR_FOLDS else "holdout")
     try:
         return resample(table, protocol, np.random.default_rng(seed))

@@ -24,11 +24,16 @@ def splits_of(
     protocol: Protocol,
     largest: int | None = None,
 ) -> Splits:
-    if not spec.query:
-        return splits
-    from fewfit.protocol.chosen import chosen_splits  # here, to be in no other fingerprint
+    # Each is imported here, to be in no other classifier's fingerprint.
+    if spec.query:
+        from fewfit.protocol.chosen import chosen_splits
 
-    return chosen_splits(spec, learner, table, splits, protocol, largest or splits.sizes[-1])
+        splits = chosen_splits(spec, learner, table, splits, protocol, largest or splits.sizes[-1])
+    if spec.unlabelled:
+        from fewfit.protocol.unlabelled import with_unlabelled
+
+        splits = with_unlabelled(table, splits, protocol)
+    return splits
 
 
 def kept_draws(splits: Splits, among: Iterable[Split]) -> Ints:

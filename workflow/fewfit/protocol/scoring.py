@@ -73,8 +73,9 @@ def score_splits(
             outcomes = []
             for split in stack:
                 draw, seed = splits.draw(split), fit_seed(protocol.seed, split)
+                known = splits.table_for(table, split)
                 with stopwatch.time_limit(timeout):
-                    outcomes.append(run_split(learner, table, draw, rows, seed))
+                    outcomes.append(run_split(learner, known, draw, rows, seed))
             parts.append(_score_stack(stack, outcomes, y, table.positive, shares))
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 

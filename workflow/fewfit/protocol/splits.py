@@ -46,6 +46,10 @@ class Splits:
     def draw(self, split: Split) -> Ints:
         return self.shuffles[split.fold, split.repeat, : split.size]
 
+    def table_for(self, table: Table, split: Split) -> Table:
+        """As the learner of this split may know it."""
+        return table
+
     def save(self, path: str | Path) -> None:
         with atomic(path) as temporary, temporary.open("wb") as file:
             np.savez(

@@ -23,6 +23,7 @@ SWEEPS = 2
 # Gains within about this share of each other are told apart by chance. Otherwise every draw of a
 # study would start with the same rows, and one misleading row would decide its result.
 LUCK = 0.1
+SOUGHT = 1.0  # what a row of a class with no label weighs, beside one between two classes
 
 
 class Cover(NamedTuple):
@@ -49,7 +50,12 @@ def weighted_coverage(question: Question, count: int) -> Ints:
         return _covering(question, rows, np.ones(len(rows)), 0.5, count)
     probabilities = question.probabilities(rows)
     doubt = _strangeness(question, rows) if probabilities is None else closeness(probabilities)
-    return _covering(question, rows, doubt**2 + 1e-6, 1, count)
+    weights = doubt**2 + 1e-6
+    if probabilities is not None and question.schema.names:  # which show the classes with no label
+        weights += SOUGHT * np.delete(probabilities, question.y[question.labelled], axis=1).sum(
+            axis=1
+        )
+    return _covering(question, rows, weights, 1, count)
 
 
 def _strangeness(question: Question, rows: Ints) -> Floats:

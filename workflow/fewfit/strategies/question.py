@@ -52,7 +52,7 @@ class Question:
     @cached_property
     def _fitted(self) -> Fitted | None:
         y = self.y[self.labelled]
-        if len(np.unique(y)) < 2:
+        if len(np.unique(y)) < 2 and not self.schema.names:
             return None
         return self.learner.fit(self.x[self.labelled], y, self.schema, self.seed)
 

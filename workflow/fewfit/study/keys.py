@@ -175,6 +175,7 @@ class ClassifierKeys(Keys):
     switch_after: Annotated[Whole, Field(ge=1)] | None = None
     query: Maybe[Text] = None
     query_params: dict[str, Param] = {}
+    unlabelled: bool = False
     window: Maybe[Annotated[Whole, Field(ge=2)]] = None
     leaves: Text | None = None
     description: Text = ""

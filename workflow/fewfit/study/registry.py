@@ -135,6 +135,8 @@ class _Resolver:
                 raise InputError(f'no algorithm is named "{keys.algorithm}".{hint}')
             return ClassifierSpec(keys.name, algorithm=keys.algorithm)
         early, late = self.find(str(keys.early)), self.find(str(keys.late))
+        if early.unlabelled or late.unlabelled:
+            raise InputError("a part of a switch cannot learn from unlabelled rows.")
         if early.query or late.query:
             raise InputError("query belongs to the switch itself, not to its early or late part.")
         if any(part.window or part.algorithm in STREAM_ALGORITHMS for part in (early, late)):
@@ -180,6 +182,10 @@ def _checked(spec: ClassifierSpec) -> ClassifierSpec:
         raise InputError("preprocess is for scikit-learn estimators; a built-in needs none.")
     if spec.query_params and not spec.own_query:
         raise InputError("query_params is for a strategy that query names by its class.")
+    if spec.unlabelled and (spec.algorithm != "blend" or spec.multiclass):
+        raise InputError(
+            "unlabelled is for FewFit, since no other classifier learns from such rows."
+        )
     if spec.algorithm in STREAM_ALGORITHMS and (spec.tune or spec.multiclass or spec.window):
         raise InputError("tune, multiclass and window are for batch classifiers. See its params.")
     if spec.algorithm is None:

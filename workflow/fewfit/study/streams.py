@@ -46,6 +46,9 @@ def _refuse_draw_settings(study: Study) -> None:
         if spec.query:
             message = f'classifiers: "{spec.name}" chooses its rows, which a stream does not allow.'
             raise InputError(message, key=("classifiers",))
+        if spec.unlabelled:
+            message = f'classifiers: "{spec.name}" needs unlabelled rows, which a stream lacks.'
+            raise InputError(message, key=("classifiers",))
     for dataset in study.datasets:
         if dataset.labels:
             message = f'datasets: the rows of "{dataset.name}" were chosen, and so are no stream.'

@@ -1,6 +1,6 @@
 """The two ways to see a text as a vector of length 1: by its terms, and by a sentence model.
 
-The vocabulary and its weights come from the draw alone.
+The vocabulary and its weights come from the rows that a view is learnt on, never from test rows.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -53,9 +53,9 @@ class Linear(NamedTuple):
 
 
 def learn_views(
-    texts: dict[int, Texts], x: Floats, place: int, n_classes: int
+    texts: dict[int, Texts], x: Floats, place: int, n_classes: int, names: Texts | None = None
 ) -> list[tuple[View, Matrix]]:
-    """The views of one column, each with the rows of the draw."""
+    """The views of one column, each with these rows. They know the terms of the `names` too."""
     hashes, strengths = texts[place].terms
     holders = tf_idf.count_holders(_parts(strengths), texts[place].places(x[:, place]), len(hashes))
     kept = np.flatnonzero(holders > 0)
@@ -63,7 +63,11 @@ def learn_views(
         kept = np.sort(np.argsort(-holders, kind="stable")[:most])
     unknown = float(np.log(1 + len(x)) + 1)
     rarity = (unknown - np.log1p(holders[kept])).astype(np.float32)
-    views = [View(place, Vocabulary(hashes[kept], rarity, unknown))]
+    known = hashes[kept]
+    if names:
+        known, first = np.unique(np.append(known, names.terms.hashes), return_index=True)
+        rarity = np.append(rarity, np.float32(unknown))[first.clip(max=len(rarity))]
+    views = [View(place, Vocabulary(known, rarity, unknown))]
     if texts[place].model:
         views.append(View(place, None))
     return [(view, view.rows(texts, x)) for view in views]

@@ -11,10 +11,11 @@ from scipy.special import expit, softmax
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Fitted, Learner, Prediction
+from fewfit.classifiers.text.guided import Base, fit_guided
 from fewfit.classifiers.text.ridge import fit_by_steps, fit_exactly
 from fewfit.classifiers.text.unseen import Unseen, learn_unseen
 from fewfit.classifiers.text.views import Linear, learn_views, new_texts
-from fewfit.classifiers.text.worth import others_prior, posterior_weights, text_priors
+from fewfit.classifiers.text.worth import levelled_weights, others_prior, text_priors
 from fewfit.schema import Column, Schema, other_cells
 from fewfit.text.texts import Texts
 
@@ -58,7 +59,9 @@ class Weighed:
         return replace(self, texts=self.texts | new_texts(columns))
 
 
-def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int) -> Weighed:
+def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int) -> Fitted:
+    if not len(y):
+        return fit_guided(None, x, y, schema)
     seen, own = np.unique(y, return_inverse=True)
     shares = np.bincount(own) / len(y)
     judged = np.random.default_rng(seed).permutation(len(y))[:MOST_JUDGED]
@@ -83,11 +86,12 @@ def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int)
 
     # The only row of a class says nothing of a member: without it, no one could know the class.
     telling = np.bincount(own[judged])[own[judged]] > 1
-    weights, base = posterior_weights(
+    weights, base = levelled_weights(
         priors, np.array(said)[:, telling], shares, own[judged][telling]
     )
+    drawn = [] if schema.names else drawn  # a model that is saved must hold no row's text
     others_weight = float(weights[-1]) if others else 0.0
-    return Weighed(
+    weighed = Weighed(
         schema.n_classes,
         seen,
         base - others_weight * np.log(shares),  # the other columns' scores hold the shares too
@@ -97,6 +101,8 @@ def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int)
         learn_unseen(drawn, len(y), len(seen), schema.n_classes, len(plain.columns)),
         schema.texts,
     )
+    held_out = base + np.tensordot(weights, said, 1)
+    return fit_guided(Base(weighed, judged, held_out), x, y, schema)
 
 
 def _scale(shares: Floats) -> Floats:

@@ -3,6 +3,7 @@
 Each prior gives some chance to a weight of 0, which is what lets a useless member cost nothing.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -30,25 +31,33 @@ def text_priors(n_views: int, n_others: int) -> list[Prior]:
     Each view is one more chance for useless text to look useful, so each of two is trusted less.
     """
     useful = 0.9 * 4 / (4 + n_others * n_views)
-    return [_prior(usual * TEXT_STEPS, TEXT_ODDS, useful) for usual in USUAL[n_views]]
+    return [prior_of(usual * TEXT_STEPS, TEXT_ODDS, useful) for usual in USUAL[n_views]]
 
 
 def others_prior(n_others: int) -> Prior:
-    return _prior(OTHERS_STEPS, OTHERS_ODDS, n_others / (n_others + 2))
+    return prior_of(OTHERS_STEPS, OTHERS_ODDS, n_others / (n_others + 2))
 
 
 def posterior_weights(
-    priors: list[Prior], said: Floats, shares: Floats, y: Ints
-) -> tuple[Floats, Floats]:
-    """The weights, and each class's intercept. `said` is [member, row, class]."""
+    priors: list[Prior], said: Floats, chances_of: Callable[[Floats], Floats], y: Ints
+) -> Floats:
+    """`said` is [member, row, class]. `chances_of` makes probabilities of [try, row, class]."""
     weights = np.array([prior.weights @ prior.chances for prior in priors])
     for member in SWEEPS * [*range(len(priors))] if len(priors) > 1 else [0]:
         weights[member] = 0
         steps, chances = priors[member]
         scores = np.tensordot(weights, said, 1) + steps[:, None, None] * said[member]
-        fit = np.log(_levelled(scores, shares)[0][:, np.arange(len(y)), y]).sum(axis=1)
+        fit = np.log(chances_of(scores)[:, np.arange(len(y)), y] + 1e-300).sum(axis=1)
         chances = chances * np.exp(EVIDENCE * (fit - fit.max()))
         weights[member] = steps @ chances / chances.sum()
+    return weights
+
+
+def levelled_weights(
+    priors: list[Prior], said: Floats, shares: Floats, y: Ints
+) -> tuple[Floats, Floats]:
+    """The weights, and each class's intercept."""
+    weights = posterior_weights(priors, said, lambda scores: _levelled(scores, shares)[0], y)
     return weights, np.log(_levelled(np.tensordot(weights, said, 1)[None], shares)[1][0, 0])
 
 
@@ -67,5 +76,5 @@ def _levelled(scores: Floats, shares: Floats) -> tuple[Floats, Floats]:
     return chances / chances.sum(axis=2, keepdims=True), factors
 
 
-def _prior(steps: Floats, odds: Floats, useful: float) -> Prior:
+def prior_of(steps: Floats, odds: Floats, useful: float) -> Prior:
     return Prior(np.append(0, steps), np.append(1 - useful, useful * odds / odds.sum()))

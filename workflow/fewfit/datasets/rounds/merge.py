@@ -134,7 +134,9 @@ def with_rounds(
 
 def _target(sheet: Sheet, spec: DatasetSpec, memory: Memory, notes: list[str]) -> str:
     wanted = str(spec.target)
-    is_there = sheet.alike(wanted) or not spec.labels
+    # Without a job, only a class list stands in for a missing column, and not for a misspelt one.
+    may_lack = spec.labels or (spec.classes and not did_you_mean(wanted, sheet.columns, cutoff=0.8))
+    is_there = sheet.alike(wanted) or not may_lack
     target = sheet.find(wanted) if is_there else " ".join(wanted.split())
     if spec.labels and target in (names.ROW, names.PICKED, ""):
         raise InputError(f"a round cannot hold a target named {quoted(target)}. Rename it.")
@@ -144,7 +146,9 @@ def _target(sheet: Sheet, spec: DatasetSpec, memory: Memory, notes: list[str]) -
     if target in sheet.columns:
         return target
     hint = did_you_mean(target, sheet.columns, cutoff=0.8)
-    if hint or not (memory.asks or memory.labels or names.round_files(spec.labels)):
+    if not spec.labels:
+        notes.append(f"The table has no column {quoted(target)}, so no row has a label.")
+    elif hint or not (memory.asks or memory.labels or names.round_files(spec.labels)):
         notes.append(f"The table has no column {quoted(target)}, so only rounds give labels.{hint}")
     return target
 

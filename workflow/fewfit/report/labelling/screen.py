@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fewfit.datasets.informed import model_hint
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.sentences import on_questions
 from fewfit.labelling.desk import Card
@@ -74,12 +75,13 @@ def of_standing(learning: Learning, settings: Settings, in_full: bool) -> dict[s
         found |= _score(status)
     if in_full:
         said = status_parts(status) if status else {}
+        notes = [*pool.rounds.notes, *([] if pool.rounds.memory.labels else model_hint(pool.table))]
         found |= {
             "goal": settings.target_score,
             "warnings": _worded(
                 [*learning.problems, *(said[GOOD] if status and status.is_void else [])]
             ),
-            "details": _worded([*said.get(GOOD, []), *said.get(MORE, []), *pool.rounds.notes]),
+            "details": _worded([*said.get(GOOD, []), *said.get(MORE, []), *notes]),
             "agreement": on_agreement(status.agreement if status else None),
             "disputes": len(verdicts.disputes),
             "questions": len(verdicts.questions),

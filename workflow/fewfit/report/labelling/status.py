@@ -12,6 +12,10 @@ GOOD, QUESTIONS, TO_DO = "How good it is", "Questions", "What to do now"
 MORE = "What more labels would buy"
 ALL_LABELLED = "Every row has a label, so none is left to predict. For new rows, see fewfit run."
 TOO_FEW = "There is no score yet: that takes two classes with at least two labels each."
+BY_NAMES = (
+    "There is no score yet. Until there are labels, the names of the classes give the predictions, "
+    "which fewfit export writes."
+)
 
 
 def status_parts(status: JobStatus, next_round: int = 0) -> dict[str, list[str]]:
@@ -40,7 +44,7 @@ def on_agreement(found: Agreement | None) -> list[str]:
 
 def _score_parts(status: JobStatus, next_round: int) -> dict[str, list[str]]:
     if not status.labels:
-        return {}
+        return {GOOD: [BY_NAMES]} if status.has_names else {}
     each = [f"{count:,} {quoted(name)}" for name, count in status.classes.items()]
     tally = f"{status.labels:,} of {status.rows:,} rows: {joined(each, CLASSES_SHOWN)}."
     said = {"Labels so far": [tally]}

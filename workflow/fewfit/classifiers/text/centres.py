@@ -1,0 +1,123 @@
+"""Each class as a direction in one view of a text: towards its name, and towards its rows.
+
+Unlabelled rows first draw each name and each labelled row towards the texts around it. No label
+goes into that, so a row can be left out exactly, by taking it from its class's sum.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import softmax
+
+from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.text.views import Matrix, View, learn_views, similarities, squared_lengths
+from fewfit.text.sentence_model import SentenceModel
+from fewfit.text.texts import Texts
+
+FEWEST_UNLABELLED, MOST_UNLABELLED = 50, 2_000
+NAME_ROWS = 1.5  # a name counts for this many labelled rows
+# A name moves this often towards the rows that it suits best. How sharply those are told from the
+# rest is in units of the spread of a row's likeness to the names.
+MOVES, SHARPNESS = 3, 3.0
+NEIGHBOURS, MOST_SPREAD = 8, 256  # more labelled rows than that are their own neighbourhood
+OWN_SHARE = 0.5
+
+
+class Ground(NamedTuple):
+    """What is known in one view before any label."""
+
+    view: View
+    unlabelled: Matrix | None
+    names: Floats  # [term or dimension, class]: of length 1, or 0 for a class with no words
+
+
+class Centres(NamedTuple):
+    """Two members, each as weights [term or dimension, class] and held-out scores [row, class]."""
+
+    by_name: tuple[Floats, Floats]
+    by_rows: tuple[Floats, Floats]
+
+
+def grounds_of(
+    texts: Texts, place: int, drawn: Floats, unlabelled: Floats | None, names: tuple[str, ...]
+) -> list[Ground]:
+    """`drawn` and `unlabelled` are cells of the column."""
+    if unlabelled is None:
+        return _grounds.__wrapped__(texts, place, drawn.tobytes(), names, False)
+    return _grounds(texts, place, unlabelled[:MOST_UNLABELLED].tobytes(), names, True)
+
+
+@lru_cache(maxsize=4)  # the folds of one table share it
+def _grounds(
+    texts: Texts, place: int, cells: bytes, names: tuple[str, ...], is_unlabelled: bool
+) -> list[Ground]:
+    named, grounds = _named(texts.model, names), []
+    codes = np.where([bool(name) for name in names], np.arange(len(names)), np.nan)
+    x, of_names = (np.tile(each[:, None], place + 1) for each in (np.frombuffer(cells), codes))
+    for view, rows in learn_views({place: texts}, x, place, len(names), named):
+        centres = _dense(view.rows({place: named}, of_names)).T * ~np.isnan(codes)
+        centres = _unit(centres.astype(np.float32))
+        if is_unlabelled and any(names):
+            centres = _moved(centres, rows)
+        grounds.append(Ground(view, rows if is_unlabelled else None, centres))
+    return grounds
+
+
+@lru_cache(maxsize=4)
+def _named(model: SentenceModel | None, names: tuple[str, ...]) -> Texts:
+    return Texts(names, model, passing=True)
+
+
+def _moved(names: Floats, rows: Matrix) -> Floats:
+    centres, has_words = names, names.any(axis=0)
+    for _ in range(MOVES if has_words.sum() > 1 else 0):
+        alike = (rows @ centres)[:, has_words]
+        shares = softmax(SHARPNESS * alike / (alike.std(axis=1).mean() + 1e-9), axis=1)
+        centres = names.copy()
+        centres[:, has_words] += _unit(rows.T @ shares.astype(np.float32))
+        centres = _unit(centres)
+    return centres
+
+
+def fit_centres(ground: Ground, rows: Matrix, y: Ints, judged: Ints) -> Centres:
+    """Both members measure from the mean of their kind, so a class gains nothing by being seen."""
+    names, spread = NAME_ROWS * ground.names, _spread(rows, ground.unlabelled)
+    has_words = names.any(axis=0)
+    mean_name = names.sum(axis=1, keepdims=True) / max(has_words.sum(), 1)
+    memberships = np.eye(names.shape[1], dtype=np.float32)[y]
+    sums, counts = np.asarray(spread.T @ memberships), memberships.sum(axis=0)
+    whole, total = sums + names, sums.sum(axis=1, keepdims=True)
+    squares = np.einsum("dc,dc->c", whole, whole)
+    by_name = names - mean_name * has_words
+    by_rows = sums - total * counts / max(len(y), 1)
+
+    rows, spread, own = rows[judged], spread[judged], memberships[judged]
+    itself = np.asarray((rows * spread).sum(axis=1)).reshape(-1, 1)
+    towards, mean = rows @ sums - own * itself, (rows @ total - itself) / max(len(y) - 1, 1)
+    without = squares - own * (2 * (spread @ whole) - squared_lengths(spread)[:, None])
+    lengths, lengths_without = (np.sqrt(np.maximum(each, 1)) for each in (squares, without))
+    return Centres(
+        (by_name / lengths, rows @ by_name / lengths_without),
+        (by_rows / lengths, (towards - mean * (counts - own)) / lengths_without),
+    )
+
+
+def _spread(rows: Matrix, unlabelled: Matrix | None) -> Matrix:
+    """The mean of each row's nearest unlabelled ones, and some of the row itself."""
+    count = rows.shape[0]
+    if unlabelled is None or not 0 < count <= MOST_SPREAD:
+        return rows
+    nearest = np.argpartition(-similarities(rows, unlabelled), NEIGHBOURS)[:, :NEIGHBOURS]
+    shares = np.full(nearest.size, 1 / NEIGHBOURS, np.float32)
+    starts, shape = NEIGHBOURS * np.arange(count + 1), (count, unlabelled.shape[0])
+    return OWN_SHARE * rows + csr_array((shares, nearest.ravel(), starts), shape) @ unlabelled
+
+
+def _dense(rows: Matrix) -> Floats:
+    return rows if isinstance(rows, np.ndarray) else rows.toarray()
+
+
+def _unit(columns: Floats) -> Floats:
+    return columns / np.maximum(np.linalg.norm(columns, axis=0), 1e-9)
