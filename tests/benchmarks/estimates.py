@@ -19,6 +19,8 @@ from choosing import named_tables
 from threadpoolctl import threadpool_limits
 
 from fewfit.analysis.chosen_forecast import FAST_STEP, SLOW_STEP
+from fewfit.classifiers.learner import for_texts_of
+from fewfit.datasets.informed import informed, names_of
 from fewfit.datasets.pool import Pool
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.estimate import CHOOSER, WholeTableScorer, can_estimate
@@ -31,16 +33,16 @@ ROUND, JUDGED, METRICS, RECALL = 20, (60, 120, 240), ["auc", "accuracy"], 0.8
 MOST_ERROR, COVERAGE = 4, (85, 98)
 
 
-def rounds(table, seed):
+def rounds(table, seed, most=JUDGED[-1]):
     """After each round that can be scored: which rows have a label, and the table of those."""
     y, at_random = np.full(len(table.y), -1), np.zeros(len(table.y), bool)
-    has_text = bool(table.schema.texts)
-    for _ in range(JUDGED[-1] // ROUND):
-        batch = next_batch(lambda r: (table.x[r], table.task), y, y >= 0, ROUND, seed, has_text)
+    task, has_text = replace(table.task, names=names_of(table)), bool(table.schema.texts)
+    for _ in range(most // ROUND):
+        batch = next_batch(lambda rows: (table.x[rows], task), y, y >= 0, ROUND, seed, has_text)
         y[batch.rows], at_random[batch.rows] = table.y[batch.rows], batch.at_random
         if (known := y >= 0).sum() >= JUDGED[0] and len(set(y[known])) > 1:
             whole = replace(table, y=y, row_numbers=np.arange(len(y)))
-            asked = SimpleNamespace(asked_in=1 * known, at_random=at_random)
+            asked = SimpleNamespace(asked_in=1 * known, at_random=at_random, searched=known & False)
             if can_estimate(part := Pool(None, whole, asked, None).labelled(known)):
                 yield known, part
 
@@ -52,19 +54,19 @@ def job(table, seed):
             yield from judge(table, known, part, seed)
 
 
-def predicted(table, known, seed):
-    """[row, class] for every row of the table, by the model of the known ones."""
-    seen, y = np.unique(table.y[known], return_inverse=True)
-    classes = tuple(table.schema.classes[each] for each in seen)
-    model = CHOOSER.fit(table.x[known], y, replace(table.task, classes=classes), seed)
-    said = np.zeros((len(table.y), table.schema.n_classes))  # a class not yet seen is never said
-    said[:, seen] = model.predict(table.x).probabilities
+def predicted(table, part, seed):
+    """[row, class] for every row of the table, by the model that `fewfit fit` makes of the part."""
+    part = informed(part)
+    model = for_texts_of(CHOOSER.fit(part.x, part.y, part.task, seed), table.schema)
+    said = np.zeros((len(table.y), table.schema.n_classes))
+    known = [table.schema.classes.index(name) for name in part.schema.classes]
+    said[:, known] = model.predict(table.x).probabilities
     return said
 
 
 def judge(table, known, part, seed):
     rest, scorer = np.flatnonzero(~known), WholeTableScorer(part, seed)
-    said = predicted(table, known, seed)[rest]
+    said = predicted(table, part, seed)[rest]
     truth = measure(table.y[rest], said[None], said[None], 1)
     extra = {}
     if table.schema.n_classes == 2:

@@ -9,6 +9,7 @@ With --two-classes it takes the AUC on the two-class tables of estimates.py.
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -59,7 +60,8 @@ def many_class_tables(mirror, folder):
         yield from ((group, name, catalogue.load(name, mirror)) for name in names.split())
     for group, name, frame, model in text_frames(Path(folder)):
         with TemporaryDirectory() as scratch:
-            yield group, name, as_table(frame, *frame.columns, scratch, model)
+            table = as_table(frame, *frame.columns, scratch, model)
+        yield group, name, replace(table, listed=dict.fromkeys(table.schema.classes, ""))
 
 
 def job(table, metric, seed, every_round):
@@ -68,7 +70,7 @@ def job(table, metric, seed, every_round):
     for known, part in rounds(table, seed):
         if not every_round and known.sum() not in JUDGED:
             continue
-        said = predicted(table, known, seed)[None]
+        said = predicted(table, part, seed)[None]
         true, of_all = (
             measure(table.y[rows], said[:, rows], said[:, rows], 1)[metric][0]
             for rows in (~known, slice(None))

@@ -27,6 +27,9 @@ class Schema:
     # What FewFit may learn from beside the labels. Only a learner's task has either.
     names: tuple[str, ...] = field(default=(), kw_only=True, repr=False)  # each class, in words
     unlabelled: Floats | None = field(default=None, kw_only=True, repr=False, compare=False)
+    # Where the rows to learn were blurred to hide their numbers: as they were. Nothing that keeps
+    # a row may use these.
+    exact: Floats | None = field(default=None, kw_only=True, repr=False, compare=False)
 
     @cached_property
     def n_values(self) -> Ints:
@@ -45,8 +48,11 @@ class Schema:
     def without_texts(self) -> Self:
         """The schema of `other_cells`."""
         columns = tuple(column for column in self.columns if not column.texts)
-        rows = None if self.unlabelled is None else other_cells(self.unlabelled, self.texts)
-        return replace(self, columns=columns, unlabelled=rows)
+        unlabelled, exact = (
+            None if rows is None else other_cells(rows, self.texts)
+            for rows in (self.unlabelled, self.exact)
+        )
+        return replace(self, columns=columns, unlabelled=unlabelled, exact=exact)
 
 
 def texts_of(columns: Iterable[Column]) -> dict[int, Texts]:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from loss import loss_slopes
 from set_aside import to_learn_from
-from tasks import other_targets, simulated
+from tasks import other_targets, simulated, sized
 from threadpoolctl import threadpool_limits
 
 from fewfit.classifiers.algorithms.ensemble import weights as shipped
@@ -38,8 +38,13 @@ NAMES = Weights._fields
 IS_FOR_UNSEEN = np.isin(NAMES, FOR_UNSEEN)
 # A wide set weighs 1. The paper's weigh more, since FewFit must stay as good on them as it was.
 PAPER_WEIGHT, SIMULATED_WEIGHT, OTHER_TARGET_WEIGHT, N_SIMULATED = 4, 0.3, 0.3, 40
+N_SIZED = 16
 # Penalties on squares: of the traits' coefficients, and of the steps between sizes.
 SMALL, SMOOTH = 2e-3, 3e-5
+# Only the log loss moves the prior and the sureness, which all the other members share. The shape
+# is worth all or nothing. So the traits of these three are held less tightly.
+LOOSER = {"prior": 0.05, "sureness": 0.05, "shape": 0.03}
+IS_EVIDENCE = ~IS_FOR_UNSEEN & (np.array(NAMES) != "prior")
 EPOCHS, BATCH, RATE, TRAIT_RATE = 12, 48, 0.06, 0.015
 TEST_ROWS, PAIRS = 200, 400
 
@@ -97,6 +102,8 @@ def gather(mirror):
             yield from cases_of(f"{name} {place}", task, OTHER_TARGET_WEIGHT, 0.3)
     for seed in range(N_SIMULATED):
         yield from cases_of(f"simulated {seed}", simulated(seed), SIMULATED_WEIGHT, 0.3)
+    for seed in range(N_SIZED):
+        yield from cases_of(f"sized {seed}", sized(seed), SIMULATED_WEIGHT, 0.3)
 
 
 def solve(cases):
@@ -110,29 +117,33 @@ def solve(cases):
 
     is_constant = np.arange(bases.shape[1]) < len(SIZES)
     steps = np.diff(np.eye(len(is_constant))[is_constant], axis=0)
-    penalty = SMOOTH * steps.T @ steps + SMALL * np.diag(~is_constant)
-    found = np.outer([-0.4, *[-1.4] * (len(NAMES) - 2), 0.1], is_constant)
+    tightness = SMALL * np.outer(
+        [LOOSER.get(name, 1) for name in (*NAMES, "sureness")], ~is_constant
+    )
+    to_members = np.column_stack([np.eye(len(NAMES)), IS_EVIDENCE])
+    found = np.outer([-0.4, *[-1.4] * (len(NAMES) - 2), 0.1, 0], is_constant)
     momentum, squares = np.zeros((2, *found.shape))
     random, n_steps = np.random.default_rng(0), EPOCHS * len(cases) // BATCH
     for step in range(1, n_steps + 1):
         batch = random.choice(len(cases), BATCH, p=shares / shares.sum())
-        weights = from_sums(bases[batch] @ found.T) * present[batch]
+        weights = from_sums(bases[batch] @ (to_members @ found).T) * present[batch]
         slopes = np.zeros_like(weights)
         for case, own, slope in zip(batch, weights, slopes, strict=True):
             loss_slopes(own, *cases[case].question, slope)
         slopes[:, :-1] *= weights[:, :-1]
-        gradient = slopes.T @ bases[batch] / BATCH + found @ penalty
+        gradient = to_members.T @ slopes.T @ bases[batch] / BATCH
+        gradient += SMOOTH * found @ steps.T @ steps + tightness * found
         momentum, squares = 0.9 * momentum + 0.1 * gradient, 0.99 * squares + 0.01 * gradient**2
         rates = np.where(is_constant, RATE, TRAIT_RATE) * (1 - step / n_steps)
         found -= rates * momentum / (np.sqrt(squares / (1 - 0.99**step)) + 1e-7)
-    return usual, found.round(2) + 0.0
+    return usual, (to_members @ found).round(2) + 0.0
 
 
 def source(usual, coefficients):
     lines = [f'"""{shipped.__doc__}"""', "", "# fmt: off", "USUAL_TRAITS = ["]
     lines += [*(f"    {row}," for row in usual.tolist()), "]", "COEFFICIENTS = {"]
     for name, row in zip(NAMES, coefficients, strict=True):
-        parts = np.split(row, range(len(SIZES), len(row), 9))
+        parts = np.split(row, range(len(SIZES), len(row), 11))
         numbers = (f"        {', '.join(f'{number:5.2f}' for number in part)}," for part in parts)
         lines += [f'    "{name}": [', *numbers, "    ],"]
     return "\n".join([*lines, "}", "# fmt: on", ""])

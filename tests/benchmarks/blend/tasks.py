@@ -88,3 +88,24 @@ def _reading(random, signal, nominal):
         np.round(np.clip(signal + 2, 0, 5)),
     ]
     return shapes[random.choice(4, p=[0.4, 0.3, 0.15, 0.15])], None
+
+
+def sized(seed):
+    """Each row is a shape times a size, as a spectrum or an animal's measures are.
+
+    The class lies in the shape, of which the size hides more or less.
+    """
+    random = np.random.default_rng([1, seed])
+    n_classes, n_columns = int(random.choice([2, 2, 3, 5])), int(2 ** random.uniform(2.5, 7))
+    factors, y = (_clusters, _regions)[seed % 2](
+        random, int(random.integers(2, 9)), np.full(n_classes, 1 / n_classes)
+    )
+    factors = (factors - factors.mean(axis=0)) / factors.std(axis=0)
+    loadings = random.normal(size=(factors.shape[1], n_columns)) / np.sqrt(factors.shape[1])
+    shape = factors @ loadings + random.uniform(0.1, 1) * random.normal(size=(ROWS, n_columns))
+    size = random.normal(size=(ROWS, 1)) * 2 ** random.uniform(-2, 1.3)
+    units = random.normal(size=n_columns) * random.choice([0, 0.1, 1])
+    x = np.exp(size + units + shape * 2 ** random.uniform(-5.5, -2))
+    labels, y = np.unique(y, return_inverse=True)
+    columns = tuple(Column(f"column{place}") for place in range(n_columns))
+    return Table(x, y, Schema(columns, tuple(map(str, labels))))

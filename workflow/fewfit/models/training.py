@@ -88,7 +88,8 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> TrainedModel:
 def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> TrainedModel:
     """A model is made to be handed on, so it learns nothing that is one person's own."""
     learner, seed = build(spec), seed % 2**31
-    table = informed(table) if spec.algorithm == "blend" and not spec.multiclass else table
+    is_fewfit = spec.algorithm == "blend" and not spec.multiclass
+    table = informed(table) if is_fewfit else table
     if len(np.unique(table.y)) < 2 and not table.task.names:
         raise InputError(f"its labels are too few so far for {spec.name}, which needs two classes.")
     table = _without_private_values(table, hides=all(part.preprocess for part in spec.parts))
@@ -102,8 +103,11 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
     if keeping:
         order = np.lexsort(rounded.T) if any(part.estimator for part in keeping) else slice(None)
         x, y = rounded[order], y[order]
+    task = replace(table.task, exact=table.x) if is_fewfit else table.task
+    if task.unlabelled is not None:
+        task = replace(task, unlabelled=blurred(task.unlabelled, table, are_its_rows=False))
     try:
-        fitted = learner.fit(x, y, table.task, seed)
+        fitted = learner.fit(x, y, task, seed)
     except Refusal as refusal:
         raise InputError(f"{spec.name} cannot learn from this table: {refusal}") from None
     # Each cell comes from a row of its own, so the probe gives no one's record away.

@@ -82,7 +82,8 @@ def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int)
     if plain.columns:
         others = learner.fit(rest, y, plain, seed)
         priors.append(others_prior(len(plain.columns)))
-        said.append(_cross_validated(learner, rest[judged], y[judged], plain, seen, seed))
+        exact, plain = rest if plain.exact is None else plain.exact, replace(plain, exact=None)
+        said.append(_cross_validated(learner, exact[judged], y[judged], plain, seen, seed))
 
     # The only row of a class says nothing of a member: without it, no one could know the class.
     telling = np.bincount(own[judged])[own[judged]] > 1

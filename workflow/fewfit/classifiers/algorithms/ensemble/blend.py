@@ -13,10 +13,11 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.algorithms.ensemble.cells import to_cells
-from fewfit.classifiers.algorithms.ensemble.draw import Draw
+from fewfit.classifiers.algorithms.ensemble.draw import Draw, Traits
+from fewfit.classifiers.algorithms.ensemble.graph import MOST_LABELS, Spread, spread_labels
 from fewfit.classifiers.algorithms.ensemble.members import Model as Members
 from fewfit.classifiers.algorithms.ensemble.members import fit_members, scores
-from fewfit.classifiers.algorithms.ensemble.schedule import weights_for
+from fewfit.classifiers.algorithms.ensemble.schedule import BETWEEN_SEEN, weights_for
 from fewfit.classifiers.algorithms.ensemble.softmax import softmax
 from fewfit.classifiers.algorithms.ensemble.stacking import adjust, hold_trial
 from fewfit.classifiers.algorithms.ensemble.trees import count_votes
@@ -26,6 +27,9 @@ from fewfit.schema import Schema
 COMPLEXITY_UNIT = "parameters"
 # Scores approach this smoothly, so no probability rounds to 0 or 1 and no ordering is lost.
 SCORE_LIMIT = 10.0
+# Of `graph_basis`. From tests/benchmarks/blend/fit_graph.py.
+GRAPH_COEFFICIENTS = np.array([-2.52, -0.07, 0.22, 1.0, -1.42, -0.33, 0.18, 1.73, 1.7, 1.12])
+GRAPH_TOLL = 0.06  # is taken off its odds, so that a graph that tells little costs nothing
 Model: TypeAlias = Members
 
 
@@ -35,9 +39,32 @@ class Options:
 
 
 def fit(x: Floats, y: Ints, schema: Schema, options: Options, seed: int) -> Model:
-    draw = Draw(x, y, schema)
-    weights = weights_for(len(y), draw.traits())
-    return fit_members(draw, adjust(weights, hold_trial(weights, draw, schema, seed)), seed)
+    draw = Draw(x, y, schema, schema.exact)
+    traits = draw.traits()
+    weights = weights_for(len(y), traits)
+    if not traits.shaped:  # or the trial would look for a shape again
+        weights = weights._replace(shape=0.0)
+    weights = adjust(weights, hold_trial(weights, draw, schema, seed))
+    spread = spread_labels(draw, schema.unlabelled)
+    if not spread or (odds := graph_odds(len(y), graph_basis(len(y), traits, spread))) <= 0:
+        return fit_members(draw, weights, seed)
+    weights = weights._replace(**{n: getattr(weights, n) / (1 + odds) for n in BETWEEN_SEEN})
+    graph = spread.graph._replace(pulls=odds / (1 + odds) * spread.graph.pulls)
+    return fit_members(draw, weights, seed)._replace(graph=graph)
+
+
+def graph_odds(n_rows: int, basis: Floats) -> float:
+    """The graph's say against that of all the other members. It fades as the labels grow."""
+    present = min(math.log(MOST_LABELS / n_rows, 3), 1)
+    return present * (min(math.exp(GRAPH_COEFFICIENTS @ basis), 1) - GRAPH_TOLL)
+
+
+def graph_basis(n_rows: int, traits: Traits, spread: Spread) -> Floats:
+    """What sets the graph's say: 1, and numbers that are usually near 0."""
+    lead = spread.fit - traits.learnable
+    sizes = math.log(n_rows / 32), math.log(len(spread.graph.anchors) / 1000) / 2
+    kinds = traits.seen, traits.imbalance, traits.nominal, traits.strongest - 0.6
+    return np.array([1, *sizes, *kinds, traits.learnable, 2 * lead, 2 * spread.tightness - 1])
 
 
 def predict(model: Model, x: Floats) -> Floats:
@@ -47,6 +74,7 @@ def predict(model: Model, x: Floats) -> Floats:
 
 def complexity(model: Model) -> int:
     parts = model.effects, model.kernel.pulls, model.boosted.steps, model.curved.pulls
+    parts += (model.shape.slopes, model.graph.pulls)
     return count_votes(model.trees) + sum(part.size for part in parts)
 
 

@@ -8,17 +8,20 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.algorithms.ensemble.cells import learn_scales, to_cells
+from fewfit.classifiers.algorithms.ensemble.kernel import learnability
 from fewfit.classifiers.algorithms.ensemble.profiles import novelty, relevance
+from fewfit.classifiers.algorithms.ensemble.shape import NO_SHAPE, Shape, fit_shape
 from fewfit.classifiers.algorithms.ensemble.terms import LINEAR, term_starts, term_totals
 from fewfit.classifiers.algorithms.ensemble.whitened import Clouds, find_clouds
 from fewfit.classifiers.algorithms.shared.sorted_columns import rank_columns
 from fewfit.schema import Schema
 
+FULL_LEAD = 0.15
 _CORRELATED = 128  # rows and columns, which are enough to tell how alike columns are
 
 
 class Traits(NamedTuple):
-    """Each from 0 to 1, except the columns."""
+    """Each is at most 1, except the columns."""
 
     seen: float  # 0 for two classes in the draw, and 1 for no end of them
     classes: float  # the same for the table
@@ -29,14 +32,17 @@ class Traits(NamedTuple):
     redundancy: float  # how correlated the numeric columns are
     likely: float  # the share of the columns that seem to matter
     strongest: float  # how much the best of them tells
+    learnable: float  # how well each row's class follows from the rows near it
+    shaped: float  # how much better from its shape, where the columns move together
 
 
 class Draw:
-    def __init__(self, x: Floats, y: Ints, schema: Schema) -> None:
+    def __init__(self, x: Floats, y: Ints, schema: Schema, exact: Floats | None = None) -> None:
         # Classes are numbered as the draw first shows them, so their own order changes nothing.
         self.seen = np.array(list(dict.fromkeys(y.tolist())))
         memberships = (y == self.seen[:, None]).astype(np.float64)
         self.x, self.y = x, memberships.argmax(axis=0)
+        self.exact = x if exact is None else exact
         self.n_classes, self.shares = schema.n_classes, memberships.sum(axis=1) / len(y)
         self.ranked, self.n_values = rank_columns(x), schema.n_values
         self.scales = learn_scales(self.ranked, self.n_values)
@@ -57,6 +63,19 @@ class Draw:
     def clouds(self) -> Clouds | None:
         return find_clouds(self.cells, self.y, self.n_values)
 
+    @cached_property
+    def learnable(self) -> float:
+        return learnability(self.cells, self.y, self.shares, self.n_values, self.worth)
+
+    @cached_property
+    def shape(self) -> tuple[Shape, float]:
+        """With its lead over the nearest rows, without which it has no say."""
+        places = np.flatnonzero((self.n_values == 0) & (self.ranked.n_distinct > 1))
+        shape, fit = fit_shape(self.exact, self.y, self.shares, places)
+        if not len(shape.places) or (lead := fit - max(self.learnable, 0)) <= 0:
+            return NO_SHAPE, 0.0
+        return shape._replace(slopes=min(lead / FULL_LEAD, 1) * shape.slopes), lead
+
     def traits(self) -> Traits:
         n_seen, numeric = len(self.seen), self.n_values == 0
         entropy = -self.shares @ np.log(self.shares)
@@ -71,6 +90,8 @@ class Draw:
             _redundancy(self.cells[numeric]),
             self.likely.sum() / len(numeric),
             math.sqrt(min(self.strength.max(), 1)),
+            self.learnable,
+            self.shape[1],
         )
 
 

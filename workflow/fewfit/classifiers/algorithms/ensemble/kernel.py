@@ -16,6 +16,7 @@ MAX_ANCHORS = 256  # the work grows as their cube, so a larger draw is sampled
 MEAN_DISTANCE = 1.5  # between the rows of the draw, once it is scaled
 MISMATCH = 2.0  # the distance between two nominal values, or a number and a missing one
 RIDGE = 0.4
+FEWEST_JUDGED, MOST_JUDGED = 6, 96  # rows, for `learnability`
 _BLOCK = 256  # rows scored together, whose cells stay in the processor's cache
 
 
@@ -33,11 +34,29 @@ def fit_kernel(
 ) -> Kernel:
     kept = sampled(len(y), MAX_ANCHORS, seed)
     cells, y = cells.take(kept, axis=1), y[kept]
-    anchors, upper = cells.T.copy(), np.zeros((len(y), len(y)))
-    _between(anchors, cells, n_values, worth, upper)
-    sharpness = MEAN_DISTANCE / (upper.sum() / math.comb(len(y), 2) + 1e-9)
-    gram = 1 / (1 + sharpness * (upper + upper.T)) ** 2
-    return Kernel(anchors, worth * sharpness, weight * ridge_pulls(gram, RIDGE, y, shares))
+    gram, sharpness = _gram(cells, n_values, worth)
+    return Kernel(cells.T.copy(), worth * sharpness, weight * ridge_pulls(gram, RIDGE, y, shares))
+
+
+def learnability(cells: Floats, y: Ints, shares: Floats, n_values: Ints, worth: Floats) -> float:
+    """How well each row's class follows from the other rows, with all columns counting alike.
+
+    The member itself would flatter the draw, since the labels have weighed its columns.
+    """
+    if len(y) < FEWEST_JUDGED or len(shares) < 2:
+        return 0.0
+    kept = sampled(len(y), MOST_JUDGED, 0)
+    gram = _gram(cells.take(kept, axis=1), n_values, worth)[0]
+    return left_out_fit(gram, RIDGE, ridge_targets(y[kept], shares))[1]
+
+
+def _gram(cells: Floats, n_values: Ints, worth: Floats) -> tuple[Floats, float]:
+    """How alike the rows are, and what their distances were multiplied by."""
+    n_rows = cells.shape[1]
+    upper = np.zeros((n_rows, n_rows))
+    _between(cells.T.copy(), cells, n_values, worth, upper)
+    sharpness = MEAN_DISTANCE / (upper.sum() / math.comb(n_rows, 2) + 1e-9)
+    return 1 / (1 + sharpness * (upper + upper.T)) ** 2, sharpness
 
 
 def sampled(n_rows: int, most: int, seed: int) -> Ints:
@@ -47,10 +66,29 @@ def sampled(n_rows: int, most: int, seed: int) -> Ints:
 
 
 def ridge_pulls(gram: Floats, ridge: float, y: Ints, shares: Floats) -> Floats:
-    """[anchor, class], for targets of mean 0 and variance 1. It changes `gram`."""
+    """[anchor, class]. It changes `gram`."""
     gram.flat[:: len(y) + 1] += ridge
-    targets = ((y[:, None] == np.arange(len(shares))) - shares) / np.sqrt(shares - shares**2)
-    return np.ascontiguousarray(np.linalg.solve(gram, targets))
+    return np.ascontiguousarray(np.linalg.solve(gram, ridge_targets(y, shares)))
+
+
+def ridge_targets(y: Ints, shares: Floats) -> Floats:
+    """[row, class], of mean 0 and variance 1."""
+    return ((y[:, None] == np.arange(len(shares))) - shares) / np.sqrt(shares - shares**2)
+
+
+def left_out_fit(gram: Floats, ridge: float, targets: Floats) -> tuple[Floats, float]:
+    """The pulls, and the `agreement` of what each row gets without itself (Allen 1974)."""
+    gram.flat[:: len(gram) + 1] += ridge
+    inverse = np.linalg.inv(gram)
+    pulls = inverse @ targets
+    return pulls, agreement(targets - pulls / inverse.diagonal()[:, None], targets)
+
+
+def agreement(said: Floats, targets: Floats) -> float:
+    """Their cosine, from -1 to 1."""
+    return float(
+        np.vdot(said, targets) / math.sqrt(np.vdot(said, said) * np.vdot(targets, targets) + 1e-12)
+    )
 
 
 def add_kernel(kernel: Kernel, cells: Floats, n_values: Ints, scores: Floats) -> None:

@@ -14,6 +14,7 @@ from fewfit.classifiers.algorithms.ensemble.boosting import (
 )
 from fewfit.classifiers.algorithms.ensemble.cells import Scales, to_cells
 from fewfit.classifiers.algorithms.ensemble.draw import Draw
+from fewfit.classifiers.algorithms.ensemble.graph import NO_GRAPH, Graph, add_graph
 from fewfit.classifiers.algorithms.ensemble.kernel import NO_KERNEL, Kernel, add_kernel, fit_kernel
 from fewfit.classifiers.algorithms.ensemble.nearest import (
     NO_NEAREST,
@@ -24,6 +25,7 @@ from fewfit.classifiers.algorithms.ensemble.nearest import (
 from fewfit.classifiers.algorithms.ensemble.profiles import bayes_effects
 from fewfit.classifiers.algorithms.ensemble.ridge import fit_ridge
 from fewfit.classifiers.algorithms.ensemble.schedule import Weights
+from fewfit.classifiers.algorithms.ensemble.shape import NO_SHAPE, Shape, add_shape
 from fewfit.classifiers.algorithms.ensemble.terms import add_up
 from fewfit.classifiers.algorithms.ensemble.trees import NO_TREES, Trees, add_trees, fit_trees
 from fewfit.classifiers.algorithms.ensemble.whitened import (
@@ -47,9 +49,11 @@ class Model(NamedTuple):
     kernel: Kernel
     trees: Trees
     boosted: Boosted
-    # The models of the first release have neither.
+    # A stored model may lack these.
     curved: Curved = NO_CURVED
     nearest: Nearest = NO_NEAREST
+    shape: Shape = NO_SHAPE
+    graph: Graph = NO_GRAPH
 
 
 def fit_members(draw: Draw, weights: Weights, seed: int) -> Model:
@@ -68,7 +72,9 @@ def fit_members(draw: Draw, weights: Weights, seed: int) -> Model:
             curved = fit_curved(draw.clouds, y, shares, weights.curved, seed)
     if weights.nearest or weights.distant:
         nearest = fit_nearest(draw.x, y, n_values, weights.nearest, weights.distant)
-    parts = _effects(draw, weights), kernel, trees, boosted, curved, nearest
+    shape = draw.shape[0] if weights.shape else NO_SHAPE
+    shape = shape._replace(slopes=weights.shape * shape.slopes)
+    parts = _effects(draw, weights), kernel, trees, boosted, curved, nearest, shape
     return Model(draw.n_classes, draw.seen, draw.scales, *parts)
 
 
@@ -104,6 +110,8 @@ def scores(model: Model, x: Floats, cells: Floats) -> Floats:
     add_boosted(model.boosted, cells, total)
     add_curved(model.curved, cells, total)
     add_nearest(model.nearest, x, n_values, total)
+    add_shape(model.shape, x, total)
+    add_graph(model.graph, x, total)
     return total
 
 

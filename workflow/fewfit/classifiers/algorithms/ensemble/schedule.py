@@ -28,6 +28,7 @@ class Weights(NamedTuple):
     curved: float = 0.0
     trees: float = 0.0
     boosted: float = 0.0
+    shape: float = 0.0
     # For the classes that it lacks. The last is a constant, and may be negative.
     odd_numbers: float = 0.0
     odd_values: float = 0.0

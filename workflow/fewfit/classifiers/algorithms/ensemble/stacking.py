@@ -39,8 +39,8 @@ def hold_trial(weights: Weights, draw: Draw, schema: Schema, seed: int) -> Trial
     for third in range(3 if len(draw.y) <= MOST_IN_TURNS else 1):
         taught, judged = rows[thirds != third], rows[thirds == third]
         if len(judged):
-            part = Draw(draw.x[taught], draw.y[taught], schema)
-            said.append(opinions(part, names, draw.x[judged], seed)[:, part.seen.argsort()])
+            part = Draw(draw.x[taught], draw.y[taught], schema, draw.exact[taught])
+            said.append(opinions(part, names, draw.exact[judged], seed)[:, part.seen.argsort()])
             truths.append(draw.y[judged])
     return Trial(names, np.concatenate(said, axis=2), np.concatenate(truths)) if said else None
 
