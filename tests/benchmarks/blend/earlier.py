@@ -1,4 +1,4 @@
-"""The FewFit of the first release, which fits in a process of its own. This file runs there too."""
+"""The FewFit of another release, which fits in a process of its own. This file runs there too."""
 
 import os
 import pickle

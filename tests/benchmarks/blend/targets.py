@@ -1,8 +1,8 @@
-"""FewFit on the sets that it never learnt from, beside the first release's FewFit and CatBoost.
+"""FewFit on the sets that it never learnt from, beside another release's FewFit and CatBoost.
 
 Usage: python tests/benchmarks/blend/targets.py [PART ...] --earlier-python PYTHON [--mirror FOLDER]
 
-PYTHON is that of an environment with fewfit at e732022. Exits with 1 if a target is missed.
+PYTHON is that of an environment with fewfit at 2d6de25. Exits with 1 if a target is missed.
 """
 
 import argparse
@@ -66,12 +66,12 @@ def areas(rows):
 
 def curves(tables, earlier, options):
     rows = paired(tables, WIDE, earlier)
-    yield verdict("ALC over the earlier FewFit", areas(rows), 1)
+    yield verdict("ALC over the earlier FewFit", areas(rows), 0)
     by_size = rows.groupby("size").sum(numeric_only=True)
     leads = rows.groupby(["size", "dataset"])["lead"].mean().groupby("size").mean()
     print(pd.DataFrame({"AUC": leads, "time": by_size["own"] / by_size["other"]}).T.round(2))
-    print(f"Time: {(ratio := rows['own'].sum() / rows['other'].sum()):.2f} times; at most 1.5")
-    yield ratio <= 1.5
+    print(f"Time: {(ratio := rows['own'].sum() / rows['other'].sum()):.2f} times; at most 1.3")
+    yield ratio <= 1.3
 
 
 def paper(_, earlier, options):
@@ -88,7 +88,7 @@ def whole_tables(tables, earlier, options):
             protocol = replace(protocol, sizes=make_splits(table, protocol).sizes[-1:])
             leads[name, seed] = paired({name: table}, protocol, earlier)["lead"].mean()
     by_set = pd.Series(leads).groupby(level=0).mean()
-    yield verdict("AUC over the earlier FewFit, on whole tables in 3 folds", by_set, 0.5)
+    yield verdict("AUC over the earlier FewFit, on whole tables in 3 folds", by_set, 0)
 
 
 def calibration_error(table, fit):
@@ -110,6 +110,7 @@ def calibration(tables, earlier, options):
          for name, table in tables.items() if table.schema.n_classes == 2}
     ).T  # fmt: skip
     print(f"Calibration error on {len(errors)} tables; the targets are 3.5 and 7")
+    print(errors.round(1).T.to_string())
     print(errors.agg(["mean", "max", "idxmax"]))
     yield errors["this"].mean() <= 3.5 and errors["this"].max() <= 7
 

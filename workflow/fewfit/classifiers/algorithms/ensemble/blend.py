@@ -73,8 +73,8 @@ def predict(model: Model, x: Floats) -> Floats:
 
 
 def complexity(model: Model) -> int:
-    parts = model.effects, model.kernel.pulls, model.boosted.steps, model.curved.pulls
-    parts += (model.shape.slopes, model.graph.pulls)
+    pulls = (member.pulls for member in (model.kernel, model.curved, model.graph))
+    parts = model.effects, model.boosted.steps, model.shape.slopes, *pulls
     return count_votes(model.trees) + sum(part.size for part in parts)
 
 

@@ -96,7 +96,7 @@ def _main_axes(cells: Floats, starts: Ints, n_values: Ints) -> Floats:
         points = add_up(np.ascontiguousarray(basis * sizes), cells, n_values)
         return points - points.mean(axis=1, keepdims=True)
 
-    count = min(MOST_AXES, np.count_nonzero(sizes))
+    count = min(MOST_AXES, int(np.count_nonzero(sizes)))
     basis = np.random.default_rng(0).normal(size=(count, len(sizes))) * (sizes > 0)
     for _ in range(3 if count == MOST_AXES else 0):  # subspace iteration
         pulled = term_totals(along(basis), cells, starts, n_values) * sizes

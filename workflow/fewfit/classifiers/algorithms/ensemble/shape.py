@@ -87,7 +87,8 @@ def _learn(x: Floats, places: Ints) -> Floats:
         least = math.inf
         for value in x[:, place]:
             least = value if value < least else least
-        least = least / 2 if 0 < least < math.inf else 0.0
+        # A power of two, since the least number itself is one row's own.
+        least = 2.0 ** (math.floor(math.log2(least)) - 1) if 1e-300 < least < math.inf else 0.0
         known = centre = squares = 0.0
         for value in x[:, place]:
             if value == value:
