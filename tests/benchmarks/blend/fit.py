@@ -45,7 +45,7 @@ SMALL, SMOOTH = 2e-3, 3e-5
 # is worth all or nothing. So the traits of these three are held less tightly.
 LOOSER = {"prior": 0.05, "sureness": 0.05, "shape": 0.03}
 IS_EVIDENCE = ~IS_FOR_UNSEEN & (np.array(NAMES) != "prior")
-EPOCHS, BATCH, RATE, TRAIT_RATE = 12, 48, 0.06, 0.015
+EPOCHS, BATCH, RATE, TRAIT_RATE = 24, 96, 0.06, 0.015
 TEST_ROWS, PAIRS = 200, 400
 
 

@@ -58,7 +58,7 @@ def gather(mirror):
 
 
 def solve(cases):
-    """The least sum of a smooth error rate and some of the log loss, in which each task counts alike."""
+    """The least sum of a smooth error rate and some of the log loss. Each task counts alike."""
     counts, is_held = Counter(case[0] for case in cases), np.arange(len(cases[0][1])) > 0
 
     def loss(found):

@@ -39,6 +39,7 @@ RECORDS = {
     "blend_kernel.Kernel": "ensemble.kernel.Kernel",
     "blend_members.Model": "ensemble.members.Model",
     "blend_nearest.Nearest": "ensemble.nearest.Nearest",
+    "blend_ovals.Ovals": "ensemble.ovals.Ovals",
     "blend_shape.Shape": "ensemble.shape.Shape",
     "blend_trees.Trees": "ensemble.trees.Trees",
     "blend_whitened.Curved": "ensemble.whitened.Curved",

@@ -28,7 +28,7 @@ COMPLEXITY_UNIT = "parameters"
 # Scores approach this smoothly, so no probability rounds to 0 or 1 and no ordering is lost.
 SCORE_LIMIT = 10.0
 # Of `graph_basis`. From tests/benchmarks/blend/fit_graph.py.
-GRAPH_COEFFICIENTS = np.array([-2.52, -0.07, 0.22, 1.0, -1.42, -0.33, 0.18, 1.73, 1.7, 1.12])
+GRAPH_COEFFICIENTS = np.array([-2.56, -0.08, 0.2, 1.03, -1.37, -0.33, 0.22, 1.75, 1.73, 1.16])
 GRAPH_TOLL = 0.06  # is taken off its odds, so that a graph that tells little costs nothing
 Model: TypeAlias = Members
 
@@ -74,7 +74,7 @@ def predict(model: Model, x: Floats) -> Floats:
 
 def complexity(model: Model) -> int:
     pulls = (member.pulls for member in (model.kernel, model.curved, model.graph))
-    parts = model.effects, model.boosted.steps, model.shape.slopes, *pulls
+    parts = model.effects, model.boosted.steps, model.ovals.roundings, model.shape.slopes, *pulls
     return count_votes(model.trees) + sum(part.size for part in parts)
 
 

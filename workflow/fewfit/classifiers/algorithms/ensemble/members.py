@@ -22,6 +22,7 @@ from fewfit.classifiers.algorithms.ensemble.nearest import (
     add_nearest,
     fit_nearest,
 )
+from fewfit.classifiers.algorithms.ensemble.ovals import NO_OVALS, Ovals, add_ovals, fit_ovals
 from fewfit.classifiers.algorithms.ensemble.profiles import bayes_effects
 from fewfit.classifiers.algorithms.ensemble.ridge import fit_ridge
 from fewfit.classifiers.algorithms.ensemble.schedule import Weights
@@ -52,6 +53,7 @@ class Model(NamedTuple):
     # A stored model may lack these.
     curved: Curved = NO_CURVED
     nearest: Nearest = NO_NEAREST
+    ovals: Ovals = NO_OVALS
     shape: Shape = NO_SHAPE
     graph: Graph = NO_GRAPH
 
@@ -72,9 +74,11 @@ def fit_members(draw: Draw, weights: Weights, seed: int) -> Model:
             curved = fit_curved(draw.clouds, y, shares, weights.curved, seed)
     if weights.nearest or weights.distant:
         nearest = fit_nearest(draw.x, y, n_values, weights.nearest, weights.distant)
+    has_ovals = weights.ovals and len(shares) > 1
+    ovals = fit_ovals(draw.clouds, y, weights.ovals) if has_ovals and draw.clouds else NO_OVALS
     shape = draw.shape[0] if weights.shape else NO_SHAPE
     shape = shape._replace(slopes=weights.shape * shape.slopes)
-    parts = _effects(draw, weights), kernel, trees, boosted, curved, nearest, shape
+    parts = _effects(draw, weights), kernel, trees, boosted, curved, nearest, ovals, shape
     return Model(draw.n_classes, draw.seen, draw.scales, *parts)
 
 
@@ -110,6 +114,7 @@ def scores(model: Model, x: Floats, cells: Floats) -> Floats:
     add_boosted(model.boosted, cells, total)
     add_curved(model.curved, cells, total)
     add_nearest(model.nearest, x, n_values, total)
+    add_ovals(model.ovals, cells, total)
     add_shape(model.shape, x, total)
     add_graph(model.graph, x, total)
     return total

@@ -28,6 +28,7 @@ class Weights(NamedTuple):
     curved: float = 0.0
     trees: float = 0.0
     boosted: float = 0.0
+    ovals: float = 0.0
     shape: float = 0.0
     # For the classes that it lacks. The last is a constant, and may be negative.
     odd_numbers: float = 0.0
@@ -45,6 +46,7 @@ MOST_UNUSUAL = 3.0  # standard deviations of a trait, beyond which nothing was l
 # A member fades from the first size to the second, past which it adds too little for its time.
 FADING = {
     "trees": (4, 2),
+    "ovals": (8, 4),
     "ridge": (32, 16),
     "boosted": (128, 64),
     "nearest": (64, 128),

@@ -17,6 +17,7 @@ from fewfit.classifiers.algorithms.ensemble.kernel import (
     ridge_targets,
     sampled,
 )
+from fewfit.classifiers.algorithms.ensemble.terms import add_product, squared_lengths
 from fewfit.jit.decorators import compiled
 
 FEWEST_COLUMNS, FEWEST_ROWS, MOST_ROWS, MOST_AXES = 4, 8, 2048, 64
@@ -77,7 +78,9 @@ def fit_shape(x: Floats, y: Ints, shares: Floats, places: Ints) -> tuple[Shape, 
 def add_shape(shape: Shape, x: Floats, scores: Floats) -> None:
     if len(shape.places):
         points = np.ascontiguousarray(_standard(x, shape.places, shape.scales).T)
-        _add(shape.slopes, _features(points, shape.stretch, shape.folds), scores)
+        features = _features(points, shape.stretch, shape.folds)
+        add_product(np.ascontiguousarray(shape.slopes[:-1].T), features, scores)
+        scores[: shape.slopes.shape[1]] += shape.slopes[-1][:, None]
 
 
 @compiled
@@ -117,30 +120,12 @@ def _standard(x: Floats, places: Ints, scales: Floats) -> Floats:
     return points
 
 
-@compiled
-def _times(factors: Floats, cells: Floats, out: Floats) -> None:
-    """Add their product. Not with BLAS, whose sums for one row depend on the rows beside it."""
-    for line in range(len(factors)):
-        total = out[line]
-        for place in range(factors.shape[1]):
-            factor, own = factors[line, place], cells[place]
-            for row in range(len(total)):
-                total[row] += factor * own[row]
-
-
 def _features(points: Floats, stretch: Floats, folds: Floats) -> Floats:
     """[axis and then fold, row], from points [place, row]."""
     features = np.zeros((len(stretch) + len(folds), points.shape[1]))
     along, folded = features[: len(stretch)], features[len(stretch) :]
-    _times(stretch, points, along)
-    squares = np.full((1, points.shape[1]), SOFTNESS**2)
-    _times(np.ones((1, len(along))), along**2, squares)
-    along /= np.sqrt(squares)
-    _times(folds, along, folded)
+    add_product(stretch, points, along)
+    along /= np.sqrt(squared_lengths(along) + SOFTNESS**2)
+    add_product(folds, along, folded)
     np.abs(folded, out=folded)
     return features
-
-
-def _add(slopes: Floats, features: Floats, scores: Floats) -> None:
-    _times(np.ascontiguousarray(slopes[:-1].T), features, scores)
-    scores[: slopes.shape[1]] += slopes[-1][:, None]

@@ -1,4 +1,4 @@
-"""Models that add up one effect for each column: the terms that they share, and two products.
+"""Models that add up one effect for each column: the terms that they share, and their products.
 
 A nominal column has a term for each value. A numeric one has three: the cell, its square, and
 whether it is missing. The last term of all is the constant.
@@ -74,3 +74,20 @@ def term_totals(weights: Floats, cells: Floats, starts: Ints, n_values: Ints) ->
             total[start + LINEAR], total[start + SQUARE] = linear, square
             total[start + MISSING] = missing
     return totals
+
+
+@compiled
+def add_product(factors: Floats, cells: Floats, out: Floats) -> None:
+    """Of [line, place] and [place, row]. BLAS's sums for one row depend on the rows beside it."""
+    for line in range(len(factors)):
+        total = out[line]
+        for place in range(factors.shape[1]):
+            factor, own = factors[line, place], cells[place]
+            for row in range(len(total)):
+                total[row] += factor * own[row]
+
+
+def squared_lengths(points: Floats) -> Floats:
+    """Of each row of [axis, row], and as free of the other rows."""
+    add_product(np.ones((1, len(points))), points**2, squares := np.zeros((1, points.shape[1])))
+    return squares[0]

@@ -1,0 +1,59 @@
+"""Quadratic discriminant analysis: each class is a cloud with a spread of its own.
+
+That spread is shrunk to the one that all classes share (Friedman 1989), and its tails are heavy.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.algorithms.ensemble.terms import add_product, squared_lengths
+from fewfit.classifiers.algorithms.ensemble.whitened import CURVED_SHRINKAGE, Clouds
+
+MOST_AXES = 24
+SHARED_ROWS = 0.5  # for each axis: what the shared spread counts for in a class's own
+FREEDOM = 5  # of Student's distribution
+
+
+class Ovals(NamedTuple):
+    places: Ints
+    stretch: Floats  # [axis, place]
+    centres: Floats  # [class, axis]
+    roundings: Floats  # [class, axis, axis]: each makes its class round
+    heights: Floats  # [class]
+    weight: float
+
+
+NO_OVALS = Ovals(np.zeros(0, np.int64), *np.zeros((2, 0, 0)), np.zeros((0, 0, 0)), np.zeros(0), 0.0)
+
+
+def fit_ovals(clouds: Clouds, y: Ints, weight: float) -> Ovals:
+    stretch = clouds.stretch(*CURVED_SHRINKAGE)
+    points = clouds.points @ stretch
+    if points.shape[1] > MOST_AXES:  # the main ones, among which are those between the classes
+        centred = points - points.mean(axis=0)
+        main = np.linalg.eigh(centred.T @ centred)[1][:, -MOST_AXES:]
+        stretch, points = stretch @ main, points @ main
+    n_axes, centres = points.shape[1], clouds.centres @ stretch
+    apart, shared = points - centres[y], SHARED_ROWS * n_axes
+    scatters = np.array([(own := apart[y == label]).T @ own for label in range(len(centres))])
+    spreads = (scatters + shared * np.eye(n_axes)) / (np.bincount(y) - 1 + shared)[:, None, None]
+    roundings = np.linalg.inv(np.linalg.cholesky(spreads))
+    heights = np.log(roundings.diagonal(axis1=1, axis2=2)).sum(axis=1)
+    weight /= math.sqrt(max(n_axes, 1))
+    return Ovals(
+        clouds.places, np.ascontiguousarray(stretch.T), centres, roundings, heights, weight
+    )
+
+
+def add_ovals(ovals: Ovals, cells: Floats, scores: Floats) -> None:
+    if not ovals.weight:
+        return
+    points = np.zeros((len(ovals.stretch), cells.shape[1]))
+    add_product(ovals.stretch, np.nan_to_num(cells[ovals.places]), points)
+    for label, (centre, rounding) in enumerate(zip(ovals.centres, ovals.roundings, strict=True)):
+        add_product(rounding, points - centre[:, None], rounded := np.zeros_like(points))
+        fall = (len(points) + FREEDOM) / 2 * np.log1p(squared_lengths(rounded) / FREEDOM)
+        scores[label] += ovals.weight * (ovals.heights[label] - fall)
