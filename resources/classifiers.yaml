@@ -4,6 +4,7 @@
 groups:
   default: [paper, FewFit]
   active: [FewFit, FewFit-Margin, FewFit-Entropy, FewFit-Coverage, FewFit-Weighted, FewFit-Active]
+  unlabelled: [FewFit, FewFit-Unlabelled]
   stream:
     - FewFit-Stream
     - Hoeffding-Majority

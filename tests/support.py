@@ -45,3 +45,11 @@ def random_table(rows=100, numeric=3, nominal=2, classes=2, missing=0.0, seed=0)
     columns = [Column(f"number{i}") for i in range(numeric)]
     columns += [Column(f"colour{i}", ("red", "green", "blue")) for i in range(nominal)]
     return Table(x, y, Schema(tuple(columns), tuple(f"class{i}" for i in range(classes))))
+
+
+def spectra(rows, seed=0, n_columns=20, n_classes=2):
+    """Rows whose size spans decades, and whose class raises one column by a twentieth."""
+    random = np.random.default_rng(seed)
+    y = random.integers(n_classes, size=rows)
+    shapes = 0.05 * np.eye(n_columns)[y] + random.normal(0, 0.005, (rows, n_columns))
+    return np.exp(random.normal(5, 2, (rows, 1)) + shapes), y

@@ -1,8 +1,9 @@
 """Make the baselines that ship: run the default classifiers, and keep the most of their scores.
 
-Usage: python resources/baselines/make.py WORK [--mirror FOLDER] [--only paper|wide]
+Usage: python resources/baselines/make.py WORK [--mirror FOLDER] [--only paper|wide] [--anew NAME]
 
 The studies go into the folder WORK, so a second run trains only the classifiers that have changed.
+With `--anew`, that classifier alone is run, and the others keep the scores that ship.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -29,13 +31,17 @@ METRICS = [
     "f1",
     "log_loss",
 ]
+TEXTS, PLACES = ["dataset", "classifier", "status", "message"], ["fold", "size", "repeat"]
+NUMBERS = [*METRICS, "complexity"]
+COLUMNS = [*TEXTS, *PLACES, *NUMBERS]
 MOST_BYTES = 10_000_000  # of both together
 HERE = Path(__file__).parent
 
 
-def run(name, work, mirror):
+def run(name, work, mirror, classifier):
     """As far as the scores, in a folder with no page, so that they are published."""
     study = {"datasets": name, "protocol": PROTOCOLS[name], "mirror": mirror, "results": name}
+    study |= {"classifiers": [classifier]} if classifier else {}
     (work / f"{name}.yaml").write_text(json.dumps(study))
     command = [sys.executable, "-m", "snakemake", "gather", "--cores", "all"]
     command += ["--snakefile", ROOT / "Snakefile", "--configfile", f"{name}.yaml"]
@@ -56,18 +62,23 @@ def slim_record(record):
     }
 
 
-def write_scores(results, path):
+def with_shipped(record, scores, folder):
+    """The shipped record and scores, with these in place of their classifier's."""
+    shipped, others = read_record(folder), read_scores(folder, COLUMNS)
+    assert record["datasets"] == shipped["datasets"], "the data sets have changed: run them all"
+    others = others[~others["classifier"].isin(scores["classifier"])]
+    return shipped, pd.concat([others, scores])
+
+
+def write_scores(scores, path):
     """A group of rows for each data set, so that one can be read without the others."""
-    numbers, places = [*METRICS, "complexity"], ["fold", "size", "repeat"]
-    texts = ["dataset", "classifier", "status", "message"]
-    scores = read_scores(results, [*texts, *places, *numbers])
-    scores = scores.astype(dict.fromkeys(numbers, "float32") | dict.fromkeys(places, "int32"))
+    scores = scores.astype(dict.fromkeys(NUMBERS, "float32") | dict.fromkeys(PLACES, "int32"))
     parts = [
         pa.Table.from_pandas(rows, preserve_index=False).replace_schema_metadata()
         for _, rows in scores.groupby("dataset", sort=False)
     ]
     options = {"compression": "brotli", "compression_level": 11, "write_statistics": ["dataset"]}
-    with pq.ParquetWriter(path, parts[0].schema, use_dictionary=texts, **options) as writer:
+    with pq.ParquetWriter(path, parts[0].schema, use_dictionary=TEXTS, **options) as writer:
         for part in parts:
             writer.write_table(part)
 
@@ -77,15 +88,19 @@ def main():
     parser.add_argument("work", type=Path)
     parser.add_argument("--mirror", type=lambda text: str(Path(text).resolve()))
     parser.add_argument("--only", choices=PROTOCOLS)
+    parser.add_argument("--anew", metavar="NAME")
     options = parser.parse_args()
     options.work.mkdir(exist_ok=True)
     for name in [options.only] if options.only else PROTOCOLS:
-        run(name, options.work, options.mirror)
+        run(name, options.work, options.mirror, options.anew)
         tables = HERE / name / "tables"
         tables.mkdir(parents=True, exist_ok=True)
         record = slim_record(read_record(options.work / name))
+        scores = read_scores(options.work / name, COLUMNS)
+        if options.anew:
+            record, scores = with_shipped(record, scores, HERE / name)
         (tables / "run.json").write_text(json.dumps(record, separators=(",", ":")) + "\n")
-        write_scores(options.work / name, tables / "scores.parquet")
+        write_scores(scores, tables / "scores.parquet")
     size = sum(path.stat().st_size for path in HERE.glob("*/tables/*"))
     print(f"The baselines take {size:,} bytes, and may take {MOST_BYTES:,}.")
     return int(size > MOST_BYTES)

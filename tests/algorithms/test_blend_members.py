@@ -3,18 +3,19 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize
-from scipy.spatial.distance import cdist, pdist, squareform
+from scipy.spatial.distance import cdist, cosine, pdist, squareform
 from scipy.special import log_softmax, softmax
-from scipy.stats import chi2_contingency, entropy
+from scipy.stats import chi2_contingency, entropy, multivariate_t
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from fewfit.classifiers.algorithms.ensemble import kernel as blend_kernel
+from fewfit.classifiers.algorithms.ensemble import ovals, whitened
 from fewfit.classifiers.algorithms.ensemble import profiles as blend_profiles
 from fewfit.classifiers.algorithms.ensemble import ridge as blend_ridge
 from fewfit.classifiers.algorithms.ensemble import stacking as blend_stacking
 from fewfit.classifiers.algorithms.ensemble import trees as blend_trees
-from fewfit.classifiers.algorithms.ensemble import whitened
 from fewfit.classifiers.algorithms.ensemble.bins import bin_columns, intervals_of
 from fewfit.classifiers.algorithms.ensemble.draw import Draw
 from fewfit.classifiers.algorithms.ensemble.members import LEAST_FOCUS, opinions
@@ -207,10 +208,35 @@ def test_stacking_turns_to_the_member_that_suits_the_draw():
 
     def change(x, y):
         draw = Draw(x, y.astype(np.int64), schema)
-        before = weights_for(512, draw.traits())
+        # These two can draw both kinds of line, and would take the credit for either.
+        before = weights_for(512, draw.traits())._replace(ovals=0.0, shape=0.0)
         after = blend_stacking.adjust(before, blend_stacking.hold_trial(before, draw, schema, 0))
         return straight_share(after) - straight_share(before)
 
     oblique = change(x, x[:, 0] > x[:, 1])
     x = random.normal(size=(512, 6))
     assert oblique > 0.05 and change(x, x[:, 0] * x[:, 1] > 0) < -0.05
+
+
+def test_learnability_is_the_fit_of_kernel_ridge_refitted_without_each_row():
+    table, draw = prepared(20, classes=3)
+    gram = blend_kernel._gram(draw.cells, draw.n_values, draw.worth)[0]
+    targets = blend_kernel.ridge_targets(draw.y, draw.shares)
+    ridge = KernelRidge(alpha=blend_kernel.RIDGE, kernel="precomputed")
+    said = cross_val_predict(ridge, gram, targets, cv=LeaveOneOut())
+    assert draw.learnable == pytest.approx(1 - cosine(said.ravel(), targets.ravel()))
+
+
+def test_ovals_are_student_densities_with_shrunk_covariances():
+    table, draw = prepared(90, classes=3)
+    fitted = ovals.fit_ovals(draw.clouds, draw.y, 1.0)
+    points, theirs = draw.clouds.points @ fitted.stretch.T, []
+    n_axes = points.shape[1]
+    for label in range(3):
+        own, shared = points[draw.y == label], ovals.SHARED_ROWS * n_axes
+        spread = ((len(own) - 1) * np.cov(own.T) + shared * np.eye(n_axes)) / (
+            len(own) - 1 + shared
+        )
+        theirs.append(multivariate_t(own.mean(axis=0), spread, ovals.FREEDOM).logpdf(points))
+    ours = opinions(draw, ["ovals"], table.x, 0)[0] * np.sqrt(n_axes)
+    np.testing.assert_allclose(log_softmax(ours, axis=0), log_softmax(theirs, axis=0), atol=1e-9)

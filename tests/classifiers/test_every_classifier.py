@@ -114,4 +114,6 @@ def test_it_learns(name, classes):
 
 
 def test_it_belongs_to_a_group(name):
-    assert name in groups()["default"] + groups()["classic"] + groups()["active"]
+    assert name in {
+        each for group in ("default", "classic", "active", "unlabelled") for each in groups()[group]
+    }

@@ -52,6 +52,7 @@ SETS["with-every-member"] = SETS["with-doubts"] = (FROM_A_FILE, 1)
 SETS["with-text"] = (FROM_A_FILE, 3)
 STORED = [(number, name) for number in range(1, FORMAT + 1) for name in (".", "from-a-file")]
 STORED += [(2, name) for name in SETS if name.startswith("with-") and name != "with-doubts"]
+SETS["with-unlabelled-rows"] = (FROM_A_FILE, 3)
 STORED += [(3, name) for name in SETS if name.startswith("with-")]
 
 

@@ -33,7 +33,7 @@ from fewfit.models.training import train_model  # noqa: E402
 from fewfit.specs import ClassifierSpec, DatasetSpec  # noqa: E402
 from fewfit.study.registry import classifier_spec, groups  # noqa: E402
 from labelling_job import fill, patients  # noqa: E402
-from support import random_table  # noqa: E402
+from support import random_table, spectra  # noqa: E402
 from text_tables import messages  # noqa: E402
 
 BUILT_IN = {spec.algorithm: spec for spec in map(classifier_spec, groups()["default"])}
@@ -231,6 +231,24 @@ def a_model_with_doubts(folder):
     return {"probabilities": {"bayes": found}, "slack": 1e-4}
 
 
+def models_with_unlabelled_rows(folder):
+    """One has a row's shape, one a graph of unlabelled rows, and one the names of its classes."""
+    for name, rows, seed in ("train", 120, 0), ("new", 6, 1):
+        (x, y), texts = spectra(rows, seed, n_columns=6, n_classes=3), messages(rows, seed)
+        frame = pd.DataFrame(x).add_prefix("band").assign(message=texts["message"])
+        size = np.digitize(x[:, 0], [60, 400])
+        labels = pd.DataFrame({"shape": y, "graph": size, "names": texts["topic"]})
+        frame.join(labels[:24].astype(str)).to_csv(folder / f"{name}.csv", index=False)
+    expected = {}
+    for name in labels:
+        keys = {"drop": [*labels.columns.drop(name), *["message"] * (name != "names")]}
+        keys["classes"] = [*messages(120)["topic"].unique(), "recipes"] if name == "names" else None
+        save(model := fewfit.fit(folder / "train.csv", name, **keys), folder / f"{name}.fewfit")
+        assert name == "names" or getattr(model.fitted.model, name)[-1].size
+        expected[name] = model.predict(model.read(folder / "new.csv")).probabilities.tolist()
+    return {"probabilities": expected, "slack": 1e-4}
+
+
 def a_job(folder):
     """Two labellers, a dispute, a question, a correction, a rename, and a table sorted since."""
     frame = patients(40)
@@ -276,6 +294,7 @@ def main():
     sets |= {"with-guesses": a_model_with_guesses, "with-rounds": rounds_of_labels}
     sets |= {"with-text": models_with_text, "with-summary": a_model_with_a_summary}
     sets |= {"with-every-member": a_model_with_every_member, "with-doubts": a_model_with_doubts}
+    sets["with-unlabelled-rows"] = models_with_unlabelled_rows
     folders = {HERE / f"format-{FORMAT}" / name: write for name, write in sets.items()}
     # A pickled estimator is no model file, so a new format of those needs no new set of these.
     folders[HERE / "format-1" / "pickles"] = pickled_estimators

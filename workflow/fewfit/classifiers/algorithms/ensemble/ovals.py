@@ -26,7 +26,8 @@ class Ovals(NamedTuple):
     weight: float
 
 
-NO_OVALS = Ovals(np.zeros(0, np.int64), *np.zeros((2, 0, 0)), np.zeros((0, 0, 0)), np.zeros(0), 0.0)
+_NONE = np.zeros((0, 0))
+NO_OVALS = Ovals(np.zeros(0, np.int64), _NONE, _NONE, np.zeros((0, 0, 0)), np.zeros(0), 0.0)
 
 
 def fit_ovals(clouds: Clouds, y: Ints, weight: float) -> Ovals:
