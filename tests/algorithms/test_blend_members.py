@@ -219,7 +219,7 @@ def test_stacking_turns_to_the_member_that_suits_the_draw():
 
 
 def test_learnability_is_the_fit_of_kernel_ridge_refitted_without_each_row():
-    table, draw = prepared(20, classes=3)
+    _, draw = prepared(20, classes=3)
     gram = blend_kernel._gram(draw.cells, draw.n_values, draw.worth)[0]
     targets = blend_kernel.ridge_targets(draw.y, draw.shares)
     ridge = KernelRidge(alpha=blend_kernel.RIDGE, kernel="precomputed")
