@@ -63,7 +63,6 @@ TEXT_RECORDS = {
     "text.Guided": "guided.Guided",
     "text.Linear": "views.Linear",
     "text.Summarised": "summarised.Summarised",
-    "text.Unseen": "unseen.Unseen",
     "text.View": "views.View",
     "text.Vocabulary": "views.Vocabulary",
     "text.Weighed": "weighed.Weighed",

@@ -11,7 +11,7 @@ _ADAPTERS = "fewfit.classifiers.adapters"
 # What classifiers and strategies load for a table with text.
 TEXT_MODULES = [
     f"{_CLASSIFIERS}.text.summarised",
-    f"{_CLASSIFIERS}.text.weighed",
+    f"{_CLASSIFIERS}.text.guided",
     "fewfit.strategies.text_points",
 ]
 

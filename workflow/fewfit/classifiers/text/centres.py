@@ -20,7 +20,7 @@ FEWEST_UNLABELLED, MOST_UNLABELLED = 50, 2_000
 NAME_ROWS = 1.5  # a name counts for this many labelled rows
 # A name moves this often towards the rows that it suits best. How sharply those are told from the
 # rest is in units of the spread of a row's likeness to the names.
-MOVES, SHARPNESS = 3, 3.0
+MOVES, PULL, SHARPNESS = 4, 1.5, 4.0
 NEIGHBOURS, MOST_SPREAD = 8, 256  # more labelled rows than that are their own neighbourhood
 OWN_SHARE = 0.5
 
@@ -76,7 +76,7 @@ def _moved(names: Floats, rows: Matrix) -> Floats:
         alike = (rows @ centres)[:, has_words]
         shares = softmax(SHARPNESS * alike / (alike.std(axis=1).mean() + 1e-9), axis=1)
         centres = names.copy()
-        centres[:, has_words] += _unit(rows.T @ shares.astype(np.float32))
+        centres[:, has_words] += PULL * _unit(rows.T @ shares.astype(np.float32))
         centres = _unit(centres)
     return centres
 

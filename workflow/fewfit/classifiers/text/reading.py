@@ -16,9 +16,9 @@ class ReadingText:
         if not schema.texts:
             return self.learner.fit(x, y, schema, seed)
         if self.weighs:
-            from fewfit.classifiers.text.weighed import fit_weighed
+            from fewfit.classifiers.text.guided import fit_guided
 
-            return fit_weighed(self.learner, x, y, schema, seed)
+            return fit_guided(self.learner, x, y, schema, seed)
         from fewfit.classifiers.text.summarised import fit_summarised
 
         return fit_summarised(self.learner, x, y, schema, seed)

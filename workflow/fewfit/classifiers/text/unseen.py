@@ -1,6 +1,5 @@
 """The odds that a row is of a class that the draw lacks. They rise as its text is less familiar."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,14 +15,14 @@ MOST_COMPARED = 256
 
 class Unseen(NamedTuple):
     prior: float
-    drawn: Sequence[Matrix]  # by each view; or none, where the names tell such classes
+    drawn: list[Matrix]  # by each view
     usual: float  # a row's similarity to the nearest other row of the draw, over the views
     others_share: float  # of the say that the other columns have
 
     def log_odds(self, rows: list[Matrix], by_others: Floats | None, seen: Ints) -> Floats:
-        excess = np.zeros(rows[0].shape[0])
-        for new, old in zip(rows, self.drawn, strict=False):
-            excess -= STEEPNESS * (similarities(new, old).max(axis=1) - self.usual) / len(rows)
+        pairs = zip(rows, self.drawn, strict=True)
+        nearest = np.mean([similarities(new, old).max(axis=1) for new, old in pairs], axis=0)
+        excess = -STEEPNESS * (nearest.astype(np.float64) - self.usual)
         if by_others is None:
             return self.prior + excess
         theirs = np.log(np.delete(by_others, seen, axis=1).sum(axis=1) / by_others[:, seen].sum(1))
@@ -36,8 +35,7 @@ def learn_unseen(
     if n_seen == n_classes:
         return None
     odds = IMAGINED_ROWS * (n_classes - n_seen) / (n_rows + IMAGINED_ROWS * n_seen)
-    kept, usual = tuple(rows[:MOST_COMPARED] for rows in drawn), 0.0
-    if kept:
-        alike = np.array([similarities(rows) for rows in kept])
-        usual = (alike * (1 - np.eye(alike.shape[1]))).max(axis=2).mean()
-    return Unseen(float(np.log(odds)) - LOWERED, kept, float(usual), n_others / (n_others + 6))
+    drawn = [rows[:MOST_COMPARED] for rows in drawn]
+    alike = np.array([similarities(rows) for rows in drawn])
+    usual = (alike * (1 - np.eye(alike.shape[1]))).max(axis=2).mean()
+    return Unseen(float(np.log(odds)) - LOWERED, drawn, float(usual), n_others / (n_others + 6))

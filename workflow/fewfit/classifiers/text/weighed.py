@@ -5,16 +5,16 @@ has not seen.
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, softmax
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Fitted, Learner, Prediction
-from fewfit.classifiers.text.guided import Base, fit_guided
 from fewfit.classifiers.text.ridge import fit_by_steps, fit_exactly
 from fewfit.classifiers.text.unseen import Unseen, learn_unseen
-from fewfit.classifiers.text.views import Linear, learn_views, new_texts
+from fewfit.classifiers.text.views import Linear, Matrix, learn_views, new_texts
 from fewfit.classifiers.text.worth import levelled_weights, others_prior, text_priors
 from fewfit.schema import Column, Schema, other_cells
 from fewfit.text.texts import Texts
@@ -35,13 +35,18 @@ class Weighed:
     unseen: Unseen | None
     texts: dict[int, Texts]
 
-    def predict(self, x: Floats) -> Prediction:
+    def scores(self, x: Floats) -> tuple[Floats, list[Matrix], Floats | None]:
+        """Of the seen classes; with the rows in each view, and what the other columns say."""
         rows = [member.view.rows(self.texts, x) for member in self.members]
         scores = self.intercepts + sum(m.of(r) for m, r in zip(self.members, rows, strict=True))
         by_others = None
         if self.others:
             by_others = self.others.predict(other_cells(x, self.texts)).probabilities
             scores += self.others_weight * np.log(by_others[:, self.seen])
+        return scores, rows, by_others
+
+    def predict(self, x: Floats) -> Prediction:
+        scores, rows, by_others = self.scores(x)
         scores -= scores.mean(axis=1, keepdims=True)
         probabilities, lacking = np.zeros((len(x), self.n_classes)), np.zeros((len(x), 1))
         if self.unseen:
@@ -59,9 +64,13 @@ class Weighed:
         return replace(self, texts=self.texts | new_texts(columns))
 
 
-def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int) -> Fitted:
-    if not len(y):
-        return fit_guided(None, x, y, schema)
+class Judged(NamedTuple):
+    model: Weighed
+    rows: Ints  # of the draw
+    held_out: Floats  # [row, seen class]: its scores without that row
+
+
+def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int) -> Judged:
     seen, own = np.unique(y, return_inverse=True)
     shares = np.bincount(own) / len(y)
     judged = np.random.default_rng(seed).permutation(len(y))[:MOST_JUDGED]
@@ -90,7 +99,6 @@ def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int)
     weights, base = levelled_weights(
         priors, np.array(said)[:, telling], shares, own[judged][telling]
     )
-    drawn = [] if schema.names else drawn  # a model that is saved must hold no row's text
     others_weight = float(weights[-1]) if others else 0.0
     weighed = Weighed(
         schema.n_classes,
@@ -102,8 +110,7 @@ def fit_weighed(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int)
         learn_unseen(drawn, len(y), len(seen), schema.n_classes, len(plain.columns)),
         schema.texts,
     )
-    held_out = base + np.tensordot(weights, said, 1)
-    return fit_guided(Base(weighed, judged, held_out), x, y, schema)
+    return Judged(weighed, judged, base + np.tensordot(weights, said, 1))
 
 
 def _scale(shares: Floats) -> Floats:
