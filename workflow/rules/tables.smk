@@ -70,7 +70,7 @@ rule refit:
         data=leading_on(TABLES_AND_SPLITS),
     output:
         plan.tables("confusion", "roc", "overfitting", "estimates", "familiar", "importance"),
-        plan.tables("wrong_labels"),
+        plan.tables("wrong_labels", "effects"),
     log:
         plan.log("refit"),
     priority: 1

@@ -17,7 +17,7 @@ from fewfit.analysis.store import read_record, read_table
 from fewfit.classifiers.build import build
 from fewfit.datasets.table import Table
 from fewfit.explaining.importance import importances
-from fewfit.jobs.diagnosis import PREDICTIONS
+from fewfit.jobs.diagnosis import FEW_PREDICTIONS
 from fewfit.protocol.diagnostics import diagnose
 from fewfit.protocol.splits import Splits
 from fewfit.specs import Study
@@ -33,7 +33,7 @@ def seconds_of_importances(results):
         splits, models = Splits.load(next(results.glob(f"cache/splits/{dataset}/*.npz"))), []
         diagnose(build(specs[name]), table, splits, study.protocol, None, models.append)
         start = time.perf_counter()
-        importances(models, table, PREDICTIONS, 0)
+        importances(models, table, FEW_PREDICTIONS, 0)
         total += time.perf_counter() - start
     return total
 

@@ -42,6 +42,7 @@ TABLES = {
     "roc": "dataset,classifier,size,false_positive_rate",
     "overfitting": "dataset,classifier,size,metric,train,test",
     "importance": "dataset,classifier,column,importance,low,high",
+    "effects": "dataset,classifier,column,kind,value,label,rows,said,seen",
 }
 # Those that a prequential study has besides.
 STREAM_TABLES = {

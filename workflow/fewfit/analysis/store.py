@@ -27,6 +27,7 @@ NAME_COLUMNS = (
     "single",
     "column",
     "kind",
+    "value",
 )
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Apostrophes
 # that were there already are passed over, so that exactly one can be taken off again.

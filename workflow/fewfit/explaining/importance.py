@@ -11,9 +11,10 @@ from fewfit.classifiers.learner import Fitted
 from fewfit.datasets.checks.finding import association, sample
 from fewfit.datasets.table import Table
 from fewfit.errors import Refusal
-from fewfit.explaining.twins import OVERLAPPING, binned, likeness, twin_groups
+from fewfit.explaining.twins import ALIKE, binned, likeness, twin_groups
 
 MOST_COLUMNS = 100  # of a wider table, those that are most related to the class
+PREDICTIONS = 100_000  # for the importances of a saved model
 MOST_SHUFFLES, FEWEST_ROWS, ROWS_AT_ONCE = 10, 300, 2_000
 WIDE = 50  # columns, beyond which a prediction costs in proportion to them
 LEVEL = 0.05
@@ -26,7 +27,8 @@ class Importance(NamedTuple):
     importance: float
     low: float  # of a 95% interval
     high: float
-    clear: bool  # above 0 even when allowing for the number of columns
+    # Above 0 even when allowing for the number of columns. A twin must go with the class too.
+    clear: bool
     twins: tuple[str, ...]  # it was shuffled together with these, and shares their importance
     overlaps: tuple[str, ...]  # these can partly stand in for it
 
@@ -34,8 +36,9 @@ class Importance(NamedTuple):
 def importances(
     folds: Sequence[tuple[Fitted, Ints]], table: Table, predictions: int, seed: int
 ) -> list[Importance]:
-    """From the largest down. Each model comes with rows that it has not learnt from.
+    """From the largest down, and of twins, from the one that is most related to the class.
 
+    Each model comes with rows that it has not learnt from.
     About that many `predictions` are made. With no two classes of two rows there is no result.
     """
     random, width = np.random.default_rng(seed), table.x.shape[1]
@@ -72,25 +75,36 @@ def importances(
     for group, drop in zip(groups, drops, strict=True):
         mean, low, high, chance = _with_interval(drop, table.y[rows], cases)
         clear = chance < LEVEL / (len(groups) + width - len(places))
-        for one in group:
-            twins = tuple(columns[other].name for other in group if other != one)
-            near = np.setdiff1d(np.flatnonzero(alike[one] >= OVERLAPPING), group)
+        chances = _chances(table, places[group])
+        members = group[np.argsort(chances, kind="stable")]
+        is_related = np.sort(chances) < LEVEL / len(group)
+        for one, counts in zip(members, is_related | ~is_related.any(), strict=True):
+            twins = tuple(columns[other].name for other in members if other != one)
+            near = np.setdiff1d(np.flatnonzero(alike[one] >= ALIKE), group)
             overlaps = tuple(columns[other].name for other in near)
-            found.append(
-                Importance(columns[one].name, mean, low, high, clear and low > 0, twins, overlaps)
-            )
+            matters = bool(clear and low > 0 and counts)
+            found.append(Importance(columns[one].name, mean, low, high, matters, twins, overlaps))
     return sorted(found, key=lambda each: -each.importance)
 
 
 def _screened(table: Table) -> Ints:
     if table.x.shape[1] <= MOST_COLUMNS:
         return np.arange(table.x.shape[1])
-    rows = sample(np.arange(len(table.y)), ROWS_AT_ONCE)
-    chances = [
-        0.0 if column.texts else association(binned(cells, column), table.y[rows])[1]
-        for column, cells in zip(table.schema.columns, table.x[rows].T, strict=True)
-    ]
+    chances = _chances(table, np.arange(table.x.shape[1]))
     return np.sort(np.argsort(chances, kind="stable")[:MOST_COLUMNS])
+
+
+def _chances(table: Table, places: Ints) -> Floats:
+    """Of each column's going with the class as closely as it does, by luck."""
+    rows, columns = sample(np.arange(len(table.y)), ROWS_AT_ONCE), table.schema.columns
+    return np.array(
+        [
+            0.0
+            if columns[place].texts
+            else association(binned(table.x[rows, place], columns[place]), table.y[rows])[1]
+            for place in places
+        ]
+    )
 
 
 def _judged(

@@ -1,4 +1,4 @@
-"""Columns that stand in for one another, such as a weight in kg and in lb."""
+"""Columns that stand in for one another, such as a contract and how long it has run."""
 
 from itertools import combinations
 
@@ -9,12 +9,13 @@ from fewfit.datasets.checks.finding import RARELY, equal_bins
 from fewfit.metrics.contingency import contingency
 from fewfit.schema import Column
 
-TWINS, OVERLAPPING = 0.9, 0.7
+ALIKE = 0.5
 BINS = 8
 
 
 def likeness(x: Floats, columns: list[Column]) -> Floats:
-    """For each pair, from 0 to 1: Spearman's correlation of numbers, and otherwise Cramér's V.
+    """For each pair, from 0 to 1: Spearman's correlation of two numbers, and else Cramér's V or,
+    if it is higher, the correlation ratio of a number's ranks.
 
     It is 0 where so few rows could show as much by chance, and for a text.
     """
@@ -29,16 +30,37 @@ def likeness(x: Floats, columns: list[Column]) -> Floats:
     bins = {place: binned(x[:, place], columns[place]) for place in used}
     for one, other in combinations(used, 2):
         if columns[one].values is not None or columns[other].values is not None:
-            alike[one, other] = alike[other, one] = cramers_v(bins[one], bins[other])
+            ratios = [
+                _correlation_ratio(ranks[numeric.index(number)].to_numpy(), bins[nominal])
+                for number, nominal in ((one, other), (other, one))
+                if columns[number].values is None
+            ]
+            alike[one, other] = alike[other, one] = max(
+                [cramers_v(bins[one], bins[other]), *ratios]
+            )
     # Under independence, the rows times a squared correlation is about chi-squared.
     return alike * (len(x) * alike**2 > -np.log(RARELY / len(columns) ** 2))
 
 
 def twin_groups(alike: Floats) -> list[Ints]:
-    """A twin's twin belongs to the group too."""
-    linked = (alike >= TWINS) | np.eye(len(alike), dtype=bool)
-    first = np.linalg.matrix_power(linked, len(alike)).argmax(axis=1)
-    return [np.flatnonzero(first == each) for each in np.unique(first)]
+    """Groups join while their columns are alike on average, so that no chain ties all together."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    if len(alike) == 1:
+        return [np.zeros(1, np.int64)]
+    tree = linkage(np.maximum(1 - alike[np.triu_indices(len(alike), 1)], 0), "average")
+    group = fcluster(tree, 1 - ALIKE, "distance")
+    return [np.flatnonzero(group == each) for each in dict.fromkeys(group)]
+
+
+def _correlation_ratio(numbers: Floats, bins: Ints) -> float:
+    """Less what so many bins would explain by chance (Kelley 1935)."""
+    counts = np.bincount(bins)
+    within = numbers - (np.bincount(bins, numbers) / np.maximum(counts, 1))[bins]
+    free = len(numbers) - np.count_nonzero(counts)
+    if free < 1 or not np.ptp(numbers):
+        return 0.0
+    return float(np.sqrt(max(1 - (within**2).sum() / free / numbers.var(ddof=1), 0)))
 
 
 def binned(cells: Floats, column: Column) -> Ints:

@@ -16,6 +16,13 @@ _SPACED = rf"(?:[^\W{UNSPACED}]|[{MARKS}])"
 _WORDS = re.compile(
     rf"(?=([{_IDEOGRAPHS}]{{2}}|[{UNSPACED}]{{4}}))|({_SPACED}+(?:['’]{_SPACED}+)*|[{_EMOJI}])"
 )
+# English words that mean nothing when they are quoted alone. "Not" and "why" do mean something.
+_FILLERS = re.compile(
+    r"[a-z]|an|the|and|or|of|to|in|on|at|by|for|from|with|as|that|this|these|those|there|it|its"
+    r"|am|is|are|was|were|be|been|do|does|did|has|have|had|will|would|can|could|should|so|if"
+    r"|me|my|we|us|our|you|your|he|him|his|she|her|they|them|their|(i|it|we|you)['’]\w+",
+    re.IGNORECASE,
+)
 
 # The log-odds of these rows' classes, each with this text in place of its own.
 Judge = Callable[[Ints, list[str]], Floats]
@@ -36,6 +43,12 @@ def telling_words(texts: Sequence[str], judge: Judge) -> list[list[str]]:
         _chosen(own, (first[1:][places] - first[0] + last[0] - last[1:]) / 2)
         for own, places, first, last in zip(finalists, best, alone, without, strict=True)
     ]
+
+
+def plain_words(text: str) -> list[str]:
+    """Those that may be shown as signs of a class. One with a digit may be someone's number."""
+    words = (word.casefold() for word in _words(text))
+    return [word for word in words if not (_FILLERS.fullmatch(word) or re.search(r"\d", word))]
 
 
 def _words(text: str) -> list[str]:
@@ -70,8 +83,7 @@ def _chosen(words: list[str], pushes: Floats) -> list[str]:
     for place in np.argsort(-pushes, kind="stable"):
         # Runs of a script without spaces overlap, and the best one takes its neighbours' credit.
         shared = re.findall(f"[{UNSPACED}]", words[place])
-        if pushes[place] >= least and not any(
-            word[0] in shared or word[-1] in shared for word in chosen
-        ):
+        is_taken = any(word[0] in shared or word[-1] in shared for word in chosen)
+        if pushes[place] >= least and not is_taken and not _FILLERS.fullmatch(words[place]):
             chosen.append(words[place])
     return chosen[:SHOWN]

@@ -12,7 +12,8 @@ from fewfit.arrays import Ints
 from fewfit.classifiers.build import build
 from fewfit.classifiers.learner import Fitted
 from fewfit.datasets.table import Table
-from fewfit.explaining.importance import MOST_COLUMNS, importances
+from fewfit.explaining.effects import effects
+from fewfit.explaining.importance import MOST_COLUMNS, PREDICTIONS, importances
 from fewfit.labelling.doubts import WrongLabels, can_judge, wrong_labels
 from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.labelling.training_scores import training_scores
@@ -24,16 +25,22 @@ from fewfit.protocol.draws import splits_of
 from fewfit.protocol.splits import Splits
 from fewfit.specs import ClassifierSpec, Protocol
 
-PREDICTIONS = 20_000  # for one leader's importances
+FEW_PREDICTIONS = 20_000  # for the importances of a leader that is not the answer
 
 
 def diagnosis_of(
-    spec: ClassifierSpec, table: Table, index: Splits, protocol: Protocol, scorer: WholeTableScorer
+    spec: ClassifierSpec,
+    table: Table,
+    index: Splits,
+    protocol: Protocol,
+    scorer: WholeTableScorer,
+    is_thorough: bool,
 ) -> dict[str, Any]:
+    """If it `is_thorough`, its columns are judged as those of a saved model are."""
     learner = build(spec)
     drawn = splits_of(spec, learner, table, index, protocol)
     models: list[tuple[Fitted, Ints]] = []
-    sizes = diagnose(learner, table, drawn, protocol, spec.timeout, models.append)
+    sizes = diagnose(learner, table, drawn, protocol, spec.timeout, models.append, is_thorough)
     whole = scorer.scores(learner, [*METRICS]) if can_estimate(table) else []
     wrong = _wrong_labels(models, table) if can_judge(spec) else None
     familiar: Sequence[Score] = ()
@@ -44,10 +51,13 @@ def diagnosis_of(
             familiar = training_scores(
                 learner, table, scored, WholeTableScorer(table, protocol.seed)
             )
-        columns = importances(models, table, PREDICTIONS, protocol.seed)
+        predictions = PREDICTIONS if is_thorough else FEW_PREDICTIONS
+        columns = importances(models, table, predictions, protocol.seed)
+        values = effects(models, table, columns) if is_thorough else []
     return {
         "sizes": sizes,
         "importance": [(*each[:-2], *map(_as_json, each[-2:])) for each in columns],
+        "effects": values,
         "estimates": {each.metric: astuple(each) for each in whole},
         "familiar": familiar,
         "wrong_labels": [wrong] if wrong else [],

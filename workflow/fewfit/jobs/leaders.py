@@ -15,6 +15,7 @@ from fewfit.analysis.chosen_forecast import Progress
 from fewfit.analysis.grid import grids
 from fewfit.analysis.store import write_table
 from fewfit.classifiers.names import module_of
+from fewfit.explaining.effects import Effect
 from fewfit.explaining.importance import Importance
 from fewfit.files import atomic, write_text
 from fewfit.fingerprints.identity import digest
@@ -38,6 +39,7 @@ COLUMNS = {
     "familiar": [*Score._fields],
     "wrong_labels": [*WrongLabels._fields],
     "importance": [*Importance._fields],
+    "effects": [*Effect._fields],
 }
 
 
@@ -48,10 +50,11 @@ def write_leaders(study: Study, trained: Trained, folder: Path, built_in_only: b
     allowed = [spec for spec in leaders if not (built_in_only and spec.references)]
     rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in COLUMNS}
     scorer = WholeTableScorer(trained.table, study.protocol.seed)
-    # With many classes the answer starts with accuracy, whatever the study ranks by.
-    estimated = dict.fromkeys(study.metrics + ["accuracy"] * (trained.table.schema.n_classes > 2))
+    # The page starts with these two, whatever the study ranks by.
+    estimated = dict.fromkeys([*study.metrics, "accuracy", "recall"])
+    is_own = any(spec.name == trained.name and not spec.entry for spec in study.datasets)
     for spec in allowed:
-        found = _kept_look(spec, trained, study, scorer)
+        found = _kept_look(spec, trained, study, scorer, is_own and spec is leaders[0])
         for kind, values in _rows(found, study.metrics, estimated):
             rows[kind] += [(trained.name, spec.name, *row) for row in values]
     if allowed == leaders:
@@ -83,17 +86,23 @@ def _leaders(study: Study, trained: Trained) -> list[ClassifierSpec]:
 
 
 def _kept_look(
-    spec: ClassifierSpec, trained: Trained, study: Study, scorer: WholeTableScorer
+    spec: ClassifierSpec,
+    trained: Trained,
+    study: Study,
+    scorer: WholeTableScorer,
+    is_thorough: bool,
 ) -> dict[str, Any]:
     """It is kept beside the classifier's scores, so that no other change fits it again."""
     blame(f'classifier "{spec.name}" on {trained.name}')
     table = trained.table
     code = module_digests([diagnosis.__name__, *[module_of("blend")] * can_estimate(table)])
-    kept = Path(trained.folders[spec.name], f"refit-{digest(code)}.json")
+    kept = Path(trained.folders[spec.name], f"refit-{digest([code, is_thorough])}.json")
     try:
         return json.loads(kept.read_bytes())
     except (OSError, ValueError):
-        found = diagnosis.diagnosis_of(spec, table, trained.index, study.protocol, scorer)
+        found = diagnosis.diagnosis_of(
+            spec, table, trained.index, study.protocol, scorer, is_thorough
+        )
         write_text(kept, json.dumps(found))
         return found
 
@@ -102,6 +111,7 @@ def _rows(
     found: dict[str, Any], metrics: list[str], estimated: Iterable[str]
 ) -> Iterator[tuple[str, Iterable[Any]]]:
     yield "importance", found["importance"]
+    yield "effects", found["effects"]
     yield "estimates", (found["estimates"][name] for name in estimated if found["estimates"])
     yield "familiar", (each for each in found["familiar"] if each[0] in metrics)
     yield "wrong_labels", found["wrong_labels"]

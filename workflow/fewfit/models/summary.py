@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
+from fewfit.explaining.effects import Effect
 from fewfit.explaining.importance import Importance
 from fewfit.labelling.doubts import WrongLabels
 from fewfit.metrics.intervals import Score, Scored, scores_of
@@ -45,6 +46,8 @@ class Summary(NamedTuple):
     by_class: Ints | None = None  # of over two: held-out rows by [class, log-odds, is of it]
     familiar: Familiar | None = None
     wrong_labels: WrongLabels | None = None  # if many seem so; earlier models do not say
+    effects: tuple[Effect, ...] | None = None  # earlier models lack these two
+    expected_confusion: Floats | None = None  # if the rows were chosen: shares of the whole table
 
 
 def of_format_1(probe: Floats, held_out: Scored | None, positive: int) -> Summary:

@@ -38,10 +38,12 @@ def diagnose(
     protocol: Protocol,
     timeout: float | None,
     keep: Callable[[tuple[Fitted, Ints]], None] | None = None,
+    is_thorough: bool = False,
 ) -> list[dict[str, Any]]:
     """For each size, means over its first splits, as plain numbers and lists.
 
-    `keep` is given each model of the largest size, with its test rows.
+    `keep` is given each model of the largest size, with its test rows. If it `is_thorough`, that
+    size has ten times the rows, so that the columns are judged on as many as `fewfit fit` has.
     """
     keeping = _Keeping(learner)
     shares = class_shares(table, protocol)
@@ -49,7 +51,8 @@ def diagnose(
     first = [(fold, repeat) for repeat in range(repeats) for fold in range(folds)]
     findings = []
     for size in splits.sizes:
-        count = min(10 if shares is None else 200, max(1, MOST_DRAWN_ROWS // size))
+        rows_allowed = MOST_DRAWN_ROWS * (10 if is_thorough and size == splits.sizes[-1] else 1)
+        count = min(10 if shares is None else 200, max(1, rows_allowed // size))
         confusions, curves, train, test = [], [], [], []
         for fold, repeat in first[:count]:
             split = Split(fold, size, repeat)
