@@ -25,7 +25,7 @@ _EXTENT = re.compile(r"^from \S+ to [^;]+")
 
 def rare_values(table: Table) -> dict[int, Bools]:
     """For each nominal column, by its place."""
-    found, subjects = {}, _subjects(table)
+    found, subjects = {}, subjects_of(table)
     for place, column in enumerate(table.schema.columns):
         if column.values is not None:
             codes, holders = _holders(table.x[:, place], subjects)
@@ -50,7 +50,7 @@ def handed_on(table: Table) -> Table:
         return re.sub(rf"({re.escape(WITHHELD)})((,| and) \1)+", r"\1", _QUOTED.sub(shown, text))
 
     places = {column.name: place for place, column in enumerate(table.schema.columns)}
-    readings, subjects = [], _subjects(table)
+    readings, subjects = [], subjects_of(table)
     for reading in table.readings:
         reading = reading | {"detail": said(reading["detail"])}
         if reading.get("range") and reading["name"] in places:
@@ -88,7 +88,7 @@ def blurred(x: Floats, table: Table, are_its_rows: bool = True) -> Floats:
 
     A step is an eighth of the column's spread, or less where numbers lie close together.
     """
-    x, subjects = np.array(x), _subjects(table) if are_its_rows else None
+    x, subjects = np.array(x), subjects_of(table) if are_its_rows else None
     for place, column in enumerate(table.schema.columns):
         if column.values is None and not column.texts:
             cells, known = x[:, place], ~np.isnan(x[:, place])
@@ -136,7 +136,7 @@ def _with_wider_range(
     return reading | {"range": [low, high], "detail": _EXTENT.sub(extent, reading["detail"])}
 
 
-def _subjects(table: Table) -> Ints | None:
+def subjects_of(table: Table) -> Ints | None:
     """Groups that are in doubt count, unless they are large, as cities are."""
     groups = table.groups
     if groups is not None and table.doubts and np.median(np.bincount(groups)) > MOST_OF_A_PERSON:

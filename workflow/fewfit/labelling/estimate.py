@@ -85,6 +85,13 @@ class WholeTableScorer:
         drawn = {name: np.ravel([each[name] for each in values]) for name in metrics}
         return [self._progress(name, drawn[name], shares, left) for name in metrics]
 
+    def confusion(self, learner: Learner) -> Floats:
+        """The shares of the rows that `scores` is for, by [actual class, predicted class]."""
+        own = self._scored(learner)
+        votes = np.concatenate([own.labelled.votes, own.others.votes])
+        said = np.eye(votes.shape[1])[votes.argmax(axis=1)]
+        return np.mean([odds.T @ said[rows] / len(rows) for rows, odds in self._judged(own)[1]], 0)
+
     def whole_table(self, learner: Learner) -> tuple[WholeTable, WholeTable]:
         """Of all the rows, and of those that have no label."""
         own = self._scored(learner)

@@ -17,6 +17,7 @@ import numpy as np
 from fewfit.classifiers.learner import FittedAlgorithm
 from fewfit.classifiers.multiclass import OneSeen, OneVsOne, OneVsRest, Share
 from fewfit.classifiers.names import HOME, RECORDS, TEXT_HOME, TEXT_RECORDS
+from fewfit.explaining.effects import Effect
 from fewfit.explaining.importance import Importance
 from fewfit.labelling.doubts import WrongLabels
 from fewfit.labelling.estimate import WholeTable
@@ -30,6 +31,7 @@ _PLAIN_RECORDS = {
     for kind in (
         *(FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share),
         *(HeldOut, Probe, WholeTable, Summary, Familiar, Spread, Score, Importance, WrongLabels),
+        Effect,
     )
 }
 _PLACES = {name: f"{HOME}.{place}" for name, place in RECORDS.items()}

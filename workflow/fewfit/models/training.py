@@ -19,7 +19,8 @@ from fewfit.datasets.private import blurred, handed_on, rare_values
 from fewfit.datasets.table import Table
 from fewfit.datasets.text_columns import with_texts
 from fewfit.errors import InputError, Refusal
-from fewfit.explaining.importance import importances
+from fewfit.explaining.effects import effects
+from fewfit.explaining.importance import PREDICTIONS, importances
 from fewfit.labelling.doubts import WrongLabels, can_judge, wrong_labels
 from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.labelling.training_scores import training_scores
@@ -39,7 +40,6 @@ from fewfit.specs import ClassifierSpec, Protocol
 # These keep rows, or numbers of single rows as their bounds, and so does the preprocessing of an
 # estimator. The other algorithms keep sums and midpoints.
 KEEP_CELLS = ("blend", "c45", "vfi")
-PREDICTIONS = 100_000  # for the importances
 # In place of the table's own, which a model must not give away.
 _PROBE_TEXTS = (
     "Thank you, it was all as it should be!",
@@ -72,6 +72,7 @@ class _Known(NamedTuple):
 
     folds: list[tuple[Fitted, Ints]]
     scored: Scored
+    expected_confusion: Floats | None
     scores: tuple[Score, ...]
     confusion: Ints | None
     by_class: Ints | None
@@ -162,6 +163,7 @@ def _known(learner: Learner, table: Table, seed: int, step: Step) -> _Known:
     return _Known(
         folds,
         scored,
+        scorer.confusion(learner) if can_estimate(table) else None,
         training_scores(learner, table, scored, scorer),
         scored.confusion() if is_sample else None,
         counts_by_class(scored) if is_sample and not is_two else None,
@@ -197,6 +199,7 @@ def _summary(
     steps = steps_of(table.x if len(table.y) else usual, table.schema)
     hashes = hashes_of(table.x, table.schema, steps)
     order, numbers = np.argsort(hashes, kind="stable"), table.row_numbers
+    ranked = importances(judged.folds, sure, PREDICTIONS, seed)
     return Summary(
         stand_ins=stand_ins(shown, table.schema, seed),
         spread=spread_of(
@@ -211,7 +214,9 @@ def _summary(
         class_shares=np.bincount(table.y, minlength=table.schema.n_classes) / max(len(table.y), 1),
         scores=known.scores,
         confusion=known.confusion,
-        importances=tuple(importances(judged.folds, sure, PREDICTIONS, seed)),
+        importances=tuple(ranked),
+        effects=tuple(effects(judged.folds, sure, ranked)),
+        expected_confusion=known.expected_confusion,
         warnings=tuple(
             f"{each['seen']} {each['effect']} {each['remedy']}".rstrip()
             for each in table.findings
@@ -237,4 +242,4 @@ def _familiar(table: Table, seen: _Known) -> Familiar:
     columns, words = (tuple(each[key] for each in table.doubts) for key in ("column", "words"))
     keys = (known_keys(table.x, table.schema, *each) for each in zip(columns, words, strict=True))
     known, usual = zip(*keys, strict=True)
-    return Familiar(columns, words, known, usual, *seen[2:])
+    return Familiar(columns, words, known, usual, *seen[3:])
