@@ -37,6 +37,8 @@ def claim_output(
 ) -> None:
     """The same for a file that the user has named, and may force to be replaced."""
     name, forced = option("out"), switch("force")
+    if str(out) == "-":
+        raise InputError(f"{name} takes the name of a file: this cannot go to standard output.")
     claim(out, inputs, lambda _: True, f"Give {name} another name.")
     if not force:
         advice = (
