@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from fewfit.analysis.changes import changes_in
 from fewfit.datasets.private import handed_on
 from fewfit.datasets.table import Table
 from fewfit.metrics.intervals import design_effect
@@ -48,10 +49,33 @@ def describe(table: Table, splits: Splits, protocol: Protocol | None = None) -> 
             np.bincount(table.y[test], minlength=classes).tolist() for test in splits.tests
         ],
         "one_class": _one_class_shares(table, splits),
-        "orders": orders and orders.describe(),
+        "orders": orders and orders.describe() | _along_time(orders),
         # By these a baseline knows the very rows and draws that it was scored on.
         "table_digest": _digest(np.nan_to_num(table.x, nan=np.inf), table.y),
         "splits_digest": _digest(*splits.tests, splits.shuffles),
+    }
+
+
+def _along_time(orders: Orders) -> dict[str, Any]:
+    """Where a stream changed, and the table's own time there and at the end of each period."""
+    table = orders.table
+    if table.times is None:
+        return {}
+    order = orders.order(0, 0)[: orders.windows[-1].stop]
+    changes, times = changes_in(table, order), table.times[order]
+    rows = sorted({*orders.periods[1:], *(each.row + 1 for each in changes or ())})
+    shown, own = [], next((each for each in table.readings if each["kind"] == "time"), None)
+    if own and "clock" in own:  # dates, as days since 1970
+        moments = (times[np.array(rows) - 1] * 24 * 60).round().astype("datetime64[m]")
+        unit: Any = "D" if np.ptp(times) > len(rows) else "m"
+        shown = [text.replace("T", " ") for text in np.datetime_as_string(moments, unit)]
+        shown = [text[-5:] for text in shown] if 0 <= times[0] <= times[-1] < 1 else shown
+    elif own:
+        shown = [f"{times[row - 1]:.12g}" for row in rows]
+    return {
+        "changes": None if changes is None else [each._asdict() for each in changes],
+        "times": dict(zip(map(str, rows), shown, strict=False)),  # by row, from 1
+        "in_dates": bool(own and "clock" in own),
     }
 
 

@@ -13,6 +13,7 @@ from fewfit.specs import Protocol
 
 FULLY_POOLED = 16  # a longer window pools fewer orders than `repeats`, in proportion
 MOST_ORDERS = 2_000  # of one fold
+MOST_PERIODS, SHORTEST_PERIOD = 40, 50  # of the view along time; the second in rows
 _ORDERS = 3  # a random stream beside those of splits.py
 
 
@@ -85,6 +86,13 @@ class Orders:
         usual = [min(repeats, -(-repeats * FULLY_POOLED // each.size)) for each in self.windows]
         needed = np.max([self._needed(fold) for fold in range(self.folds)], axis=0)
         return np.maximum(usual, needed).tolist()
+
+    @cached_property
+    def periods(self) -> list[int]:
+        """The positions that divide the scored rows into periods, if the rows have times."""
+        first, end = self.windows[0].start, self.windows[-1].stop
+        count = np.clip((end - first) // SHORTEST_PERIOD, 1, MOST_PERIODS) * self.is_timed
+        return np.linspace(first, end, count + 1).round().astype(int).tolist()
 
     def tests(self) -> list[Ints]:
         """The rows that each fold's first order scores, if every window can be scored."""

@@ -21,7 +21,6 @@ from fewfit.protocol.splits import Split, fit_seed
 from fewfit.protocol.trajectory import follow
 from fewfit.specs import ClassifierSpec
 
-MOST_PERIODS, SHORTEST_PERIOD = 40, 50  # of the view along time; the second in rows
 # The other metrics set one class against another.
 OF_ONE_CLASS = ("accuracy", "error", "log_loss", "brier")
 
@@ -131,9 +130,7 @@ def _window_scores(runs: list[Run], place: int, window: Window, table: Table) ->
 
 def _period_scores(run: Run, orders: Orders) -> Iterator[dict[str, Any]]:
     first, end = orders.windows[0].start, orders.windows[-1].stop
-    count = np.clip((end - first) // SHORTEST_PERIOD, 1, MOST_PERIODS) * orders.is_timed
-    edges = np.linspace(first, end, count + 1).round().astype(int).tolist()
-    for period, (start, stop) in enumerate([(first, end), *pairwise(edges)]):
+    for period, (start, stop) in enumerate([(first, end), *pairwise(orders.periods)]):
         rows = slice(start, stop)
         found = _measured(run.y[rows], run.said[:, rows], orders.table.positive)
         place = {"period": period, "first_row": start + 1, "last_row": stop}
