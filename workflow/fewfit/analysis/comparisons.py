@@ -57,6 +57,24 @@ def across_datasets(curves: pd.DataFrame, areas: pd.DataFrame) -> pd.DataFrame:
     return _frame(None, areas["metric"].iloc[0], classifiers, results)
 
 
+def with_rivals_p(rows: pd.DataFrame, classifiers: list[str]) -> pd.DataFrame:
+    """One test's rows of comparisons.csv, with each p-value adjusted from either one's side.
+
+    The family is then one classifier's rivals at one size, as in best.csv, and not all the pairs.
+    """
+    total, names = len(classifiers), pd.Index(classifiers)
+    first, second = names.get_indexer(rows["first"]), names.get_indexer(rows["second"])
+    size, sizes = pd.factorize(rows["size"], use_na_sentinel=False)
+    p_values = np.ones((len(sizes), total, total))
+    p_values[size, first, second] = p_values[size, second, first] = rows["p_value"].fillna(1)
+    rivals = ~np.eye(total, dtype=bool)
+    adjusted = paired_tests.holm(p_values[:, rivals].reshape(len(sizes), total, total - 1))
+    p_values[:, rivals] = adjusted.reshape(len(sizes), total * (total - 1))
+    return rows.assign(
+        p_for_first=p_values[size, first, second], p_for_second=p_values[size, second, first]
+    )
+
+
 def friedman_table(areas: pd.DataFrame) -> pd.DataFrame:
     """The rows of friedman.csv, from the ranks of alc.csv."""
     rows = []
@@ -111,7 +129,7 @@ def _frame(
     numbers = np.reshape(list(results.values()), (*shape[:2], len(Result._fields), shape[2]))
     size, test, pair = np.indices(shape).reshape(3, -1)
     names = pd.array(classifiers, dtype="str")
-    return pd.DataFrame(
+    rows = pd.DataFrame(
         {
             "dataset": pd.Series(dataset, index=range(len(size)), dtype="str"),
             "metric": metric,
@@ -123,3 +141,5 @@ def _frame(
             "p_adjusted": paired_tests.holm(numbers[:, :, -1]).ravel(),
         }
     )
+    default = with_rivals_p(rows[rows["test"] == TESTS[0]], classifiers)
+    return rows.assign(p_for_first=default["p_for_first"], p_for_second=default["p_for_second"])

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fewfit.analysis.paired_tests import LEVEL, holm
+from fewfit.analysis.comparisons import with_rivals_p
+from fewfit.analysis.paired_tests import LEVEL
 from fewfit.report.study.results import Results, remembered
 
 
@@ -74,19 +75,9 @@ def _standing(tests: pd.DataFrame, name: str, sign: int) -> Standing:
 def paired_tests(results: Results, dataset: str | None) -> pd.DataFrame:
     """The default test of each pair, with its p-value adjusted from the side of each of the two.
 
-    The family is one classifier's rivals, as in best.csv, and not all the pairs. Every sentence,
-    table and chart that calls a gap clear takes it from here.
+    Every sentence, table and chart that calls a gap clear takes it from here. Older results lack
+    the two columns.
     """
     rows = results.rows("comparisons", dataset)
     rows = rows[(rows["test"] == "student") & (rows["dataset"].isna() == (dataset is None))]
-    total, names = len(results.classifiers), pd.Index(results.classifiers)
-    first, second = names.get_indexer(rows["first"]), names.get_indexer(rows["second"])
-    size, sizes = pd.factorize(rows["size"], use_na_sentinel=False)
-    p_values = np.ones((len(sizes), total, total))
-    p_values[size, first, second] = p_values[size, second, first] = rows["p_value"].fillna(1)
-    rivals = ~np.eye(total, dtype=bool)
-    by_classifier = p_values[:, rivals].reshape(len(sizes), total, total - 1)
-    p_values[:, rivals] = holm(by_classifier).reshape(len(sizes), total * (total - 1))
-    return rows.assign(
-        p_for_first=p_values[size, first, second], p_for_second=p_values[size, second, first]
-    )
+    return rows if "p_for_first" in rows else with_rivals_p(rows, results.classifiers)
