@@ -22,7 +22,6 @@ dependencies:
       - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
-      - plotly==7.3.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - python-calamine==0.11.0

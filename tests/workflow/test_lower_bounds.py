@@ -27,7 +27,7 @@ def test_the_lower_bounds_for_a_cluster_are_the_versions_that_the_slow_tests_run
 
 def test_the_bounds_admit_a_notebooks_libraries():
     """The tokenizers is the newest that sentence-transformers 6.3 can be installed with."""
-    usual = {"numba": "0.61.0", "pandas": "2.2.2", "plotly": "5.24.1", "pyarrow": "18.1.0"}
+    usual = {"numba": "0.61.0", "pandas": "2.2.2", "pyarrow": "18.1.0"}
     usual |= {"scikit-learn": "1.6.1", "tokenizers": "0.23.3"}
     allowed = {each.name: each.specifier for each in map(Requirement, LOWERED)}
     assert [name for name, version in usual.items() if version not in allowed[name]] == []

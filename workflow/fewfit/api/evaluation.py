@@ -1,13 +1,12 @@
 """What `model.evaluate` returns."""
 
-from typing import Any
-
 from fewfit.api.shown import Shown
 from fewfit.datasets.formats.detect import about
 from fewfit.datasets.new_rows import NewRows
 from fewfit.models.evaluation import RowsEvaluation
 from fewfit.models.model import TrainedModel
 from fewfit.notes import say
+from fewfit.report.drawing import Chart
 from fewfit.report.model.evaluation import calibration_chart, evaluation_parts
 from fewfit.report.model.standing import standing_warnings
 from fewfit.report.text_table import Parts
@@ -21,7 +20,7 @@ class Evaluation(RowsEvaluation, Shown):
     def parts(self) -> Parts:
         return evaluation_parts(self, self.title)
 
-    def _chart(self) -> dict[str, Any]:
+    def _chart(self) -> Chart:
         return calibration_chart(self)
 
 

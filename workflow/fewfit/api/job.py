@@ -33,6 +33,7 @@ from fewfit.labelling.status import JobStatus, status_of
 from fewfit.notes import say
 from fewfit.ownership import is_among, own_output
 from fewfit.remedies import option
+from fewfit.report.drawing import Chart
 from fewfit.report.labelling.page import progress_chart
 from fewfit.report.labelling.status import status_parts
 from fewfit.report.reading import found_text_notes
@@ -55,7 +56,7 @@ class Status(JobStatus, Shown):
         said = status_parts(self) or {"Labels so far": [f"None of {self.rows:,} rows."]}
         return {**said, **({"Notes": self.notes} if self.notes else {})}
 
-    def _chart(self) -> dict[str, Any] | None:
+    def _chart(self) -> Chart | None:
         return progress_chart(self) if self.rounds else None
 
 

@@ -1,10 +1,11 @@
 """A result that shows itself: as its sentences in a console, and with its chart in a notebook."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fewfit.remedies import Style
 
 if TYPE_CHECKING:
+    from fewfit.report.drawing import Chart
     from fewfit.report.text_table import Parts
 
 
@@ -13,7 +14,7 @@ class Shown:
         """Its sentences and tables, by their headings."""
         raise NotImplementedError
 
-    def _chart(self) -> dict[str, Any] | None:
+    def _chart(self) -> "Chart | None":
         return None
 
     def text(self, style: Style = "keywords") -> str:

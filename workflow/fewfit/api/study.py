@@ -26,6 +26,7 @@ from fewfit.notes import say
 from fewfit.pipeline.saved import read_study
 from fewfit.publishing.contents import Contents
 from fewfit.publishing.ignoring import ignore_working_files
+from fewfit.report.drawing import Chart
 from fewfit.report.study import results as stored
 from fewfit.report.study.answer import answer
 from fewfit.report.study.closing import closing_parts, leaders_chart
@@ -93,7 +94,7 @@ class Results(Shown):
     def parts(self) -> Parts:
         return self._parts
 
-    def _chart(self) -> dict[str, Any] | None:
+    def _chart(self) -> Chart | None:
         return self._drawn
 
     def _require_same_study(self) -> None:

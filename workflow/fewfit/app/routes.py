@@ -27,6 +27,7 @@ from fewfit.labelling.desk import Answer
 from fewfit.notes import heard_by
 from fewfit.remedies import worded
 from fewfit.report.labelling import screen
+from fewfit.report.page.templates import shared_style
 
 STATIC = Path(__file__).parent / "static"
 POLICY = (
@@ -131,6 +132,11 @@ def _refusal(error: Exception) -> tuple[dict[str, str], int]:
 @anyone.get("/static/<name>")
 def static(name: str) -> Response:
     return send_from_directory(STATIC, name)
+
+
+@anyone.get("/static/look.css")
+def look() -> Response:
+    return Response(shared_style(), mimetype="text/css")
 
 
 @anyone.get("/job")

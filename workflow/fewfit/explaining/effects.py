@@ -112,7 +112,7 @@ def _of_values(table: Table, place: int, rows: _Rows, rare: Bools | None) -> lis
         shared = ((code, name) for code, name in names if not (rare[code] or is_hidden(name)))
         parts = [_Part("value", name, cells == code) for code, name in shared]
     parts = [each for each in parts if _are_many(rows, each.rows)]
-    tried = len(parts) + np.isnan(cells).any()
+    tried = len(parts) + int(np.isnan(cells).any())
     labels = _shown_classes(table, rows, [*(each.rows for each in parts), np.isnan(cells)])
     if rare is not None:
         telling = sorted(

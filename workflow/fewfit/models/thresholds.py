@@ -8,7 +8,7 @@ import numpy as np
 from fewfit.arrays import Floats, Ints
 from fewfit.errors import InputError
 from fewfit.labelling.estimate import WholeTable, interval
-from fewfit.metrics.intervals import wilson
+from fewfit.metrics.intervals import Z, design_effect, wilson, wilson_ends
 from fewfit.models.model import HeldOut, TrainedModel
 from fewfit.remedies import option
 
@@ -75,6 +75,12 @@ class OnHeldOut:
         rows = np.bincount(level).astype(np.float64)
         return scores, rows, np.bincount(level, self.held_out.is_positive).astype(np.float64)
 
+    def precision_ends(self) -> tuple[Floats, Floats]:
+        """Of the 95% interval at each of the `levels`."""
+        flagged, found = (_from_the_top(each) for each in self.levels()[1:])
+        per_case = design_effect(self.held_out.is_positive.astype(np.int64), self.groups)
+        return wilson_ends(found / flagged, Z**2 * per_case / flagged)
+
     def _weights(self) -> Floats:
         """Of each positive row, so that each group counts once."""
         if self.groups is None:
@@ -107,6 +113,12 @@ class OnWholeTable:
     def levels(self) -> tuple[Floats, Floats, Floats]:
         whole = self.whole
         return whole.scores, whole.shares, whole.positives.mean(axis=0, dtype=np.float64)
+
+    def precision_ends(self) -> tuple[Floats, Floats]:
+        found = _from_the_top(self.whole.positives.astype(np.float64))
+        draws = found / np.maximum(_from_the_top(self.whole.shares), 1e-12)
+        _, low, high = np.array([interval(each, perfect=1, worst=0) for each in draws.T]).T
+        return low, high
 
     def _recalls(self) -> Floats:
         """[draw, slice], with the threshold at the slice's lowest score."""

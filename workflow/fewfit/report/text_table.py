@@ -4,10 +4,25 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 ABSENT = "–"
 Best = Literal["high", "low"] | None
+
+
+class Track(NamedTuple):
+    """A bar from zero to a value, or a dot at it, with its interval."""
+
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+    ends: tuple[float, float] = (0, 1)
+    colour: str = "var(--accent)"
+    is_bar: bool = True
+    rule: float = 0  # where an upright line stands
+
+    def place(self, value: float) -> float:
+        return round(100 * (value - self.ends[0]) / (self.ends[1] - self.ends[0]), 1)
 
 
 @dataclass(frozen=True)
@@ -18,6 +33,10 @@ class Cell:
     # On the page alone: where the text leads, and what a click on it unfolds.
     link: str = ""
     more: str = ""
+    note: str = ""  # in small print
+    colour: str = ""  # of its class
+    track: Track | None = None
+    shade: float | None = None  # from 0 to 1 for what is right, and to -1 for what is wrong
 
 
 @dataclass(frozen=True)

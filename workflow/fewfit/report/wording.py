@@ -66,6 +66,25 @@ METHODS = {
     "sklearn.dummy.DummyClassifier": "a guess that ignores the row",
 }
 METHODS["sklearn.linear_model.LogisticRegression"] = METHODS["logistic"]
+PLAIN_NAMES = {
+    **dict.fromkeys(("c45", "cart"), "decision tree"),
+    **dict.fromkeys((name for name, text in METHODS.items() if text == _BAYES), "naive Bayes"),
+    **dict.fromkeys(("logistic", "sklearn.linear_model.LogisticRegression"), "logistic regression"),
+    **dict.fromkeys(("blend", "stream_blend"), "this tool's blend"),
+    "adtree": "scored rules",
+    "bayes_net": "Bayes network",
+    "forest": "random forest",
+    "vfi": "vote of the columns",
+    "hoeffding": "growing tree",
+    "last_label": "repeats the last label",
+    "fewfit.classifiers.classic.Discriminant": "discriminant analysis",
+    "fewfit.classifiers.classic.Neighbours": "nearest neighbours",
+    "sklearn.svm.SVC": "support vectors",
+    "sklearn.ensemble.ExtraTreesClassifier": "random trees",
+    "sklearn.ensemble.GradientBoostingClassifier": "boosted trees",
+    "sklearn.neural_network.MLPClassifier": "neural network",
+    "sklearn.dummy.DummyClassifier": "a blind guess",
+}
 
 
 @dataclass(frozen=True)
@@ -114,7 +133,12 @@ class Scale:
         return fixed(value * self.factor, self.digits)
 
     def score(self, value: float) -> str:
-        return self.number(value) + self.unit
+        """It never rounds a score up to a perfect one."""
+        is_nearly = self.percent and 0.9995 <= value < 1 - 1e-9
+        return ">99.9%" if is_nearly else self.number(value) + self.unit
+
+    def between(self, low: float, high: float) -> str:
+        return f"{self.number(low)} to {self.number(high)}{self.unit}" if low <= high else ""
 
     def is_nil(self, value: float) -> bool:
         """Whether it would be shown as zero."""
@@ -147,6 +171,18 @@ def method_of(spec: ClassifierSpec) -> str:
     return f"{spec.name} is a classifier that was added to this study: {what}."
 
 
+def plain_name(spec: ClassifierSpec) -> str:
+    """Two or three words, to stand beside its code."""
+    if spec.early and spec.late:
+        return f"{spec.early.name}, then {spec.late.name}"
+    if spec.query:
+        return f"chooses its rows: {Path(spec.query).name}"
+    kind = spec.algorithm or spec.estimator or ""
+    if kind == "khiops_bayes" and spec.params.get("selective"):
+        return "selective naive Bayes"
+    return PLAIN_NAMES.get(kind) or Path(kind).name.rpartition(".")[2].rpartition(":")[2]
+
+
 def fixed(value: float, digits: int = 2) -> str:
     return f"{value:z.{digits}f}"
 
@@ -176,6 +212,11 @@ def share(value: float) -> str:
     if 0 < value < 0.01:
         return "<1%"
     return ">99%" if 0.99 < value < 1 else f"{100 * value:.0f}%"
+
+
+def shares_between(low: float, high: float, form: str = "{}") -> str:
+    """Nothing, where there is no interval."""
+    return form.format(f"{share(low)[:-1]} to {share(high)}") if low <= high else ""
 
 
 def capital(text: str) -> str:

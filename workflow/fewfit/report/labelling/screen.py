@@ -18,7 +18,7 @@ from fewfit.report.labelling.status import GOOD, MORE, TO_DO, on_agreement, stat
 from fewfit.report.page.templates import templates
 from fewfit.report.wording import scale_of
 
-CHART = 400, 230
+CHART = 150  # pixels high
 LONGEST_CELL = 50_000
 
 
@@ -110,7 +110,7 @@ def _score(status: JobStatus) -> dict[str, Any]:
         "interval": f"{scale.score(now.low)} to {scale.score(now.high)}",
         "after": now.labels,
         "canStop": status.can_stop,
-        "chart": str(plot(chart, f"{chart['up']} against the number of labels")),
+        "chart": str(plot(chart)),
     }
 
 

@@ -1,7 +1,6 @@
 """An evaluation in sentences and tables."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from fewfit.models.labelled import NO_LABEL, UNKNOWN_CLASS, Overlap
 from fewfit.models.model import TrainedModel
 from fewfit.models.shift import MARKS, Shift
 from fewfit.remedies import option
-from fewfit.report.drawing import COLOURS, PERCENT, Axis, Line, drawing, percent
+from fewfit.report.drawing import DOTTED, MUTED, Chart, Line, percent_axis
 from fewfit.report.model import grids
 from fewfit.report.model.standing import OLDER
 from fewfit.report.text_table import Parts
@@ -39,13 +38,15 @@ def evaluation_parts(found: RowsEvaluation, title: str) -> Parts:
     }
 
 
-def calibration_chart(found: RowsEvaluation) -> dict[str, Any]:
+def calibration_chart(found: RowsEvaluation) -> Chart:
     bins = found.calibration
     spans = [(each.low, each.high) for each in bins]
-    own = Line([each.said for each in bins], [each.happened for each in bins], spans)
-    axes = Axis("It said (%)", PERCENT, percent), Axis("It was so (%)", PERCENT, percent)
-    key = list(zip(("The model", "If every probability were right"), COLOURS, strict=False))
-    return drawing(*axes, [own, Line([0, 1], [0, 1])], {}, (420, 320)) | {"key": key}
+    said, happened = [each.said for each in bins], [each.happened for each in bins]
+    lines = [
+        Line(said, happened, spans, "The model", has_dots=True),
+        Line([0, 1], [0, 1], name="If it were exact", colour=MUTED, dashes=DOTTED),
+    ]
+    return Chart(percent_axis("It said"), percent_axis("It was so"), lines)
 
 
 def _on_rows(found: RowsEvaluation) -> Iterator[str]:
@@ -129,7 +130,7 @@ def _swapped(found: RowsEvaluation) -> str:
     classes = found.model.schema.classes
     pairs = ", ".join(
         f"{quoted(classes[one])} here is its {quoted(classes[other])}"
-        for one, other in found.swapped[: grids.MOST_IN_A_MATRIX]
+        for one, other in found.swapped[:8]
     )
     return (
         f"The classes look swapped: {pairs}. Check how this file's labels are coded. Until then "

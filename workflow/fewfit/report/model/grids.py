@@ -9,10 +9,9 @@ from fewfit.datasets.sheets.quoting import quoted
 from fewfit.metrics.intervals import Score
 from fewfit.models.calibration import Bin
 from fewfit.models.model import TrainedModel
+from fewfit.report.confusion import confusion_grid
 from fewfit.report.text_table import ABSENT, Cell, Field, Grid, numbers, words
 from fewfit.report.wording import count, scale_of, share
-
-MOST_IN_A_MATRIX = 8
 
 
 def scores_grid(scores: Iterable[Score], expected: dict[str, Score]) -> Grid:
@@ -36,24 +35,7 @@ def _score_fields(heading: str, scores: list[Score]) -> list[Field]:
 
 
 def confusion_parts(model: TrainedModel, counts: Ints) -> list[str | Grid]:
-    classes = [quoted(name) for name in model.schema.classes]
-    if len(classes) <= MOST_IN_A_MATRIX:
-        taken = [
-            numbers(f"as {name}", column, count)
-            for name, column in zip(classes, counts.T, strict=True)
-        ]
-        return [Grid("What each class was taken for", [words("Actual", classes), *taken])]
-    wrong = counts * (1 - np.eye(len(counts), dtype=np.int64))
-    mistaken = (
-        f"{classes[row.argmax()]} ({row.max():,})" if row.any() else ABSENT for row in wrong
-    )
-    fields = [
-        words("Actual", classes),
-        numbers("Rows", counts.sum(axis=1), count),
-        numbers("Right", counts.diagonal(), count),
-        words("Most often mistaken for", mistaken),
-    ]
-    return [Grid("What each class was taken for", fields)]
+    return [confusion_grid(model.schema.classes, counts)]
 
 
 def calibration_parts(model: TrainedModel, bins: list[Bin]) -> list[str | Grid]:

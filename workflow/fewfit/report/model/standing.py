@@ -3,9 +3,10 @@
 from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import Score
 from fewfit.models.model import TrainedModel
-from fewfit.report.wording import VOID, new_and_known
+from fewfit.report.wording import VOID, new_and_known, scale_of, share
 
 OLDER = "this model is from an earlier release, and lacks what that needs. Fit it again to get it."
+NO_LABELS = "It has no score yet: that takes some labelled rows."
 NO_SCORE = "It has no score: it had too few rows or groups of each class to hold any out."
 
 
@@ -21,7 +22,7 @@ def how_good(model: TrainedModel) -> list[str]:
     if model.summary.warnings:
         return [VOID]
     if not (scores := model.training_scores):
-        return [NO_SCORE] * bool(model.summary.spread)
+        return [NO_SCORE if model.rows else NO_LABELS] * bool(model.summary.spread)
     familiar = model.summary.familiar
     new, known = new_and_known(familiar.columns, familiar.words) if familiar else ("", "")
     where, is_guess = f" on rows {new}" * bool(new), scores["auc"].low <= 0.5
@@ -32,7 +33,7 @@ def how_good(model: TrainedModel) -> list[str]:
     if is_guess:
         said += f" So{' there' * bool(familiar)} it cannot be told from guessing."
     elif lead == "auc":
-        said += f" It should get about {scores['accuracy'].mean:.0%} of the rows right."
+        said += f" It should get about {share(scores['accuracy'].mean)} of the rows right."
     if not familiar:
         return [said]
     second = next(each for each in familiar.scores if each.metric == lead)
@@ -45,4 +46,5 @@ def leading_metric(model: TrainedModel) -> str:
 
 
 def _with_interval(score: Score) -> str:
-    return f"{score.mean:.1%} (95% interval: {score.low:.1%} to {score.high:.1%})"
+    mean, low, high = map(scale_of(score.metric).score, score[1:])
+    return f"{mean} (95% interval: {low} to {high})"

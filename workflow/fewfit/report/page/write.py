@@ -1,76 +1,120 @@
-"""report.html: one file that holds its text, its numbers and its charting library."""
+"""report.html: one file that holds its text, its charts and its scripts."""
 
 import json
 import zlib
 from base64 import b64encode
 from dataclasses import asdict
-from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
 
-from fewfit.analysis.outputs import has_kinds
 from fewfit.datasets.mirror import split_login
-from fewfit.datasets.sheets import quoting
+from fewfit.datasets.sheets.quoting import counted, joined
 from fewfit.files import write_text
-from fewfit.report import wording
-from fewfit.report.page import tables
-from fewfit.report.page.data import page_data
-from fewfit.report.page.templates import asset, templates
-from fewfit.report.study import methods, outlook, readable, reproduction, savings, streams
-from fewfit.report.study.answer import answer
+from fewfit.report.blocks import Aside, Code, Fold, Piece, Section, folded
+from fewfit.report.page.data import view_data
+from fewfit.report.page.glance import glance
+from fewfit.report.page.tables import view_id
+from fewfit.report.page.templates import asset, frame, templates
+from fewfit.report.page.view import sections
+from fewfit.report.study import methods, readable
 from fewfit.report.study.results import Results
-from fewfit.report.study.rivals import choices
-from fewfit.report.study.winners import winners_grid
 from fewfit.specs import ClassifierSpec, Study
 
-SCRIPTS = (
-    *("common.js", "plot.js", "tables.js"),
-    *("curves.js", "points.js", "versus.js", "mistakes.js", "timeline.js"),
-    *("print.js", "views.js"),
-)
+SCRIPTS = ("charts.js", "tables.js", "versus.js", "views.js")
 MOST_UNPACKED = 20  # views; a page of more holds all but the first compressed
+# The sections that the menu names, by the end of their address.
+LINKS = {
+    "score": "How good",
+    "winners": "Who wins where",
+    "sets": "Data sets",
+    "columns": "Columns",
+    "labels": "More labels",
+    "beware": "Beware",
+    "evidence": "Evidence",
+}
+
+
+class View(NamedTuple):
+    dataset: str | None
+    id: str
+    title: str
+    links: dict[str, str]
+    html: Markup
+    data: dict[str, Any]
 
 
 def write_report(stored: Results) -> None:
-    views: list[str | None] = [*stored.datasets]
-    if len(views) > 1:
-        views.insert(0, None)
-    data = page_data(stored, views)
-    unpacked = list(data["views"])[: 1 if len(views) > MOST_UNPACKED else None]
-    at_once = data | {"views": {name: data["views"][name] for name in unpacked}}
-    pages = templates()
-    pages.globals.update(
-        results=stored,
-        data=data,
-        answer=answer,
-        choices=choices,
-        outlook=outlook,
-        tables=tables,
-        readable=readable,
-        reproduction=reproduction,
-        savings=savings,
-        streams=streams,
-        wording=wording,
-        quoting=quoting,
-        methods=methods.sentences,
-        has_kinds=has_kinds(stored.study),
-        winners_grid=winners_grid,
-        unpacked=unpacked,
-        most_unpacked=MOST_UNPACKED,
-        packed=_packed,
-    )
-    page = pages.get_template("page.html.jinja").render(
-        views=views,
-        config=_config(stored.study),
-        own_protocols=_own_protocols(stored),
-        data_json=htmlsafe_json_dumps(at_once, _compact),
-        style=asset("page.css"),
-        script="\n".join(map(asset, SCRIPTS)),
-        plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8"),
+    names = [None] * (len(stored.datasets) > 1) + [*stored.datasets]
+    views = [_view(stored, dataset) for dataset in names]
+    later = views[1:] if len(views) > MOST_UNPACKED else []
+    packed = {view.id: _packed(view.html, view.data) for view in later}
+    data = {
+        "classifiers": stored.classifiers,
+        "plain": stored.plain_names,
+        "views": {view.id: view.data for view in views if view.id not in packed},
+    }
+    page = (
+        templates(has_script=True)
+        .get_template("report.html.jinja")
+        .render(
+            name=views[0].title,
+            views=views,
+            packed=packed,
+            settings=_macros().blocks([_settings(stored)], 2),
+            data_json=htmlsafe_json_dumps(data, _compact),
+            script='"use strict";\n' + asset(*SCRIPTS),
+            **frame(),
+        )
     )
     write_text(stored.folder / "report.html", page)
+
+
+def _macros() -> Any:
+    return templates(has_script=True).get_template("blocks.html.jinja").module
+
+
+def _view(results: Results, dataset: str | None) -> View:
+    id, pieces = view_id(dataset), sections(results, dataset)
+    title = (
+        f"{counted(len(results.classifiers), 'classifier')} on {len(results.datasets)} data sets"
+    )
+    title = results.title(dataset) if dataset else title
+    ids = [each.id for each in pieces if isinstance(each, Section) and each.id]
+    links = {id: "Answer"} | {each: LINKS[each.rpartition("/")[2]] for each in ids}
+    html = _macros().first_screen(title, glance(results, dataset)) + _macros().blocks(pieces, 2)
+    return View(dataset, id, title, links, html, view_data(results, dataset))
+
+
+def _settings(results: Results) -> Section:
+    study, record = results.study, results.record
+    protocol = study.protocol
+    how = (
+        f"Each fold has {counted(protocol.repeats, f'{protocol.draws} draw')} of each size, and "
+        "every classifier sees the same ones."
+    )
+    if protocol.is_prequential:
+        when = f"{counted(protocol.delay, 'row')} late" if protocol.delay else "at once"
+        how = f"Labels come {when}, and every classifier sees the same orders."
+    said = [f"Resampling: {protocol.resampling}. {how} The seed is {protocol.seed}."]
+    for name, keys in _own_protocols(results).items():
+        said.append(f"To suit its table, {name} has {joined(keys)}.")
+    for name, versions in record.get("stored_versions", {}).items():
+        said.append(f"The baseline {name} was made by fewfit {versions['fewfit']}.")
+    paragraph = " ".join(f"{text}." for text, _ in methods.sentences(results))
+    where = "The folder tables/readable has this paragraph with its citations, and their BibTeX."
+    versions = ", ".join(f"{name} {version}" for name, version in record["versions"].items())
+    pieces: list[Piece] = [
+        " ".join(said),
+        f"Stored, and not trained here: {joined(study.stored)}." * bool(study.stored),
+        folded(readable.classifiers_grid(results)),
+        Fold("The methods, for a paper", [paragraph, Aside(where)]),
+        Fold("The configuration", [Code(_config(study))]),
+        Aside(f"The study ran with {versions}."),
+    ]
+    return Section("Settings", pieces, id="study")
 
 
 def _compact(value: Any) -> str:

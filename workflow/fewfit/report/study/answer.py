@@ -35,11 +35,13 @@ class Answer:
     cautions: list[str]
     savings: list[str]
     baselines: list[str]
+    change: list[str]  # of a stream
 
     @property
     def parts(self) -> dict[str, list[str]]:
         """What follows the lead, by its heading."""
         parts = {
+            "Whether the stream changed": self.change,
             "What it is": self.classifier,
             "How good it is": self.score,
             "Against the baselines": self.baselines,
@@ -62,9 +64,11 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         classifier.append(_against_rivals(last.rivals))
         if last.outscored:
             classifier.append(
-                f"A rival measured a little better, but by too little to trust, and {last.name} "
-                "usually does best on small tables."
+                "A rival measured a little better, but by too little to trust, and in such a "
+                f"case this tool recommends its own {last.name}."
             )
+    if streams.is_stream(results, dataset) and len(results.classifiers) > 1:
+        classifier += [streams.why_chosen(results, dataset, last)] * (not results.voids(dataset))
     score = scores.of_choice(results, dataset, last)
     labels = purchase_sentences(results, dataset, last.name)
     labels += target_sentences(results, dataset, last)
@@ -73,6 +77,7 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         score.append(streams.against_last_label(results, dataset, last.name))
         labels = streams.target_sentences(results, dataset, last.name)
         assumed = streams.cautions(results, dataset)
+    assumed = [*assumed, *[f"{FLATTERED}."] * results.flatter_fewfit(dataset)]
     if whole := results.on_whole_table(dataset, last.name):
         last = replace(last, beats_chance=not whole.is_better(whole.chance, whole.worst))
         assumed = [LIKE_THE_TABLE]
@@ -92,6 +97,7 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         [*results.cautions(dataset), *doubts.failures(results, dataset, last), *assumed],
         savings,
         _among_stored(results, dataset),
+        streams.change_sentences(results, dataset),
     )
 
 
@@ -111,6 +117,25 @@ def _lead(results: Results, dataset: str, last: Choice) -> str:
     if last.size >= 0.75 * rows:
         return f"With the {count(rows)} labelled rows in hand, use {last.name}."
     return f"With {count(last.size)} labels, the most tried here, use {last.name}."
+
+
+def rivals_finding(results: Results, dataset: str | None) -> str:
+    """A heading for the sentences on its rivals and its score."""
+    last = choices(results, dataset)[-1] if dataset else None
+    name = last.name if last else results.ranking(None).index[0]
+    if dataset and results.voids(dataset):
+        return "There is no score to trust yet"
+    if len(results.classifiers) == 1 or doubts.doubt(results, dataset):
+        return f"What {name} scores"
+    rivals = last.rivals if last else overall_standing(results, name)
+    others = counted(len(results.classifiers) - 1, "other classifier")
+    if rivals.better:
+        return f"{name} is clearly behind {len(rivals.better)} of the {others}"
+    if not rivals.worse:
+        return f"{name} cannot be told from the {others}"
+    return (
+        f"{name} is clearly ahead of {f'{len(rivals.worse)} of ' * bool(rivals.tied)}the {others}"
+    )
 
 
 def _method(results: Results, name: str) -> str:
@@ -188,11 +213,12 @@ def _overall_answer(results: Results) -> Answer:
         [
             *(text.format(joined(which, NAMED)) for text, which in cautions.items() if which),
             *([doubts.refusals(first, top["refused"])] if top["refused"] > 0 else []),
-            *([f"{FLATTERED}."] if results.flatter_fewfit else []),
+            *([f"{FLATTERED}."] if results.flatter_fewfit() else []),
             *assumed,
         ],
         saving_sentences(results, None),
         _among_stored(results, None),
+        [],
     )
 
 

@@ -1,15 +1,14 @@
 """What a run shows at its end, in a terminal or in a notebook."""
 
-import math
 from typing import Any
 
-from fewfit.report.drawing import COLOURS, Axis, Line, drawing, ticks
+from fewfit.report.drawing import Chart
 from fewfit.report.study.answer import answer
+from fewfit.report.study.charts import curves_chart
 from fewfit.report.study.readable import ranking_fields, ranking_notes
 from fewfit.report.study.results import Results
 from fewfit.report.terminal import aligned, wrapped
 from fewfit.report.text_table import Field, Grid, Parts
-from fewfit.report.wording import count
 
 
 def closing_text(tables: Results) -> str:
@@ -38,21 +37,11 @@ def closing_parts(tables: Results) -> Parts:
     return {heading: pieces for heading, pieces in parts.items() if pieces}
 
 
-def leaders_chart(tables: Results) -> dict[str, Any] | None:
-    """The learning curves of the first few, on a log axis."""
-    dataset, scale = _only_dataset(tables), tables.scale
-    curves, names = tables.curves(dataset).dropna(subset="mean"), tables.ranking(dataset).index
-    if tables.is_withheld(dataset) or curves.empty:
+def leaders_chart(tables: Results) -> Chart | None:
+    dataset = _only_dataset(tables)
+    if tables.is_withheld(dataset) or not tables.sizes(dataset):
         return None
-    names = names[: len(COLOURS)]
-    own = [curves[curves["classifier"] == name].sort_values("size") for name in names]
-    lines = [Line([*map(math.log2, each["size"])], each["mean"].tolist()) for each in own]
-    xs, ys = [x for line in lines for x in line.xs], [y for line in lines for y in line.ys]
-    powers = range(math.floor(min(xs)), max(math.ceil(max(xs)), math.floor(min(xs)) + 1) + 1)
-    across = Axis("Labels", list(powers), lambda power: count(2**power))
-    up = Axis(scale.axis(), ticks(min(ys), max(ys)), lambda y: f"{y * scale.factor:.4g}")
-    key = list(zip(names, COLOURS, strict=False))
-    return drawing(across, up, lines, {}, (640, 320)) | {"key": key}
+    return curves_chart(tables, dataset)
 
 
 def _only_dataset(tables: Results) -> str | None:

@@ -131,7 +131,7 @@ def _classifiers(results: Results) -> list[Sentence]:
         versions = {each["fewfit"] for each in results.record["stored_versions"].values()}
         source = f"stored baselines, made on the same splits by fewfit {joined(sorted(versions))}"
         said.append((f"The scores of {_named(stored)} came from {source}", _cited(stored)))
-    if results.flatter_fewfit:
+    if results.flatter_fewfit():
         said.append((FLATTERED, []))
     if chosen := [spec.name for spec in study.classifiers if spec.query not in (None, "random")]:
         said.append((f"A query strategy chose the training rows of {joined(chosen)}", []))

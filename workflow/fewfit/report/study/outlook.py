@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from fewfit.analysis.advice import STANDING_CHOICE, STANDING_IN_STREAMS
 from fewfit.datasets.sheets.quoting import counted
 from fewfit.metrics.definitions import METRICS
 from fewfit.report.study.results import Results
@@ -20,6 +21,7 @@ NO_FORECAST = {
     "too far": "the study stopped too far below the number of rows that you have",
 }
 GAINS = ("gain", "gain_low", "gain_high")
+LITTLE = 0.01
 NOTICEABLE = 0.005  # a gap between the measured score and the forecast's own start
 
 
@@ -41,6 +43,44 @@ def gains(results: Results, dataset: str) -> pd.DataFrame:
     final = results.ranking(dataset)["final"]
     room = (ahead["classifier"].map(final) - METRICS[results.metric].perfect).abs()
     return ahead.assign(**{column: ahead[column].clip(upper=room) for column in GAINS})
+
+
+def trusted_gains(results: Results, dataset: str, name: str) -> pd.DataFrame:
+    ahead = gains(results, dataset)
+    return ahead[(ahead["classifier"] == name) & (ahead["status"] == "ok")]
+
+
+def labels_finding(results: Results, rows: pd.DataFrame) -> str:
+    """Of one classifier's `trusted_gains`."""
+    scale, doubled = results.scale, rows[rows["size"] <= 2 * rows["rows"]]
+    row = (rows.iloc[:1] if doubled.empty else doubled).iloc[-1]
+    more = f"{count(row['size'] - row['rows'])} more labels"
+    if scale.is_nil(row["gain"]) or row["gain"] < 0:
+        return f"Expect no gain from {more}"
+    gain = f"{scale.number(row['gain'])}{scale.points}"
+    return f"{more} should add {'only ' * bool(row['gain'] < LITTLE)}about {gain}"
+
+
+def rule(results: Results) -> str:
+    """How the recommended classifier is picked, which favours this tool's own."""
+    standing = STANDING_IN_STREAMS if results.study.protocol.is_prequential else STANDING_CHOICE
+    if standing not in results.classifiers or len(results.classifiers) == 1:
+        return "The recommended classifier is the one that measured best."
+    return (
+        f"The recommendation favours {standing}, this tool's own method: it stands unless a rival "
+        "leads it by more than one standard error, since the winner of a small study owes much "
+        "to luck. Otherwise it is the one that measured best."
+    )
+
+
+def sizes_finding(results: Results, by_size: list[Choice]) -> str:
+    if len(results.classifiers) == 1:
+        return f"{by_size[0].name} at {counted(len(by_size), 'size')}"
+    name = by_size[-1].name
+    best = sum(choice.best == name for choice in by_size)
+    picked = sum(choice.name == name for choice in by_size)
+    said = f"{name} measures best at {best or 'none'} of the {counted(len(by_size), 'size')}"
+    return said + f", and is recommended at {picked}" * (picked != best)
 
 
 def purchase_sentences(results: Results, dataset: str, name: str) -> list[str]:
@@ -152,7 +192,7 @@ def switch_sentence(results: Results, dataset: str, by_size: list[Choice]) -> st
     row, scale = (rows.to_dict("records") or [{"status": ""}])[0], results.scale
     last = by_size[-1]
     if len({choice.name for choice in by_size}) == 1:
-        return f"{last.name} is the front runner at every size."
+        return f"{last.name} is recommended at every size."
     if row["status"] == "gain" and not scale.is_nil(row["low"]):
         said = (
             f"Switching pays: {row['early']} up to {counted(row['switch_after'], 'label')} and "
@@ -163,7 +203,7 @@ def switch_sentence(results: Results, dataset: str, by_size: list[Choice]) -> st
         if row["late"] != last.name:
             said += f" That is over all sizes; at {count(last.size)}, the choice is {last.name}."
         return said
-    varies = "The front runner differs from size to size"
+    varies = "The recommendation differs from size to size"
     chooses = results.about(dataset).get("chosen_draws", {}).keys() & {c.name for c in by_size}
     if row["status"] in ("gain", "no clear gain") and not chooses:
         return f"{varies}, but switching classifier as the labels grow brings no clear gain."

@@ -14,11 +14,14 @@ from fewfit.analysis.curves import curve_table
 from fewfit.analysis.grid import AXES, grids
 from fewfit.analysis.store import read_record, read_scores, read_table, table_path
 from fewfit.datasets.catalogue import groups
+from fewfit.explaining.effects import Effect
+from fewfit.explaining.importance import Importance
 from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import Score
 from fewfit.remedies import worded
-from fewfit.report.importance import Importances, importance_view
-from fewfit.report.wording import scale_of
+from fewfit.report.importance import Columns
+from fewfit.report.study.looks import BUILT_IN, STRATEGIES, STREAM_LEARNERS
+from fewfit.report.wording import plain_name, scale_of
 from fewfit.specs import Study
 
 LEADERS = 4
@@ -60,11 +63,26 @@ class Results:
         self.classifiers = [spec.name for spec in self.study.classifiers]
         self.answers: dict[Any, Any] = {}
 
-    @property
-    def flatter_fewfit(self) -> bool:
+    def flatter_fewfit(self, dataset: str | None = None) -> bool:
         learnt_from = {*groups()["paper"], *groups()["wide"]}
-        used = (spec.entry and spec.name in learnt_from for spec in self.study.datasets)
+        specs = (spec for spec in self.study.datasets if dataset in (None, spec.name))
+        used = (spec.entry and spec.name in learnt_from for spec in specs)
         return bool({"FewFit", "FewFit-Stream"} & {*self.classifiers}) and any(used)
+
+    def own(self, dataset: str | None) -> list[str]:
+        """The classifiers that the study is about, the best first: those beside its baselines, or
+        else those that are not built in.
+        """
+        usual = self.study.stored or (*BUILT_IN, "FewFit", *STRATEGIES, *STREAM_LEARNERS)
+        return [name for name in self.ranking(dataset).index if name not in usual]
+
+    @cached_property
+    def plain_names(self) -> dict[str, str]:
+        """What stands beside each code. With baselines, it also says whose the classifier is."""
+        names = {spec.name: plain_name(spec) for spec in self.study.classifiers}
+        if not (stored := self.study.stored):
+            return names
+        return {n: f"{'stored' if n in stored else 'yours'}: {text}" for n, text in names.items()}
 
     def has(self, name: str) -> bool:
         return table_path(self.folder, name).is_file()
@@ -127,36 +145,40 @@ class Results:
         own = rows[rows["classifier"] == classifier].drop(columns=["dataset", "classifier"])
         return next((Progress(**row) for row in own.to_dict("records")), None)
 
-    def accuracy(self, dataset: str, classifier: str) -> Score | None:
+    def final(self, dataset: str, classifier: str, metric: str) -> Score | None:
         """At the largest size, even if the study did not ask for it. A baseline may lack it."""
         if self.about(dataset).get("all_rows"):
-            whole = self.on_whole_table(dataset, classifier, "accuracy")
-            return Score("accuracy", whole.mean, whole.low, whole.high) if whole else None
-        rows = self._accuracies
-        rows = rows[(rows["dataset"] == dataset) & (rows["classifier"] == classifier)]
-        if rows["accuracy"].isna().any():
+            whole = self.on_whole_table(dataset, classifier, metric)
+            return Score(metric, whole.mean, whole.low, whole.high) if whole else None
+        rows = self._scores(metric).get_group((dataset, classifier))
+        if rows[metric].isna().any():
             return None
-        (grid,) = grids(rows, self.record, ["accuracy"])
-        return Score("accuracy", *curve_table(grid).iloc[-1][["mean", "low", "high"]])
-
-    @cached_property
-    def _accuracies(self) -> pd.DataFrame:
-        return read_scores(self.folder, ["dataset", *AXES, "accuracy"])
+        (grid,) = grids(rows, self.record, [metric])
+        return Score(metric, *curve_table(grid).iloc[-1][["mean", "low", "high"]])
 
     @remembered
-    def importances(self, dataset: str) -> dict[str, Importances]:
-        """By leader, the recommended one first. Older results have none."""
+    def _scores(self, metric: str) -> Any:
+        scores = read_scores(self.folder, ["dataset", *AXES, metric])
+        return scores.groupby(["dataset", "classifier"], observed=True)
+
+    @remembered
+    def columns(self, dataset: str) -> dict[str, Columns]:
+        """By leader, the recommended one first. Older results have none, or no effects."""
         if not self.has("importance"):
             return {}
-        rows, about = self.rows("importance", dataset), self.about(dataset)
+        rows, about, found = self.rows("importance", dataset), self.about(dataset), {}
         rows = rows.assign(
             **{key: rows[key].astype(object).fillna("[]").map(json.loads) for key in _NAME_LISTS}
         )
         columns = about["numeric"] + about["nominal"] + about["text"]
-        return {
-            str(name): importance_view(own.to_dict("records"), columns)
-            for name, own in rows.groupby("classifier", sort=False)
-        }
+        for name, own in rows.groupby("classifier", sort=False):
+            ranked, effects = map(Importance._make, own[[*Importance._fields]].to_numpy()), []
+            if self.has("effects"):
+                values = self.rows("effects", dataset).fillna({"value": ""})
+                values = values[values["classifier"] == name][[*Effect._fields]]
+                effects = [*map(Effect._make, values.to_numpy())]
+            found[str(name)] = Columns([*ranked], effects, about["classes"], columns)
+        return found
 
     def one_class(self, dataset: str) -> dict[int, float]:
         """The share of the draws that hold one class, by size. Older records do not have it."""

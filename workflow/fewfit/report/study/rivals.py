@@ -28,6 +28,8 @@ class Choice:
     mean: float
     low: float
     high: float
+    best: str  # the one that measured best
+    best_mean: float
     outscored: bool  # by a rival, if only by luck
     rivals: Standing
     beats_chance: bool
@@ -45,8 +47,12 @@ def choices(results: Results, dataset: str) -> list[Choice]:
         rivals = _standing(tests[tests["size"] == size], name, sign)
         # A stream has no interval, and the answer says so.
         beats_chance = np.nanmin(sign * np.array([low, mean, high])) > sign * chance
-        outscored = not results.scale.is_nil(curves[best, size].mean - mean)
-        found.append(Choice(size, name, mean, low, high, outscored, rivals, beats_chance))
+        top = curves[best, size].mean
+        if not (outscored := results.scale.number(top) != results.scale.number(mean)):
+            best, top = name, mean
+        found.append(
+            Choice(size, name, mean, low, high, best, top, outscored, rivals, beats_chance)
+        )
     return found
 
 

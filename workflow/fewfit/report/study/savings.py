@@ -6,7 +6,7 @@ from fewfit.analysis.savings import baselines
 from fewfit.datasets.sheets.quoting import counted, joined
 from fewfit.report.study.results import Results
 from fewfit.report.text_table import Cell, Field, Grid, words
-from fewfit.report.wording import count
+from fewfit.report.wording import count, share
 
 USUAL_BUDGET = 256
 FEWEST = 8  # below this many labels, a curve is too rough to be read sideways
@@ -34,8 +34,9 @@ def saving_sentences(results: Results, dataset: str | None) -> list[str]:
     labels = _median(rows["labels"])
     if labels is None:
         return [f"{name} saves nothing: it does not reach {goal}, at any size tried."]
-    saved = f"which saves {1 - labels / size:.0%}" if labels < size else "so it saves none"
-    said = f"{name} needs about {counted(labels, 'label')} for {goal}, {saved}."
+    saved = f"which saves {share(1 - labels / size)}" if labels < size else "so it saves none"
+    needed = "as many labels" if labels == size else counted(labels, "label")
+    said = f"{name} needs about {needed} for {goal}, {saved}."
     if dataset is None:
         fewer = int((rows["labels"] < size).sum())
         return [f"{said} That is the median: it needs fewer on {fewer} of {len(rows)} data sets."]

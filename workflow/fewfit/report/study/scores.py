@@ -14,7 +14,7 @@ def in_rows_right(results: Results, dataset: str, classifier: str) -> list[str]:
     is_plain = results.metric in ("accuracy", "error") or streams.is_stream(results, dataset)
     if is_plain or len(results.about(dataset)["classes"]) == 2:
         return []
-    if not (found := results.accuracy(dataset, classifier)):
+    if not (found := results.final(dataset, classifier, "accuracy")):
         return []
     mean, low, high = map(scale_of("accuracy").score, found[1:])
     return [f"It gets about {mean} of the rows right (95% interval: {low} to {high})."]

@@ -2,21 +2,23 @@
 
 import pandas as pd
 
+from fewfit.analysis.changes import FEWEST_ROWS, MOST_CHANGES
 from fewfit.analysis.curves import lasting_crossing
 from fewfit.analysis.outputs import streams
 from fewfit.datasets.sheets.quoting import counted, joined
 from fewfit.remedies import option
 from fewfit.report.study.results import LEADERS, Results
-from fewfit.report.study.rivals import Choice
+from fewfit.report.study.rivals import Choice, choices
 from fewfit.report.text_table import Field, Grid, numbers, words
 from fewfit.report.wording import count, scale_of, share
 
 ONE_HISTORY = (
     "A stream is one history, in which each row depends on those before it. No second run shows "
-    "how much is luck, so there are no intervals or tests."
+    "how much is luck, so the scores have no intervals, and their gaps no tests."
 )
 LAST_LABEL = "Repeating the last label"
 ACCURACY = scale_of("accuracy")
+SHOWN = 3
 MANY_TIES = 0.1  # of the rows
 READ_NO_TEXT = ("hoeffding", "incremental_bayes")
 
@@ -46,20 +48,109 @@ def _flattery(results: Results, datasets: list[str]) -> list[str]:
 
 
 def shown_along_time(results: Results, dataset: str) -> list[str]:
-    """The most accurate few. The last label is drawn in any case."""
+    """The choice, and the most accurate. The last label is drawn in any case."""
     accuracy, repeating = whole_runs(results, dataset)["accuracy"], _repeating(results)
-    others = accuracy.drop(repeating) if len(repeating) < len(accuracy) else accuracy
-    return list(others.nlargest(LEADERS).index)
+    lately = accuracy_since_change(results, dataset)
+    order = [
+        choices(results, dataset)[-1].name,
+        *lately.index[:1],
+        *accuracy.nlargest(LEADERS).index,
+    ]
+    return [name for name in dict.fromkeys(order) if name not in repeating][:SHOWN] or order[:1]
+
+
+def changes(results: Results, dataset: str) -> list[int]:
+    """How many rows come before each."""
+    return [each["row"] for each in results.about(dataset)["orders"].get("changes") or ()]
+
+
+def clock(results: Results, dataset: str) -> tuple[str, dict[str, str]]:
+    """What the stream is ordered by, and its value at some rows, where the results hold that."""
+    about = results.about(dataset)
+    times = about["orders"].get("times", {})
+    names = (each["name"] for each in about["readings"] if each["kind"] == "time" and times)
+    return next(names, "Row of the stream"), times
+
+
+def moment(results: Results, dataset: str, row: int) -> str:
+    name, times = clock(results, dataset)
+    if (time := times.get(str(row))) is None:
+        return f"row {count(row)}"
+    return time if results.about(dataset)["orders"]["in_dates"] else f"{name} {time}"
+
+
+def accuracy_since_change(results: Results, dataset: str) -> pd.Series:
+    """By classifier, the best first: over the periods after the last change, or over them all."""
+    periods = results.rows("timeline", dataset)
+    periods = periods[periods["first_row"] > max(changes(results, dataset), default=0)]
+    rows = periods["last_row"] - periods["first_row"] + 1
+    sums = pd.DataFrame({"right": periods["accuracy"] * rows, "rows": rows})
+    sums = sums.groupby(periods["classifier"], sort=False).sum()
+    return (sums["right"] / sums["rows"]).sort_values(ascending=False, kind="stable")
+
+
+def timeline_finding(results: Results, dataset: str) -> str:
+    accuracy, found = accuracy_since_change(results, dataset), changes(results, dataset)
+    if accuracy.empty:
+        return "The last change is too recent to show who recovers"
+    span = f"Since the {'last ' * (len(found) > 1)}change" if found else "Over the whole run"
+    top = ACCURACY.score(accuracy.iloc[0])
+    best = [str(name) for name, each in accuracy.items() if ACCURACY.score(each) == top]
+    often = "most often" if len(best) < len(accuracy) else "this often"
+    return f"{span}, {joined(best, 2)} {'is' if len(best) == 1 else 'are'} right {often}: {top}"
+
+
+def change_finding(results: Results, dataset: str) -> str:
+    if results.about(dataset)["orders"].get("changes") is None:
+        return "The stream was not tested for a change"
+    if not (found := changes(results, dataset)):
+        return "No change was found in the stream"
+    when = [moment(results, dataset, row + 1) for row in found]
+    if len(found) == MOST_CHANGES:
+        return f"The stream changed again and again, most clearly around {joined(when)}"
+    return f"The stream changed around {joined(when)}"
+
+
+def change_sentences(results: Results, dataset: str) -> list[str]:
+    if not is_stream(results, dataset) or results.voids(dataset):
+        return []
+    orders = results.about(dataset)["orders"]
+    if "changes" not in orders:
+        return ["These results hold no test of a change. Run the study again to get one."]
+    if orders["changes"] is None:
+        return [f"A test of a change takes {FEWEST_ROWS} rows."]
+    test = "A test asks whether one rule from the columns to the label fits the whole stream."
+    if not orders["changes"]:
+        return [
+            f"{test} It finds no clear sign against that. A small or brief change may be missed."
+        ]
+    breaks = [
+        f"after about {counted(each['row'], 'row')} (p ≤ {each['p_value']:g})"
+        for each in orders["changes"]
+    ]
+    return [
+        f"{test} It does not: the rule breaks {joined(breaks)}.",
+        "A slow drift, or a season, shows as one or more such breaks.",
+    ]
 
 
 def lead(results: Results, dataset: str, last: Choice) -> str:
     if not is_stream(results, dataset):
         return f"To learn from such rows one at a time, use {last.name}."
+    if results.about(dataset)["orders"].get("changes") is None:
+        return f"To learn from this stream, use {last.name}."
+    return f"{change_finding(results, dataset)}. To learn from it, use {last.name}."
+
+
+def why_chosen(results: Results, dataset: str, last: Choice) -> str:
     before = last.size + results.study.protocol.delay
-    end = before + _rows_of(results, dataset, last.size)
-    is_latest = end == results.about(dataset)["orders"]["length"]
-    rows = "the latest rows" if is_latest else f"rows {count(before + 1)} to {count(end)}"
-    return f"On {rows} of this stream, {last.name} does best."
+    rows = f"rows {count(before + 1)} to {count(before + _rows_of(results, dataset, last.size))}"
+    if last.outscored:
+        return (
+            f"On {rows}, {last.best} has a slightly better {results.scale.label}, which could be "
+            "luck."
+        )
+    return f"On {rows}, no other learner has a better {results.scale.label}."
 
 
 def _rows_of(results: Results, dataset: str, size: int) -> int:

@@ -55,6 +55,12 @@ def winners(results: Results) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
+def winners_finding(results: Results) -> str:
+    firsts = winners(results).groupby(["aspect", "kind"], sort=False)["classifier"].first()
+    wins = firsts.value_counts()
+    return f"{wins.index[0]} ranks first on {wins.iloc[0]} of the {len(firsts)} kinds of data set"
+
+
 def winners_grid(results: Results) -> Grid:
     areas = results.rows("alc").pivot(index="dataset", columns="classifier", values="alc")
     kinds = list(kinds_of(results))

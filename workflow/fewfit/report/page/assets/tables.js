@@ -1,4 +1,4 @@
-// Sorting the tables, saying where one is wider than the page, and a chart's values as a table.
+// Sorting the tables, and saying where one is wider than the page.
 
 function sortBy(heading) {
   const table = heading.closest("table");
@@ -23,49 +23,24 @@ function sortBy(heading) {
 
 document.addEventListener("click", ({ target }) => {
   const heading = target.closest(".sortable thead th");
-  if (heading) sortBy(heading);
+  if (heading?.querySelector("button")) sortBy(heading);
 });
 
-// A phone shows no scroll bar, so a frame says in words that it holds more.
+// A phone shows no scroll bar, so a table says in words that it holds more.
 const overflows = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    const scroll = target.closest(".scroll");
-    if (!scroll) continue;
-    const ways = [
-      scroll.scrollWidth > scroll.clientWidth + 1 && "sideways for more columns →",
-      scroll.scrollHeight > scroll.clientHeight + 1 && "down for more rows ↓",
-    ].filter(Boolean);
-    scroll.parentElement.dataset.more = ways.length ? `Scroll the table ${ways.join(" and ")}` : "";
+    const isWide = target.scrollWidth > target.clientWidth + 1;
+    // In the next frame, since the words change the size that is being watched.
+    requestAnimationFrame(() => {
+      if (isWide) target.dataset.more = "Scroll sideways for more columns";
+      else delete target.dataset.more;
+    });
   }
 });
-function watchTables(parent) {
-  parent.querySelectorAll(".scroll, .scroll table").forEach((each) => overflows.observe(each));
-}
-watchTables(document);
 
-// A frame for a table that a script makes. It gives the function that puts one there.
-function addFrame(parent) {
-  const scroll = element("div", { className: "scroll", tabIndex: 0 });
-  parent.append(element("div", { className: "frame" }, scroll));
-  overflows.observe(scroll);
-  return (table) => {
-    if (scroll.firstElementChild) overflows.unobserve(scroll.firstElementChild);
-    scroll.replaceChildren(table);
-    overflows.observe(table);
-  };
-}
-
-// What pointing at a chart tells, for the keyboard, the finger and the printer.
-function addValues(box, caption) {
-  const summary = element("summary", {}, caption);
-  const details = element("details", { className: "values" }, summary);
-  box.closest(".figure").after(details); // a figure stays on one sheet, and a table need not
-  const put = addFrame(details);
-  return (headings, rows) => {
-    const head = element("tr", {}, ...headings.map((text) => element("th", { scope: "col" }, text)));
-    const body = rows.map(([name, ...cells]) =>
-      element("tr", {}, element("th", { scope: "row" }, name), ...cells.map((text) => element("td", {}, text))),
-    );
-    put(element("table", { ariaLabel: caption }, element("thead", {}, head), element("tbody", {}, ...body)));
-  };
+function enlivenTables(parent) {
+  parent.querySelectorAll(".scroll").forEach((each) => overflows.observe(each));
+  for (const heading of parent.querySelectorAll(".sortable:has(tbody tr + tr) thead th")) {
+    if (!heading.querySelector("button")) heading.append(element("button", {}, ...heading.childNodes));
+  }
 }

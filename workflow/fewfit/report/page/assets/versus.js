@@ -11,54 +11,64 @@ function rivalsOf(chosen, pairs) {
     const name = DATA.classifiers[first === position ? pairs.second[at] : first];
     const side = first === position ? "p_for_first" : "p_for_second";
     const [adjusted, strong] = [pairs[side][at], pairs[`clear_${side}`][at] === 1];
-    return { name, value: turn(pairs.difference[at]), low, high, p: pairs.p_value[at], adjusted, strong };
+    const ahead = turn(pairs.leads[at]) > 0;
+    return { name, value: turn(pairs.difference[at]), low, high, p: pairs.p_value[at], adjusted, strong, ahead };
   });
 }
 
-const showP = (p) => (p === null ? "–" : p < 0.001 ? "<0.001" : p.toFixed(3));
+const showP = (p) => (p === null ? "–" : p === 0 ? "<0.001" : p.toFixed(3));
 
-charts.versus = (box, view) => {
-  const summary = box.appendChild(element("p", { className: "verdict" }));
-  const canvas = addCanvas(box);
-  const showValues = addValues(box, "The differences as a table");
-  const clearly = view.doubt ? "seemingly" : "clearly";
-  const sizes = Object.keys(view.versus).filter((key) => key !== "alc").map(Number);
-  const overCurve = "alc" in view.versus ? [["alc", "the whole curve (ALC)"]] : [];
-  const menus = [
-    { label: "Classifier", options: optionsOf(view.order), value: view.chosen },
-    // It opens on what the answer speaks of: one data set's largest size, or the whole curves.
-    { label: "With", options: [...overCurve, ...sizeOptions(sizes)], value: (!view.classes && overCurve[0]?.[0]) || sizes.at(-1) },
-  ];
-  withMenus(box, menus, (chosen, size) => {
-    const scale = DATA.scales[size === "alc" ? "alc" : DATA.metric];
-    const rivals = rivalsOf(chosen, view.versus[size]).sort((a, b) => scale.sign * (a.value - b.value));
-    const rows = rivals.map((rival) => {
-      const ahead = scale.sign * rival.value > 0;
-      const gap = (value) => signed(value, scale.digits);
-      const cells = [
-        rival.strong ? `${clearly} ${ahead ? "ahead" : "behind"}` : "no clear gap",
-        gap(rival.value) + scale.points,
-        fromTo(rival.low, rival.high, gap),
-        showP(rival.p),
-        showP(rival.adjusted),
-      ];
-      const [verdict, difference, ends, p, adjusted] = cells;
-      const lines = [`${chosen}: ${verdict}`, `difference ${difference}`, `from ${ends}`, `p ${p}, adjusted ${adjusted}`];
-      return { ...rival, ahead, cells, lines };
+// The figures come rounded, so this only writes them out.
+function signed(value, digits) {
+  return value === null ? "–" : (value > 0 ? "+" : value < 0 ? "−" : "") + Math.abs(value).toFixed(digits);
+}
+
+function standingOf(chosen, rows, clearly) {
+  const counts = {
+    [`is ${clearly} ahead of`]: rows.filter((row) => row.strong && row.ahead).length,
+    [`is ${clearly} behind`]: rows.filter((row) => row.strong && !row.ahead).length,
+    "cannot be told from": rows.filter((row) => !row.strong).length,
+  };
+  const claims = Object.entries(counts).filter(([, count]) => count);
+  const said = new Intl.ListFormat("en").format(claims.map((claim) => claim.join(" ")));
+  return `Of ${rows.length === 1 ? "the one other" : `the ${rows.length} others`}, ${chosen} ${said}.`;
+}
+
+function enlivenVersus(box, view) {
+  const body = box.querySelector("tbody");
+  const blank = body.rows[0];
+  const menu = (options) => element("select", {}, ...options.map((each) => new Option(each[1], each[0])));
+  const classifier = menu(view.order.map((name) => [name, `${name} (${DATA.plain[name]})`]));
+  const size = menu(Object.entries(view.pairs).map(([key, { title }]) => [key, title]));
+  [classifier.value, size.value] = [view.chosen, view.opens];
+  const summary = element("p", { className: "standing" });
+  const labelled = (text, select) => element("label", { className: "control", onchange: fill }, text, select);
+  box.prepend(labelled("Classifier ", classifier), labelled("With ", size), summary);
+
+  function fill() {
+    const pairs = view.pairs[size.value];
+    const clearly = view.doubt ? "seemingly" : "clearly";
+    const rows = rivalsOf(classifier.value, pairs).sort((a, b) => pairs.sign * (a.value - b.value));
+    const ends = [0, ...rows.flatMap(({ value, low, high }) => [value, low ?? 0, high ?? 0])];
+    const [least, most] = [Math.min(...ends), Math.max(...ends)];
+    const place = (value) => `${(100 * (value - least)) / (most - least || 1)}%`;
+    const gap = (value) => signed(value, pairs.digits);
+    const filled = rows.map(({ name, value, low, high, p, adjusted, strong, ahead }) => {
+      const row = blank.cloneNode(true);
+      const [rival, difference, ...rest] = row.cells;
+      rival.replaceChildren(element(strong ? "b" : "span", {}, name), " ", element("small", {}, DATA.plain[name]));
+      difference.querySelector("span").textContent = `${gap(value)} (${gap(low)} to ${gap(high)})`;
+      const places = { ".rule": { x1: 0, x2: 0 }, ".span": { x1: low ?? value, x2: high ?? value }, circle: { cx: value } };
+      for (const [part, attributes] of Object.entries(places)) {
+        Object.entries(attributes).forEach(([key, at]) => row.querySelector(part).setAttribute(key, place(at)));
+      }
+      row.querySelector("svg").setAttribute("color", strong ? "var(--accent)" : "var(--muted)");
+      const verdict = strong ? `${clearly} ${ahead ? "ahead" : "behind"}` : "no clear gap";
+      [verdict, showP(p), showP(adjusted)].forEach((text, at) => (rest[at].textContent = text));
+      return row;
     });
-    showValues(
-      ["Against", chosen, "Difference", "95% interval", "p", "Adjusted p"],
-      rows.map(({ name, cells }) => [name, ...cells]),
-    );
-    const better = rows.filter((row) => row.strong && row.ahead).length;
-    const worse = rows.filter((row) => row.strong && !row.ahead).length;
-    summary.textContent =
-      `${chosen} is ${clearly} ahead of ${better} of the others, ${clearly} behind ${worse}, ` +
-      `and cannot be told from ${rows.length - better - worse}. ${view.doubt}`;
-    const side = scale.sign > 0 ? "right" : "left";
-    const title = isNarrow(box) ? "Difference" : `Difference in ${scale.label}`;
-    const remark = isNarrow(box) ? "" : `: to the ${side} of zero, ${chosen} is better`;
-    const { range } = span([0, ...rows.flatMap(({ value, low, high }) => [value, low ?? 0, high ?? 0])], {});
-    intervals(canvas, rows, axis(`${title}${scale.points && " (points)"}${remark}`, { range }), [rule(0)]);
-  });
-};
+    body.replaceChildren(...filled);
+    summary.textContent = `${standingOf(classifier.value, rows, clearly)} ${view.doubt}`;
+  }
+  fill();
+}

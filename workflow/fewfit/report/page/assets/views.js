@@ -5,21 +5,19 @@ const viewMenu = document.getElementById("view-menu");
 const notice = document.getElementById("notice");
 const currentView = () => views.find((view) => !view.hidden);
 
-// A chart is made once and only redrawn after that, so it keeps what the reader chose in it.
-function drawChart(box) {
-  if (box.drawnWidth === box.clientWidth) return;
-  box.drawnWidth = box.clientWidth;
-  if (box.redraw) box.redraw();
-  else charts[box.dataset.chart](box, DATA.views[box.closest(".view").id]);
-}
-
-// One chart at a time, so that the page answers while it is drawn.
-async function drawCharts(view) {
-  for (const box of view.querySelectorAll(".chart")) {
-    if (view.hidden) return;
-    drawChart(box);
-    await new Promise((resume) => setTimeout(resume));
-  }
+function enliven(view) {
+  if (view.isLive) return;
+  view.isLive = true;
+  enlivenTables(view);
+  view.querySelectorAll(".versus").forEach((box) => enlivenVersus(box, DATA.views[view.id]));
+  const folds = [...view.querySelectorAll(".evidence")];
+  const unfold = element("button", { className: "unfold" }, "Unfold it all");
+  unfold.onclick = () => {
+    const open = folds.some((each) => !each.open);
+    view.querySelectorAll(".evidence, .evidence .fold").forEach((each) => (each.open = open));
+    unfold.textContent = open ? "Fold it all" : "Unfold it all";
+  };
+  if (folds.length > 1) folds[0].before(unfold);
 }
 
 // In a large study, a data set's text and numbers stay compressed until they are asked for.
@@ -31,7 +29,6 @@ async function unpack(view) {
   const { html, data } = await new Response(stream).json();
   view.innerHTML = html;
   DATA.views[view.id] = data;
-  watchTables(view);
 }
 
 async function unpackAsked() {
@@ -59,6 +56,8 @@ function keepPlace() {
 let visits = 0;
 async function followAddress() {
   const visit = ++visits;
+  // Until the new view is there, the old one must not be kept as this address's own.
+  currentView().ariaBusy = "true";
   await unpackAsked();
   if (visit !== visits) return;
   const [kept, { target, view }] = [history.state, addressed()];
@@ -66,34 +65,30 @@ async function followAddress() {
   views.forEach((each) => (each.hidden = each !== chosen));
   document.querySelectorAll("nav").forEach((nav) => (nav.hidden = nav.dataset.view !== chosen.id));
   if (viewMenu) viewMenu.value = chosen.id;
+  const title = chosen.querySelector("h1").textContent;
+  document.title = `fewfit: ${title}`;
   notice.hidden = Boolean(target);
-  notice.textContent = target ? "" : `This report has no part called “${location.hash}”, so it shows “${chosen.querySelector("h1").textContent}”.`;
+  notice.textContent = target ? "" : `This report has no part called “${location.hash}”, so it shows “${title}”.`;
 
-  chosen.ariaBusy = "true";
-  const isAtTop = !kept && (!target || target === chosen);
-  if (isAtTop) scrollTo(0, 0);
-  await drawCharts(chosen);
-  if (visit !== visits) return;
+  enliven(chosen);
+  if (target?.matches("details")) target.open = true;
   if (kept) scrollTo(0, kept.top);
-  else if (!isAtTop) target.scrollIntoView();
+  else if (!target || target === chosen) scrollTo(0, 0);
+  else target.scrollIntoView();
   chosen.ariaBusy = "false";
   keepPlace();
 }
 
-function onceSettled(type, act) {
-  let timer;
-  addEventListener(type, () => {
-    clearTimeout(timer);
-    timer = setTimeout(act, 120);
-  });
-}
-
-onceSettled("resize", () => drawCharts(currentView()));
-onceSettled("scroll", keepPlace);
+let scrolling;
+addEventListener("scroll", () => {
+  clearTimeout(scrolling);
+  scrolling = setTimeout(keepPlace, 120);
+});
 addEventListener("click", ({ target }) => target.closest("a") && keepPlace());
 // A click on a link to the address that is already shown fires this too, unlike "hashchange".
 addEventListener("popstate", followAddress);
 function goTo(id) {
+  if (location.hash === `#${id}`) return;
   keepPlace();
   // Setting location.hash would take the focus from the menu.
   history.pushState(null, "", `#${id}`);
@@ -111,4 +106,5 @@ document.getElementById("view-search")?.addEventListener("change", ({ target: se
   if (!found) search.reportValidity();
   else if (typed) goTo(viewMenu.options[names.indexOf(found) + 1].value);
 });
+enlivenTables(document.getElementById("study"));
 followAddress();
