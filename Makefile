@@ -39,6 +39,8 @@ lint: .venv/installed-dev
 lint-js: .venv/installed
 	npm install --silent --no-save --prefix .venv/js eslint@9 @eslint/js@9 globals@16
 	NODE_PATH=.venv/js/node_modules .venv/js/node_modules/.bin/eslint workflow/fewfit/app
+	cat workflow/fewfit/report/page/assets/*.js | NODE_PATH=.venv/js/node_modules \
+	  .venv/js/node_modules/.bin/eslint --stdin --stdin-filename report.js
 
 # The tests of the text extra run this model, and skip where it has not been downloaded.
 sentence-model: .venv/installed

@@ -1,4 +1,4 @@
-// `make lint-js` checks the app's scripts with this.
+// `make lint-js` checks the app's scripts with this, and the report's once they are joined.
 const js = require("@eslint/js");
 const globals = require("globals");
 

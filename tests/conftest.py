@@ -10,6 +10,9 @@ import pytest
 for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS":
     os.environ.setdefault(variable, "1")
 
+# Pages are dated, and some tests compare two that were drawn minutes apart.
+os.environ.setdefault("SOURCE_DATE_EPOCH", "1700049600")
+
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -8,14 +8,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fewfit.report.page.templates import asset
+from fewfit.report.page.templates import asset, shared_style
 from fewfit.report.page.write import SCRIPTS
 from related_rows import words
 
 FEWEST = 5
-# A made-up name may stand by chance in the scripts that every page has, or in a font's name.
-PAGE_SCRIPT = "\n".join(map(asset, SCRIPTS))
-NOT_FROM_THE_TABLE = re.compile(r'<script>.{1000000,}?</script>|"Liberation Sans"', re.DOTALL)
+# A made-up name may stand by chance in the scripts and the style that every page has.
+NOT_FROM_THE_TABLE = re.compile(
+    "|".join(map(re.escape, [asset(*SCRIPTS), shared_style(), asset("page.css")]))
+)
 
 
 def people(seed):
@@ -90,7 +91,7 @@ def found_in(paths, frame, who, places=()):
             if Path(name).suffix in (".png", ".pdf"):
                 found += [(name, each) for each in places if str(each) in text]
                 continue
-            text = NOT_FROM_THE_TABLE.sub("", text).replace(PAGE_SCRIPT, "").lower()
+            text = NOT_FROM_THE_TABLE.sub("", text).lower()
             # In a table of scores any few digits may come by chance, so those are the outermost.
             said = re.findall(
                 r"(?:from|to|about|[=>\[,]) ?(\d{4,}(?:\.\d+)?|\d\d\.\d{4,})\b(?![.\d])", text

@@ -53,7 +53,7 @@ def simulate(
         "study": asdict(study),
         "versions": {"fewfit": "0.1.0", "numpy": np.__version__},
         "complexity_units": dict.fromkeys(names, "nodes"),
-        "datasets": {spec.name: _about(spec, sizes, folds, about) for spec in specs},
+        "datasets": {spec.name: described(spec, sizes, folds, about) for spec in specs},
     }
     axes = {"dataset": list(record["datasets"]), "classifier": names, "fold": range(folds)}
     axes |= {"size": sizes, "repeat": range(repeats)}
@@ -90,15 +90,13 @@ def one_dataset(folder, config=(), **options):
     return simulate(folder, config, **{"own": ["churn"], "curves": CURVES} | options)
 
 
-class Page(HTMLParser):
+class Text(HTMLParser):
     """The text of a page as a browser would read it, its tags, and its scripts."""
 
-    def __init__(self, folder):
+    def __init__(self, html):
         super().__init__()
-        self.text, self.tags, self.scripts = "", [], []
-        write_report(Results(folder))
-        self.feed((folder / "report.html").read_text())
-        self.data = json.loads(self.scripts[0])
+        self.html, self.text, self.tags, self.scripts = html, "", [], []
+        self.feed(html)
 
     def handle_starttag(self, tag, attributes):
         self.tags.append((tag, dict(attributes)))
@@ -110,13 +108,20 @@ class Page(HTMLParser):
             self.text += text
 
 
+class Page(Text):
+    def __init__(self, folder):
+        write_report(Results(folder))
+        super().__init__((folder / "report.html").read_text())
+        self.data = json.loads(self.scripts[0])
+
+
 def finding(voids, remedy=""):
     """One entry of a data set's `findings`."""
     seen = "Half of the rows are copies." if voids else 'The class "yse" has one row.'
     return {"kind": "any", "voids": voids, "seen": seen, "effect": "It matters.", "remedy": remedy}
 
 
-def _about(spec, sizes, folds, changes):
+def described(spec, sizes, folds, changes):
     classes = changes.get("classes", ["no", "yes"])
     counts = changes.get("class_counts", [600 // len(classes)] * len(classes))
     tested = [max(1, count // max(folds, 7)) for count in counts]

@@ -24,6 +24,7 @@ needs_weka = pytest.mark.skipif(
     not (WEKA_JAR.is_file() and shutil.which("javac")), reason="needs Debian's weka and a JDK"
 )
 needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+needs_firefox = pytest.mark.skipif(not shutil.which("firefox-esr"), reason="needs firefox-esr")
 
 
 @cache

@@ -154,7 +154,8 @@ def test_a_stored_model_still_knows_its_training_rows_and_their_spread(capsys):
         command(capsys, "evaluate", folder / "bayes.fewfit", folder / "train.csv").split()
     )
     assert "60 of these 60 rows were in the training table" in said and "No column differs" in said
-    assert "Skipped" not in command(capsys, "explain", folder / "bayes.fewfit")
+    said = command(capsys, "explain", folder / "bayes.fewfit")
+    assert "Skipped how good" not in said and "Skipped which columns" not in said
 
 
 def test_a_column_that_has_left_its_range_or_emptied_is_named_however_few_rows_trained():

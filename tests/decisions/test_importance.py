@@ -1,28 +1,49 @@
 """Which columns matter: in a model, on its page, and in a study."""
 
-import shutil
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binomtest
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
 
+import fewfit
 from decision_tables import fitted, orders
 from fewfit.classifiers.build import from_estimator
 from fewfit.datasets.from_frame import table_from_frame
 from fewfit.explaining.importance import importances
+from fewfit.explaining.words import telling_words
 from fewfit.models.archive import load
-from fewfit.models.effects import main_effects
+from fewfit.models.model import HeldOut
+from fewfit.report.model.mistakes import thresholds_section
+from fewfit.report.wording import scale_of
 from project import Project
-from support import needs_chromium
+from related_rows import words
+from simulated_results import Text
+from support import SAMPLES, needs_shared
 from text_tables import command
 
 
 def page_of(capsys, model):
     command(capsys, "explain", model, "--out", "page.html")
-    return Path("page.html").read_text().replace("&#34;", '"')
+    return read_page("page.html")
+
+
+def read_page(path):
+    return " ".join(Text(Path(path).read_text()).text.split())
+
+
+def explained(frame, **keys):
+    model = fewfit.fit(frame, target="late", **keys)
+    return model, read_page(model.explain("page.html"))
+
+
+def drawn(random, chances):
+    return np.where(random.random(len(chances)) < chances, "yes", "no")
 
 
 def test_the_importances_are_scikit_learn_s():
@@ -41,17 +62,126 @@ def test_the_importances_are_scikit_learn_s():
     assert [each.clear for each in ours] == [True, True, False]
 
 
-def test_the_page_names_what_matters_and_how_the_probability_moves(model, capsys):
-    page = page_of(capsys, model)
-    assert 'It clearly leans on "weight" and "route".' in page and "shows a cause" in page
-    assert "20 kg</text>" in page and "<script" not in page and "://" not in page
-    loaded = load(model)
-    x = loaded.read(model.with_name("train.csv")).x
-    for place, values, found in main_effects(loaded):  # as on the real rows, not the stand-ins
-        each = (np.where(np.arange(4) == place, value, x) for value in values)
-        on_real_rows = [loaded.probabilities(rows).mean(axis=0) for rows in each]
-        np.testing.assert_allclose(found, on_real_rows, atol=0.02)
-    assert [each.place for each in main_effects(loaded)] == [0, 1]
+def test_the_page_names_what_matters_and_its_bars_are_of_the_real_rows(model, capsys):
+    page, html = page_of(capsys, model), Path("page.html").read_text()
+    assert 'It clearly leans on "weight" and "route"' in page and "shows a cause" in page
+    assert 'The chance of "yes" rises where "weight" is high, and where "route" is "sea".' in page
+    assert "<script" not in html and "://" not in html
+    loaded, frame = fewfit.load(model), pd.read_csv(model.with_name("train.csv"))
+    said, kilos = loaded.decide(frame)["probability_yes"], frame["weight"].str[:-3].astype(float)
+    for each in loaded.summary.effects:
+        rows = frame["route"] == each.value
+        if each.column == "weight":
+            over, up_to = (
+                re.findall(rf"{word} ([\d.]+) kg", each.value) for word in ("over", "up to")
+            )
+            rows = (kilos > float([*over, "-inf"][0])) & (kilos <= float([*up_to, "inf"][0]))
+        late = frame["late"][rows] == "yes"
+        assert (each.rows, each.seen) == (rows.sum(), pytest.approx(late.mean()))
+        assert each.said == pytest.approx(said[rows].mean(), abs=0.005)
+        ends = binomtest(int(late.sum()), len(late)).proportion_ci(method="wilson")
+        assert (each.low, each.high) == pytest.approx(tuple(ends), abs=1e-4)
+    assert len(loaded.summary.effects) == 5 + 3
+
+
+def test_the_first_screen_says_what_is_missed_and_each_threshold_has_intervals(loaded):
+    page, counts = read_page(loaded.explain("page.html")), loaded.summary.confusion
+    own = counts[loaded.positive]
+    first = page.partition("Which columns matter")[0]
+    assert f"{counts.trace() / counts.sum():.0%} of the rows are right" in first
+    assert f'{1 - own[loaded.positive] / own.sum():.0%} of the "yes" rows are missed' in first
+    scores, is_positive = loaded.held_out
+    for threshold, _, _, precision in thresholds_section(loaded).pieces[1].pieces[1].rows:
+        hits = is_positive[scores >= float(threshold.text)]
+        low = binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson").low
+        assert f"({100 * low:.0f} to " in precision.text
+
+
+@needs_shared
+def test_300_rows_of_telco_name_the_contract_and_the_tenure():
+    frame = pd.read_csv(SAMPLES / "telco-churn.csv", nrows=300).rename(columns={"Churn": "late"})
+    _, page = explained(frame)
+    assert '"Contract" is "Month-to-month"' in page and '"tenure" is low' in page
+
+
+def test_the_values_that_matter_are_shown_however_many_others_are_commoner():
+    random = np.random.default_rng(0)
+    city = random.choice(24, 1_200, p=np.repeat([2, 1], 12) / 36)
+    income = np.where(random.random(1_200) < 0.2, np.nan, random.uniform(1e6, 9e6, 1_200).round())
+    flag = random.integers(2, size=1_200)
+    late = drawn(random, 0.05 + 0.5 * (city > 20) + 0.3 * np.isnan(income) + 0.15 * flag)
+    cities = [f"city {chr(65 + each)}" for each in city]
+    model, page = explained(
+        pd.DataFrame({"city": cities, "income": income, "flag": flag, "late": late})
+    )
+    raised = {(each.column, each.value) for each in model.summary.effects if each.way > 0}
+    assert raised == {*(("city", f"city {each}") for each in "VWX"), ("income", ""), ("flag", "1")}
+    assert '"income" is empty' in page and "(14 other values)" in page
+    assert ",000" in page and "e+0" not in page
+
+
+def test_dates_stay_within_the_data_and_a_test_forward_in_time_is_called_that():
+    random, day = np.random.default_rng(0), pd.Timestamp("2024-01-01")
+    days = random.integers(300, size=300)
+    frame = pd.DataFrame({"row": range(300), "due": day + pd.to_timedelta(days, "D")})
+    _, page = explained(frame.assign(late=drawn(random, days / 300)), time="row")
+    assert '"due" is late' in page and "Tested forward in time" in page
+    dates = re.findall(r"(?:fter|p to) (\d{4}-\d\d-\d\d)", page)
+    assert dates and "2024-01-01" < min(dates) < max(dates) < "2024-10-27"
+
+
+def test_each_class_has_its_words_and_one_colour_and_a_word_of_four_rows_is_private():
+    random = np.random.default_rng(0)
+    signs, filler = {"a": "parcel", "ب": "invoice", "c": "password"}, words(60, random)
+    late = random.choice([*signs], 240)
+    texts = [f"do a {signs[each]} {' '.join(random.choice(filler, 6))}" for each in late]
+    for row in np.flatnonzero(late == "a")[:4]:
+        texts[row] += " zebulon"
+    model, page = explained(pd.DataFrame({"note": texts, "late": late}), text="note")
+    found = {model.classes[each.label]: each.value for each in model.summary.effects[::-1]}
+    assert found == signs and "zebulon" not in page and '"do"' not in page
+    html = Path("page.html").read_text()
+    for place, name in enumerate(model.classes):
+        rows = re.findall(rf"<tr><th[^>]*>(?:<i[^>]*></i>)?(?:<bdi>)?(?:&#34;)?{name}[<&].*", html)
+        assert len(rows) > 2 and set(re.findall(r"--colour-(\d)", " ".join(rows))) == {str(place)}
+    assert "ب" not in re.sub("<bdi>.*?</bdi>", "", html)
+
+
+def test_a_word_that_means_nothing_alone_is_no_reason():
+    def judge(rows, texts):
+        return np.array([2.0 * ("do" in text.split()) + ("refund" in text) for text in texts])
+
+    assert telling_words(["do a refund", "do a thing"], judge) == [["refund"], []]
+
+
+def test_no_score_is_rounded_up_to_a_perfect_one():
+    assert [scale_of("auc").score(each) for each in (0.9994, 0.9996, 1)] == [
+        "99.9%",
+        ">99.9%",
+        "100.0%",
+    ]
+
+
+def test_chosen_labels_give_a_confusion_table_that_is_near_the_truth(tmp_path):
+    frame = orders(900, strength=2).drop(columns="chance")
+    frame["late"] = frame["late"].mask(frame["price"] > 58, "lost")
+    job = fewfit.LabellingJob("labels", frame.drop(columns="late"), target="late")
+    for _ in range(3):
+        job.record(frame["late"][job.ask(50).index])
+    model = job.fit()
+    true = pd.crosstab(frame["late"], model.decide(frame)["predicted"], normalize=True)
+    true = true.loc[[*model.classes], [*model.classes]]
+    np.testing.assert_allclose(model.summary.expected_confusion, true, atol=0.05)
+    assert "as estimated for the whole table" in read_page(model.explain("page.html"))
+
+
+def test_a_model_that_has_no_score_says_so_first(loaded):
+    summary = loaded.summary._replace(scores=(), confusion=None, importances=(), effects=())
+    bare = replace(
+        loaded, rows=0, summary=summary, held_out=HeldOut(np.empty(0), np.empty(0, bool))
+    )
+    page = read_page(bare.explain("page.html"))
+    assert "There is no score yet" in page and "%" not in page and "too few" not in page
 
 
 def test_a_weight_in_kg_and_in_lb_is_one_thing_and_comes_first(capsys):
@@ -60,7 +190,7 @@ def test_a_weight_in_kg_and_in_lb_is_one_thing_and_comes_first(capsys):
     model = fitted(capsys, frame, "--classifier", "W-RF40")
     first, second, *_ = load(model).summary.importances
     assert {first.column, second.column} == {"weight", "pounds"} and first.twins == (second.column,)
-    assert '"pounds" and "weight" stand in for one another' in page_of(capsys, model)
+    assert f"{first.column} with {second.column}" in page_of(capsys, model)
 
 
 def test_among_300_columns_of_noise_the_one_that_matters_leads(capsys):
@@ -85,26 +215,12 @@ def test_a_model_of_too_few_rows_still_gets_its_page(capsys):
 
 def test_names_stay_text_and_the_page_of_a_user_stays(capsys):
     frame = orders(200).rename(columns={"route": "<img src=x>"}).replace("sea", "</svg><b>")
-    page = page_of(capsys, model := fitted(capsys, frame))
+    page_of(capsys, model := fitted(capsys, frame))
+    page = Path("page.html").read_text()
     assert "<img" not in page and "</svg><b>" not in page and "&lt;/svg&gt;&lt;b&gt;" in page
     Path("page.html").write_text("mine")
     command(capsys, "explain", model, "--out", "page.html", status=1)
     assert Path("page.html").read_text() == "mine"
-
-
-@pytest.mark.slow
-@needs_chromium
-def test_the_page_fits_a_phone_and_a_sheet_of_paper(capsys):
-    from playwright.sync_api import sync_playwright
-
-    page_of(capsys, fitted(capsys, orders(200).rename(columns={"route": "long_name_" * 9})))
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        for width, media in (360, "screen"), (695, "print"):
-            page = browser.new_page(viewport={"width": width, "height": 700})
-            page.emulate_media(media=media)
-            page.goto(Path("page.html").absolute().as_uri())
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 @pytest.mark.slow
@@ -127,7 +243,8 @@ def test_a_study_keeps_each_leader_s_importances_with_its_scores(tmp_path):
         "high",
     ]
     assert set(table.query("classifier == 'FewFit' and clear")["column"]) == {"weight", "route"}
-    assert "Which columns matter" in project.read("results/report.html")
+    (said,) = fewfit.fit("a.csv", target="state").parts()["What it leans on"][1:-1]
+    assert said in read_page("results/report.html")
     (kept,) = tmp_path.glob("results/cache/scores/a/FewFit/*/refit-*")
     written = kept.stat().st_mtime_ns
     project.append("mine.py")

@@ -61,7 +61,9 @@ def test_a_voided_score_is_quoted_by_no_command(capsys):
     ]
     assert pd.read_csv("new-predictions.csv")["reason_1"].isna().all()
     command(capsys, "explain", "t.fewfit")
-    outputs.append(Path("t-explained.html").read_text().partition("</style>")[2])
+    outputs.append(
+        Path("t-explained.html").read_text().partition("<main>")[2].partition("<footer>")[0]
+    )
     for said in outputs:
         assert "Likely leak" in said and not re.search(FIGURE, said), said
 
@@ -271,6 +273,9 @@ def test_an_output_that_the_user_has_changed_is_the_users_file(name, model, caps
     for _ in range(2):
         command(capsys, *words)
     Path("out").write_text(changed := Path("out").read_text()[:-3] + "77\n")
+    assert (
+        "standard output" in command(capsys, *words[:-1], "-", status=1) and not Path("-").exists()
+    )
     assert "--force" in command(capsys, *words, status=1) and Path("out").read_text() == changed
     command(capsys, *words, "--force")
     assert Path("out").read_text() != changed

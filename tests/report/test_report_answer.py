@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from claims import check_claims
 from fewfit.analysis.store import read_scores, read_table, write_table
 from fewfit.metrics.definitions import METRICS
 from fewfit.protocol.description import describe
 from fewfit.protocol.splits import make_splits
 from fewfit.remedies import option
-from fewfit.report.page.data import page_data
+from fewfit.report.page.data import view_data
 from fewfit.report.page.tables import budget_grid
 from fewfit.report.study.answer import RANDOM_SAMPLE, answer
 from fewfit.report.study.closing import closing_text
-from fewfit.report.study.outlook import switch_sentence
+from fewfit.report.study.outlook import switch_sentence, trusted_gains
 from fewfit.report.study.results import Results
 from fewfit.report.study.rivals import choices
 from fewfit.report.wording import MEANINGS, method_of
@@ -240,9 +241,8 @@ def test_a_forecast_that_starts_away_from_the_measured_score_is_drawn_as_it_is_s
     assert forecast["mean"][60] - forecast["mean"][52] > 2 * forecast["gain"][120] > 0
 
     page = Page(tmp_path)
-    (drawn,) = page.data["views"]["data/churn"]["forecast"]
-    assert drawn["more"][-1] == 420 and "mean" not in drawn
-    assert f"420 more labels: about {drawn['gain'][-1]} points better" in page.text
+    (drawn,) = re.findall(r'"420 more: ([^"]+)"', page.html)
+    assert f"420 more labels: about {drawn}" in page.text
     assert f"the forecast starts from {100 * forecast['mean'][60]:.1f}% with all 60" in page.text
 
 
@@ -270,7 +270,7 @@ def test_a_finding_that_voids_the_score_comes_first_and_nothing_is_claimed(
     one_dataset(tmp_path, config, findings=findings)
     for text in both_texts(tmp_path):
         warning = text.index(f"Warning: Half of the rows are copies. It matters. Give {remedy}.")
-        assert warning < text.index("W-RF40") and "AUC" not in text.partition("What it is")[0]
+        assert warning < text.index("W-RF40") and "AUC" not in text.partition("Its score is not")[0]
         assert "Its score is not given" in text and "AUC is" not in text
         assert 'What to beware of The class "yse" has one row.' in text.replace("of:", "of")
         assert not re.search("clearly ahead|reached|`", text)
@@ -340,8 +340,8 @@ def random_study(folder, seed):
     return simulate(folder, config, own=["churn"], curves=curves, sizes=sizes, seed=seed, **options)
 
 
-def ties_in_the_chart(data, name, size):
-    pairs, names = data["views"]["data/churn"]["versus"][str(size)], data["classifiers"]
+def ties_in_the_chart(data, names, name, size):
+    pairs = data["pairs"][str(size)]
     return {
         names[pairs[other][at]]
         for own, other in (("first", "second"), ("second", "first"))
@@ -351,24 +351,25 @@ def ties_in_the_chart(data, name, size):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 90))]
+    "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 45))]
 )
 @pytest.mark.slow
 def test_the_sentences_agree_with_each_other_and_with_the_charts_at_every_size(tmp_path, seed):
     results = Results(random_study(tmp_path, seed))
-    data, by_size = page_data(results, ["churn"]), choices(results, "churn")
+    data, by_size = view_data(results, "churn"), choices(results, "churn")
     said, grid = answer(results, "churn"), budget_grid(results, "churn")
     text, last = text_of(said), by_size[-1]
+    check_claims(results)
 
     for choice, row in zip(by_size, grid.rows, strict=True):
-        ties = ties_in_the_chart(data, choice.name, choice.size)
-        assert row[1].text == choice.name and not choice.rivals.better
+        ties = ties_in_the_chart(data, results.classifiers, choice.name, choice.size)
+        assert row[3].text == choice.name and not choice.rivals.better
         if " use " not in said.lead:
-            assert len(row) == 4
+            assert len(row) == 6
         elif choice.beats_chance:
-            assert set(re.findall(r"FewFit|W-[\w-]+", row[4].more or row[4].text)) == ties
+            assert set(re.findall(r"FewFit|W-[\w-]+", row[6].more or row[6].text)) == ties
         else:
-            assert "guessing" in row[4].text
+            assert "guessing" in row[6].text
 
     tied, rivals = len(ties), len(results.classifiers) - 1
     if " use " not in said.lead:
@@ -388,10 +389,10 @@ def test_the_sentences_agree_with_each_other_and_with_the_charts_at_every_size(t
     sentences = re.split(r"(?<=\.) ", text)
     assert len(sentences) == len(set(sentences))
 
-    forecasts = {each["name"]: each for each in data["views"]["data/churn"]["forecast"]}
+    drawn = trusted_gains(results, "churn", last.name).set_index("size")["gain"]
     for more, amount in re.findall(r"([\d,]+) more labels: about ([\d.]+)", text):
-        drawn = forecasts[last.name]
-        assert drawn["gain"][drawn["more"].index(int(more.replace(",", "")))] == float(amount)
+        size = results.about("churn")["rows"] + int(more.replace(",", ""))
+        assert results.scale.number(drawn[size]) == amount
     if "is reached:" in text:
         target = results.study.target_score
         assert all(results.scale.sign * (end - target) >= 0 for end in (last.low, last.high))

@@ -1,107 +1,59 @@
-"""The page in headless Chromium."""
+"""The pages in Chromium, and what depends most on the browser in Firefox too."""
 
 import re
 import shutil
 import subprocess
-from contextlib import contextmanager
 
+import numpy as np
+import pandas as pd
 import pytest
-from matplotlib.image import imread
 
+import fewfit
+from browsers import LAPTOP, PHONE, READY, Chromium, Firefox, opened
 from fewfit.analysis.store import read_table
 from fewfit.report.page.write import write_report
 from fewfit.report.study.results import Results
 from fewfit.report.study.rivals import choices
+from labelling_app import Server, chromium
+from labelling_job import Job, patients
 from simulated_results import AWKWARD, finding, simulate
-from support import needs_chromium
+from support import needs_chromium, needs_firefox
 
 pytestmark = [pytest.mark.slow, needs_chromium]
-LAPTOP, PHONE = 1280, 375
-CURVES = {"W-VFI-N": (0.8, 0.5), "W-RF40": (0.97, 16), "W-J48": (0.7, 30)}
+needs_pdftotext = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+CURVES = {"W-VFI-N": (0.8, 0.5), "W-RF40": (0.97, 16), "W-J48": (0.7, 30), "W-BN": (0.6, 30)}
+FITS = "document.documentElement.scrollWidth <= innerWidth"
+LONG = [f"a_class_with_a_very_long_name_{letter}" for letter in "abcdefgh"]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as started:
+        yield started
 
 
-@contextmanager
-def opened(browser, folder, width):
-    """The page, fully drawn. It must log no error, open no dialog and fetch nothing."""
+@pytest.fixture(scope="module", params=["chromium", pytest.param("firefox", marks=needs_firefox)])
+def either(request, browser, tmp_path_factory):
+    if request.param == "chromium":
+        yield Chromium(browser)
+    else:
+        yield (firefox := Firefox(tmp_path_factory.mktemp("firefox")))
+        firefox.close()
+
+
+def drawn(folder):
     write_report(Results(folder))
-    address, faults = (folder / "report.html").as_uri(), []
-    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
-    page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    local = (address, "blob:")  # a picture is made in the page's own memory
-    page.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
-    page.goto(address)
-    page.wait_for_selector(".view[aria-busy=false]")
-    yield page
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert faults == []
-    page.close()
-
-
-def test_curves_hover_and_toggle_tables_sort_and_menus_choose(browser, tmp_path):
-    config = {"classifiers": list(CURVES), "metrics": ["auc", "error"], "target_score": 0.9}
-    simulate(tmp_path, config, own=["churn"], curves=CURVES)
-    with opened(browser, tmp_path, LAPTOP) as page:
-        assert page.locator(".chart").count() == 8
-        assert page.locator(".chart:not(:has(.main-svg, table))").count() == 0
-
-        curves = page.locator("[data-chart=curves]")
-        assert curves.locator(".point").count() == 3 * 9
-        curves.get_by_role("button", name="W-VFI-N").click()
-        curves.get_by_role("button", name="W-J48").click()
-        assert curves.locator(".point").count() == 9
-        curves.locator("select").select_option("error")
-        curves.locator(".point").nth(3).hover(force=True)
-        stored = read_table(tmp_path, "curves").set_index(["classifier", "metric", "size"])
-        expected = f"W-RF4016 labels: error {100 * stored['mean']['W-RF40', 'error', 16]:.1f}%"
-        assert curves.locator(".hovertext").text_content().startswith(expected)
-        curves.get_by_role("button", name="All").click()
-        assert curves.locator(".point").count() == 3 * 9
-
-        ranking = page.get_by_role("table", name="Ranking")
-        for order in (["W-RF40", "W-VFI-N", "W-J48"], ["W-J48", "W-VFI-N", "W-RF40"]):
-            ranking.get_by_role("button", name="Final AUC").click()
-            assert ranking.locator("tbody th").all_text_contents() == order
-
-        versus = page.locator("[data-chart=versus]")
-        versus.locator("select").last.select_option("512")
-        for name, better in [("W-RF40", 2), ("W-VFI-N", 1), ("W-J48", 0)]:
-            versus.locator("select").first.select_option(name)
-            verdict = f"ahead of {better} of the others, clearly behind {2 - better},"
-            assert verdict in versus.locator(".verdict").text_content()
-
-
-def test_views_switch_on_a_phone_and_names_stay_text(browser, tmp_path):
-    config = {"datasets": ["adult", "crx"], "classifiers": "default"}
-    about = {"classes": AWKWARD, "target": AWKWARD[0], "title": "x" * 200}
-    simulate(tmp_path, config, own=["mine"], **about)
-    with opened(browser, tmp_path, PHONE) as page:
-        assert page.locator("h1:visible").text_content() == "24 classifiers on 3 data sets"
-        assert page.locator("[data-chart=ranks] .point").count() == 24
-        assert page.locator("#all [data-chart=reproduction] .point").count() == 2 * 23
-        page.select_option("#view-menu", "data/mine")
-        page.wait_for_selector("[id='data/mine'][aria-busy=false]")
-        assert page.locator("h1:visible").text_content() == "x" * 200
-        assert page.locator(".matrix tbody th").all_text_contents() == AWKWARD
-        assert page.locator(".matrix td").all_text_contents()[:3] == ["80.0%", "20.0%", "0.0%"]
+    return folder / "report.html"
 
 
 @pytest.fixture(scope="module")
 def crowded(tmp_path_factory):
-    """The default classifiers at 13 sizes, with faint curves close to FewFit's."""
+    """The default classifiers at 13 sizes."""
     detail = '4 values: "Electronic check", "Mailed check", "Bank transfer (automatic)", "Card"'
     name = "Number of support calls in the last twelve months"
-    return simulate(
+    folder = simulate(
         tmp_path_factory.mktemp("crowded"),
-        {"classifiers": "default", "target_score": 0.9},
+        {"classifiers": "default", "target_score": 0.9, "metrics": ["auc", "error"]},
         own=["churn"],
         curves={"FewFit": (0.9, 3)},
         sizes=(*(2**power for power in range(1, 13)), 6000),
@@ -110,99 +62,121 @@ def crowded(tmp_path_factory):
         readings=[{"name": name, "kind": "nominal", "detail": detail}],
         findings=[finding(False)],
     )
+    return drawn(folder)
 
 
 @pytest.fixture(scope="module")
-def several(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("several")
-    curves = CURVES | {"W-BN": (0.6, 30)}
-    return simulate(folder, {"classifiers": list(curves)}, own=["a", "b", "c"], curves=curves)
+def many(tmp_path_factory):
+    """Enough data sets to be packed."""
+    names, folder = [f"set-{number}" for number in range(21)], tmp_path_factory.mktemp("many")
+    options = {"own": names, "curves": CURVES, "sizes": (2, 16, 128, 512), "classes": AWKWARD}
+    return drawn(simulate(folder, {"classifiers": list(CURVES)}, target=AWKWARD[0], **options))
 
 
-def centre(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+@pytest.fixture(scope="module")
+def of_a_model(tmp_path_factory):
+    random = np.random.default_rng(0)
+    y = random.integers(8, size=240)
+    frame = pd.DataFrame({"long_name_" * 9: y + random.normal(size=240), "y": np.array(LONG)[y]})
+    return fewfit.fit(frame, target="y").explain(tmp_path_factory.mktemp("model") / "model.html")
 
 
 def settled(page, view):
     page.wait_for_selector(f"[id='{view}'][aria-busy=false]")
 
 
-def test_the_whole_answer_is_on_a_laptops_first_screen(browser, crowded):
-    with opened(browser, crowded, LAPTOP) as page:
-        box = page.locator(".answer").bounding_box()
-        assert page.locator(".answer h2").count() == 4 and box["y"] + box["height"] < 720
+def box_of(either, selector):
+    return either.value(f"document.querySelector({selector!r}).getBoundingClientRect().toJSON()")
 
 
-def test_the_table_of_ties_and_the_comparison_chart_agree_at_every_size(browser, crowded):
+def printed(page, path):
+    page.pdf(path=path, format="A4")
+    command = ["pdftotext", "-layout", path, "-"]
+    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    lines = (sheet.splitlines() for sheet in text.split("\f")[:-1])
+    return [[" ".join(line.split()) for line in sheet if line.strip()] for sheet in lines]
+
+
+def test_the_first_screen_is_whole_and_its_chart_answers_anywhere(either, crowded):
+    either.open(crowded.as_uri(), LAPTOP)
+    either.until(f"document.querySelector({READY!r})")
+    assert box_of(either, ".glance")["bottom"] < 760 and len(either.texts(".figures b")) == 3
+    names = either.texts(".picture .end .strong")
+    assert len(names) == 3 and "FewFit" in names
+    frame, line = box_of(either, ".picture .frame"), box_of(either, ".picture .series:not(.off)")
+    assert line["width"] > 0.6 * frame["width"] and line["height"] > 0.5 * frame["height"]
+
+    stored = read_table(crowded.parent, "curves").set_index(["classifier", "metric", "size"])[
+        "mean"
+    ]
+    either.point(frame["left"] + 20, frame["top"] + 10)  # far from any curve
+    assert f"FewFit 2 labels: {stored['FewFit', 'auc', 2]:.1%}" in " ".join(
+        either.texts(".tip div")
+    )
+    either.click(".picture .switches summary")
+    either.click(".picture [data-all=false]")
+    either.click(".picture button[value=W-J48]")
+    either.choose(".picture select", 2)
+    frame = box_of(either, ".picture .option:not([hidden]) .frame")
+    either.point(frame["right"] - 20, frame["top"] + 100)
+    (told,) = either.texts(".tip div")
+    assert told.startswith(f"W-J48 6,000 labels: {stored['W-J48', 'error', 6000]:.1%}")
+
+
+def test_a_data_set_is_found_at_once_and_has_its_own_title(either, many):
+    either.open(many.as_uri(), LAPTOP)
+    either.until(f"document.querySelector({READY!r})")
+    assert either.value("document.querySelectorAll('.view:not(:empty)').length") == 1
+    either.value("scrollTo(0, 900)")
+    either.type("#view-search", "17")
+    assert either.value("scrollY") == 900
+    either.type("#view-search", "\n")
+    either.until("document.getElementById('data/set-17').ariaBusy === 'false'")
+    assert either.texts("h1") == ["set-17"] and either.value("document.title") == "fewfit: set-17"
+    assert either.value("[location.hash, scrollY]") == ["#data/set-17", 0]
+    either.click(".view:not([hidden]) .unfold")
+    rows = either.texts(".view:not([hidden]) .matrix tbody th")
+    assert all(name in row for name, row in zip(AWKWARD, rows, strict=True))
+    assert len(either.texts(".versus tbody tr")) == 3
+
+
+def test_a_models_page_and_the_app_are_drawn_and_share_their_colours(either, of_a_model, tmp_path):
+    either.open(of_a_model.as_uri(), PHONE)
+    assert either.value(FITS) and box_of(either, ".picture rect")["width"] > 20
+    swatch = either.value("getComputedStyle(document.querySelector('.swatch')).backgroundColor")
+    patients(40).drop(columns="state").to_csv(tmp_path / "t.csv", index=False)
+    with Server(tmp_path, "t.csv", "--target", "state", "--classes", "ill,well") as server:
+        either.open(server.address, LAPTOP)
+        either.until("document.querySelector('#choices .choice')")
+        first = "getComputedStyle(document.querySelector('#choices .choice')).borderLeftColor"
+        assert either.value(first) == swatch
+        either.open("about:blank", LAPTOP)
+
+
+def test_the_differences_are_those_of_the_stored_table_and_agree_with_the_ties(browser, crowded):
+    stored = read_table(crowded.parent, "comparisons").query(
+        "test == 'student' and metric == 'auc'"
+    )
     with opened(browser, crowded, LAPTOP) as page:
-        versus = page.locator("[data-chart=versus]")
-        rows = page.get_by_role("table", name="The front runner at each size").locator("tbody tr")
-        for choice, row in zip(choices(Results(crowded), "churn"), rows.all(), strict=True):
+        page.get_by_role("button", name="Unfold it all").click()
+        versus = page.locator(".versus")
+        for choice in choices(Results(crowded.parent), "churn")[::3]:
             versus.locator("select").first.select_option(choice.name)
             versus.locator("select").last.select_option(str(choice.size))
-            plain = set(versus.locator(".ytick text:not(:has(tspan))").all_text_contents())
-            cell = re.sub(r"^\d+ others", "", row.locator("td").last.text_content())
-            assert set(re.split(", | and ", cell)) - {"–"} == plain
-
-
-def test_pointing_at_a_bold_curve_gives_its_own_value(browser, crowded):
-    with opened(browser, crowded, LAPTOP) as page:
-        curves = page.locator("[data-chart=curves]")
-        curves.scroll_into_view_if_needed()
-        stars = curves.locator(".point[style*='fill: rgb(0, 0, 0)']").all()
-        assert len(stars) == 13
-        for star, size in zip(stars, Results(crowded).sizes("churn"), strict=True):
-            page.mouse.move(*centre(star))
-            curves.locator(".hovertext", has_text=re.compile(f"^FewFit{size:,} labels")).wait_for(
-                timeout=5000
+            rows = versus.locator("tbody tr").evaluate_all(
+                "all => all.map(({cells}) => [cells[0].firstChild, ...cells].map(e => "
+                "e.textContent))"
             )
-
-
-def test_the_chosen_curves_and_the_zoom_outlast_a_resize_and_a_third_curve(browser, crowded):
-    with opened(browser, crowded, LAPTOP) as page:
-        curves = page.locator("[data-chart=curves]")
-        canvas = curves.locator(".canvas")
-        ranges = "(canvas) => [canvas.layout.xaxis.range, canvas.layout.yaxis.range]"
-        for name in ("None", "FewFit", "W-BN"):
-            curves.get_by_role("button", name=name, exact=True).click()
-        whole, (x, y) = canvas.evaluate(ranges), centre(canvas)
-        page.mouse.move(x - 200, y - 100)
-        page.mouse.down()
-        page.mouse.move(x + 100, y + 50, steps=5)
-        page.mouse.up()
-        page.wait_for_function("(canvas) => canvas.zoom.xaxis", arg=canvas.element_handle())
-        zoomed = canvas.evaluate(ranges)
-        assert zoomed[0] != whole[0] and zoomed[1] != whole[1]
-
-        page.set_viewport_size({"width": 900, "height": 800})
-        page.wait_for_function("(canvas) => canvas.layout.width < 900", arg=canvas.element_handle())
-        curves.get_by_role("button", name="W-J48", exact=True).click()
-        assert canvas.evaluate(ranges) == zoomed
-        assert curves.locator("[aria-pressed=true]").count() == 3
-        page.mouse.dblclick(*centre(canvas), delay=20)
-        undone = "([canvas, left]) => canvas.layout.xaxis.range[0] === left"
-        page.wait_for_function(undone, arg=[canvas.element_handle(), whole[0][0]], timeout=5000)
-
-
-def test_the_picture_has_a_legend_and_a_click_puts_the_best_first(browser, crowded):
-    with opened(browser, crowded, LAPTOP) as page:
-        curves = page.locator("[data-chart=curves]")
-        page.evaluate(
-            """() => {
-              const download = Plotly.downloadImage;
-              Plotly.downloadImage = (figure, options) => {
-                window.drawing = Plotly.toImage(figure, { ...options, format: "svg" });
-                return download(figure, options);
-              };
-            }"""
-        )
-        with page.expect_download() as download:
-            curves.get_by_role("button", name="Download as a picture").press("Enter")
-        assert imread(download.value.path(), "png").shape[1] == 2200
-        drawing = page.evaluate("drawing.then(decodeURIComponent)")
-        legend = re.findall(r'class="legendtext"[^>]*>([^<]+)', drawing)
-        assert sorted(legend) == sorted(Results(crowded).classifiers)
+            assert {row[0] for row in rows if row[3] == "no clear gap"} == {*choice.rivals.tied}
+            assert not re.search(r"\b0\b", versus.locator(".standing").text_content())
+            pairs = stored[stored["size"] == choice.size].set_index(["first", "second"])
+            for name, _, gap, _, _, adjusted in rows:
+                is_first = (choice.name, name) in pairs.index
+                pair = pairs.loc[(choice.name, name)[:: 1 if is_first else -1]]
+                p_value = pair["p_for_first" if is_first else "p_for_second"]
+                assert adjusted == ("<0.001" if p_value < 0.001 else f"{p_value:.3f}")
+                expected = round(100 * pair["difference"], 1) * (1 if is_first else -1)
+                assert float(gap.split()[0].replace("−", "-")) == expected
 
         ranking = page.get_by_role("table", name="Ranking")
         for heading in ("Classifier", "Rank", "Classifier", "ALC (%)"):
@@ -210,91 +184,78 @@ def test_the_picture_has_a_legend_and_a_click_puts_the_best_first(browser, crowd
             assert heading == "Classifier" or ranking.locator("td").first.text_content() == "1"
 
 
-def test_on_a_phone_nothing_is_cut_without_a_sign(browser, crowded):
-    with opened(browser, crowded, PHONE) as page:
-        assert page.locator(".lead").bounding_box()["y"] < 300
+def test_on_a_phone_in_the_dark_nothing_is_cut_without_a_sign(browser, crowded):
+    with opened(browser, crowded, PHONE, color_scheme="dark") as page:
+        assert page.locator(".figures").bounding_box()["y"] < 400
+        colours = page.evaluate(
+            """[getComputedStyle(document.body).backgroundColor,
+                getComputedStyle(document.querySelector("[data-name=FewFit] .stroke")).stroke]"""
+        )
+        paper, line = (int(re.findall(r"\d+", each)[0]) for each in colours)
+        assert paper < 40 and line > 200
         page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
         cut = "(all) => all.filter((each) => each.scrollWidth > each.clientWidth + 1).length"
-        assert page.locator("nav, th, td").evaluate_all(cut) == 0
-        assert all(centre(link)[0] < PHONE - 20 for link in page.locator("nav a").all())
-        assert (
-            page.locator(".frame[data-more*=sideways]").count()
-            == page.locator(".scroll").evaluate_all(cut)
-            > 0
-        )
-        assert page.get_by_role("table", name="How each column").bounding_box()["width"] < PHONE
+        wide = page.locator(".scroll").evaluate_all(cut)
+        page.locator(".scroll[data-more]").nth(wide - 1).wait_for()
+        assert wide > 0 and page.locator("nav, th, td").evaluate_all(cut) == 0
+        page.evaluate("scrollTo(0, 5000)")
+        up = page.get_by_role("link", name="Back to the top")
+        assert 0 < up.bounding_box()["y"] < 800
+        up.click()
+        page.wait_for_function("() => scrollY === 0")
 
 
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
-def test_on_a4_everything_is_unfolded_and_keeps_its_heading(browser, crowded, tmp_path):
+@needs_pdftotext
+def test_one_table_is_printed_on_six_sheets_and_what_is_unfolded_is_whole(
+    browser, crowded, tmp_path
+):
     with opened(browser, crowded, LAPTOP) as page:
-        page.pdf(path=tmp_path / "page.pdf", format="A4")
-        assert page.locator("details[open]").count() == 0
-        sizes = page.get_by_role("table", name="Mean AUC", include_hidden=True)
-        last_row = sizes.locator("tr").last.locator("th, td").all_text_contents()
-        headings = set(page.locator("h2, h3, details:not(td > *) > summary").all_text_contents())
-    command = ["pdftotext", "-layout", tmp_path / "page.pdf", "-"]
-    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    sheets = [
-        [" ".join(line.split()) for line in sheet.splitlines() if line.strip()]
-        for sheet in text.split("\f")[:-1]
-    ]
-    lines = [line for sheet in sheets for line in sheet]
-    assert " ".join(last_row) in lines and "datasets:" in lines
+        sheets = printed(page, tmp_path / "folded.pdf")
+        assert len(sheets) <= 6 and "Labelled rows" in sheets[0]
+        page.get_by_role("button", name="Unfold it all").click()
+        sizes = page.get_by_role("table", name="Mean AUC").locator("tr").last
+        last_row = [text.split()[0] for text in sizes.locator("th, td").all_text_contents()]
+        headings = set(page.locator("h2, h3").all_text_contents())
+        sheets = printed(page, tmp_path / "unfolded.pdf")
+    assert " ".join(last_row) in [line for sheet in sheets for line in sheet]
     assert not {sheet[-1] for sheet in sheets} & headings
-    charts = {
-        "Learning curves": "Labelled rows",
-        "Good early and good late": "ALC_64 (%)",
-        "Time against quality": "Milliseconds",
-        "One classifier against each of the others": "Difference in AUC",
-        "ROC curve": "False positive rate",
-    }
-    for heading, axis in charts.items():
-        (sheet,) = (sheet for sheet in sheets if heading in sheet)
-        assert axis in " ".join(sheet[sheet.index(heading) :])
-    # A table that runs over a page break starts the next sheet with its headings.
-    names = tuple(f"{name} " for name in Results(crowded).classifiers)
-    assert not [sheet[0] for sheet in sheets if sheet[0].startswith(names)]
-    assert any(re.match("Classifier |Against |Labels ", sheet[0]) for sheet in sheets)
 
 
-def test_the_keyboard_keeps_the_menu_and_reaches_a_pairs_difference(browser, several):
-    with opened(browser, several, LAPTOP) as page:
-        for key in ("Tab", "ArrowDown", "ArrowDown"):
-            page.keyboard.press(key)
-        settled(page, "data/b")
-        assert page.evaluate("document.activeElement.id") == "view-menu"
-        for _ in range(150):
-            page.keyboard.press("Tab")
-            if page.evaluate("document.activeElement.textContent") == "The differences as a table":
-                break
-        page.keyboard.press("Enter")
-        row = page.get_by_role("table", name="The differences").get_by_role("row", name="W-J48")
-        means = (
-            read_table(several, "curves")
-            .query("dataset == 'b' and size == 512")
-            .set_index("classifier")["mean"]
-        )
-        assert f"+{100 * (means['W-RF40'] - means['W-J48']):.1f} points" in row.inner_text()
-        # The scatter charts show columns of the tables above them, and the matrix is a table.
-        bare = ".figure:visible:not(:has([data-chart=scatter], table, + .values))"
-        assert page.locator(bare).count() == 0
+@needs_pdftotext
+def test_eight_long_classes_are_whole_on_a_phone_and_on_paper(browser, of_a_model, tmp_path):
+    with opened(browser, of_a_model, PHONE) as page:
+        matrix = page.locator(".matrix")
+        assert matrix.bounding_box()["width"] < PHONE and page.locator("button").count() == 0
+        counts = " ".join(matrix.locator("tbody tr").last.locator("td").all_text_contents())
+        assert any(counts in line for sheet in printed(page, tmp_path / "a.pdf") for line in sheet)
 
 
-def test_back_returns_to_the_view_and_the_place_and_an_unknown_address_is_said(browser, several):
-    with opened(browser, several, LAPTOP) as page:
+def test_on_a_phone_a_jobs_verdict_and_its_latest_round_are_in_view(browser, tmp_path, capsys):
+    job = Job(tmp_path, capsys, patients(400))
+    for _ in range(2):
+        job.save(job.next("--count", 50, "--target-score", 0.6))
+    job.next()
+    with opened(browser, job.labels / "progress.html", PHONE) as page:
+        assert page.locator(".good .lead").text_content() == "You can stop"
+        latest = page.locator("circle").last.bounding_box()
+        assert latest["x"] < PHONE - 10 and latest["y"] < 800
+
+
+def test_back_returns_to_the_view_and_the_place_and_an_unknown_address_is_said(browser, many):
+    with opened(browser, many, LAPTOP) as page:
         page.evaluate("scrollTo(0, 1500)")
-        page.select_option("#view-menu", "data/a")
-        settled(page, "data/a")
+        page.select_option("#view-menu", "data/set-0")
+        settled(page, "data/set-0")
         assert page.evaluate("scrollY") == 0
         page.get_by_role("link", name="Settings").click()
-        page.wait_for_function("() => history.state?.top > 2000")
-        page.select_option("#view-menu", "data/b")
-        settled(page, "data/b")
+        page.wait_for_function("() => history.state?.top > 1000")
+        page.focus("#view-menu")
+        page.keyboard.press("ArrowDown")
+        settled(page, "data/set-1")
+        assert page.evaluate("document.activeElement.id") == "view-menu"
         for view, place in [
-            ("data/a", "scrollY > 2000"),
-            ("data/a", "scrollY === 0"),
+            ("data/set-0", "scrollY > 1000"),
+            ("data/set-0", "scrollY === 0"),
             ("all", "scrollY === 1500"),
         ]:
             page.go_back()
@@ -305,36 +266,6 @@ def test_back_returns_to_the_view_and_the_place_and_an_unknown_address_is_said(b
         assert page.get_by_role("alert").count() == 0
         page.evaluate("location.hash = 'data/nowhere'")
         assert "no part called “#data/nowhere”" in page.get_by_role("alert").text_content()
-
-
-def test_bold_means_different_in_both_charts_and_no_bar_is_clipped(browser, several):
-    with opened(browser, several, LAPTOP) as page:
-        ranks = page.locator("[data-chart=ranks]")
-        assert ranks.locator(".ytick text:has(tspan)").all_text_contents() == ["W-BN"]
-        assert (
-            "W-BN"
-            in page.locator("#all [data-chart=versus] .ytick text:has(tspan)").all_text_contents()
-        )
-        left, right = ranks.locator(".canvas").evaluate("(canvas) => canvas.layout.xaxis.range")
-        half = read_table(several, "friedman")["critical_difference"][0] / 2
-        assert left < 1 - half and right > 4 + half
-        assert "The dotted line is" in page.locator("[id='all/versus']").text_content()
-
-
-def test_a_large_study_unpacks_a_data_set_that_is_found_by_name_or_by_address(browser, tmp_path):
-    names = [f"set-{number}" for number in range(24)]
-    simulate(tmp_path, {"classifiers": list(CURVES)}, own=names, curves=CURVES)
-    with opened(browser, tmp_path, LAPTOP) as page:
-        assert page.locator(".view:not(:empty)").count() == 1
-        assert page.get_by_role("table", name="Who wins where").locator("tbody tr").count() == 5
-        search = page.get_by_label("Find a data set")
-        for typed, name in ("SET-2", "set-2"), ("17", "set-17"):
-            search.fill(typed)
-            search.press("Enter")
-            settled(page, f"data/{name}")
-            assert page.locator(".view:visible h1").text_content() == name
-        assert page.locator(".view:visible .chart:not(:has(.main-svg, table))").count() == 0
-        page.goto(f"{page.url.partition('#')[0]}#data/set-5/ranking")
-        page.reload()
+        page.evaluate("location.hash = 'data/set-5/ranking'")
         settled(page, "data/set-5")
-        assert page.evaluate("scrollY") > 0 and not page.locator("#notice").is_visible()
+        assert page.get_by_role("table", name="Ranking").is_visible() and page.evaluate("scrollY")

@@ -1,11 +1,15 @@
 """The readable tables, the closing text and the page's HTML."""
 
+import json
+import os
 import re
+import time
 
 import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
+import fewfit
 from fewfit.analysis.outputs import PUBLISHED, figure_paths, readable_paths
 from fewfit.analysis.store import read_table, write_table
 from fewfit.datasets.sheets.quoting import joined
@@ -36,6 +40,9 @@ def test_the_p_values_are_adjusted_over_one_classifiers_rivals(tmp_path):
     tests = paired_tests(Results(tmp_path), None)
     own = tests[tests["size"].isna() & (tests["second"] == "W-J48")].sort_values("p_value")
     by_holm = (own["p_value"] * [3, 2, 1]).cummax()
+    older = read_table(tmp_path, "comparisons").drop(columns=["p_for_first", "p_for_second"])
+    write_table(tmp_path, "comparisons", older)
+    pd.testing.assert_frame_equal(paired_tests(Results(tmp_path), None), tests)
     assert own["p_for_second"].tolist() == pytest.approx(by_holm.tolist(), rel=1e-9, abs=0)
 
 
@@ -126,15 +133,23 @@ def test_numbers_and_lists_in_words():
 
 def test_the_page_opens_with_the_answer_and_asks_the_network_for_nothing(churn):
     page = Page(churn)
-    assert page.text.index("labelled rows in hand, use") < page.text.index("Learning curves")
+    assert page.text.index("labelled rows in hand, use") < page.text.index("Size by size")
     assert not [tag for tag, attributes in page.tags if "src" in attributes]
     links = [attributes["href"] for _, attributes in page.tags if "href" in attributes]
     targets = {f"#{attributes['id']}" for _, attributes in page.tags if "id" in attributes}
     assert set(links) - targets == {"data:,"}
     assert "one class (8)" in page.text and "needs <b>two</b> classes" in page.text
     stored = read_table(churn, "curves").query("classifier == 'W-RF40'")
-    shown = page.data["views"]["data/churn"]["curves"]["auc"]["W-RF40"]
-    assert shown["low"] == pytest.approx(list(100 * stored["low"]), abs=1e-3)
+    drawn = next(each for _, each in page.tags if each.get("data-name") == "W-RF40")
+    notes = [note for _, _, note in json.loads(drawn["data-points"])]
+    rows = zip(
+        stored["size"], 100 * stored["mean"], 100 * stored["low"], 100 * stored["high"], strict=True
+    )
+    assert notes == ["{} labels: {:.1f}% ({:.1f} to {:.1f}%)".format(*row) for row in rows]
+    assert (
+        time.strftime("%Y-%m-%d", time.localtime(int(os.environ["SOURCE_DATE_EPOCH"]))) in page.text
+    )
+    assert f"fewfit {fewfit.__version__}" in page.text
 
 
 def test_the_users_text_stays_text_in_the_page(tmp_path):
@@ -147,9 +162,8 @@ def test_the_users_text_stays_text_in_the_page(tmp_path):
         )
     )
     assert "mirror: http://localhost/uci" in page.text
-    assert len(page.scripts) == 3
+    assert len(page.scripts) == 2
     assert all(page.text.count(name) >= 3 for name in AWKWARD)
-    assert page.data["views"]["data/churn"]["classes"] == AWKWARD
     assert page.text.index(leak) < page.text.index("the choice is")
 
 

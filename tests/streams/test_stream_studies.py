@@ -1,5 +1,6 @@
 """Whole prequential studies, from the command to the page."""
 
+import re
 import shutil
 
 import numpy as np
@@ -9,7 +10,7 @@ import yaml
 
 from fewfit.analysis.store import read_table
 from project import fewfit, read_scores, write_table
-from support import needs_chromium
+from simulated_results import Text
 
 pytestmark = pytest.mark.slow
 STUDY = {
@@ -81,22 +82,19 @@ def test_a_baseline_and_jobs_by_fold_give_the_same_numbers(folder):
         np.testing.assert_allclose(ours["log_loss"], stored["log_loss"])
 
 
-@needs_chromium
-def test_the_view_along_time(folder):
-    playwright, faults = pytest.importorskip("playwright.sync_api"), []
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.on("pageerror", faults.append)
-        for view in "all", "data/still", "data/drifting":
-            page.goto(f"{(folder / 'results/report.html').as_uri()}#{view}")
-            text = page.wait_for_selector(f"[id='{view}'][aria-busy=false]").inner_text()
-            assert "repeating the last label" in text.lower() and "nan" not in text.lower().split()
-        assert "there are no intervals or tests" in text
-        chart = page.locator("[data-chart=timeline]")
-        assert chart.locator(".trace.scatter").count() == 3
-        chart.get_by_role("button", name="NB-Incremental").click()
-        chart.get_by_label("Metric").select_option("auc")
-        assert chart.locator(".trace.scatter").count() == 1 and faults == []
+def test_the_page_says_when_the_stream_changed_and_who_does_best_since(folder):
+    page = Text((folder / "results/report.html").read_text())
+    (day,) = set(re.findall(r"The stream changed around day (\d+)", page.text))
+    assert abs(int(day) - 400) < 10 and f"changed: day {day}" in page.text
+    periods = read_table(folder / "results", "timeline").query(f"first_row > {day}")
+    periods = periods.assign(rows=periods["last_row"] - periods["first_row"] + 1)
+    since = {
+        name: np.average(own["accuracy"], weights=own["rows"])
+        for name, own in periods.groupby("classifier")
+    }
+    best = max(since, key=since.get)
+    assert f"Since the change, {best} is right most often: {since[best]:.1%}" in page.text
+    assert "nan" not in page.text.lower().split()
 
 
 def test_a_river_pipeline_on_a_stream_that_ends_in_one_class(tmp_path):
@@ -117,7 +115,7 @@ def test_a_river_pipeline_on_a_stream_that_ends_in_one_class(tmp_path):
     }
     study["classifiers"] = ["Last-Label", {"name": "pipe", "estimator": "mine.py:pipe"}]
     said = " ".join(run(tmp_path, study).split())
-    assert "On rows 65 to 128 of this stream, pipe does best" in said
+    assert "On rows 65 to 128, no other learner has a better AUC" in said
     assert "From 128 labels on, all the rows have one class" in said
     assert f"the commonest class {1 - ill[2:256].mean():.1%}" in said
 

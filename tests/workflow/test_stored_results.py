@@ -63,6 +63,6 @@ def test_a_stored_study_of_streams_gives_its_page_and_its_tables_again(tmp_path)
     stored = ROOT / "tests/stored/streams-1/results"
     shutil.copytree(stored / "tables", tmp_path / "tables")
     assert main(["report", str(tmp_path)]) == 0
-    assert "On the latest rows of this stream" in (tmp_path / "report.html").read_text()
+    assert "hold no test of a change" in (tmp_path / "report.html").read_text()
     write_tables(tmp_path)
     pd.testing.assert_frame_equal(read_table(tmp_path, "alc"), read_table(stored, "alc"))

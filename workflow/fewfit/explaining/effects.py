@@ -32,7 +32,7 @@ class Effect(NamedTuple):
     value: str
     label: int  # the class
     rows: int
-    said: float  # the model's mean probability on those rows, none of which it had learnt from
+    said: float  # the model's mean probability on those rows
     seen: float  # the share that are of the class. NaN where the rows have no labels
     low: float  # of that share's 95% interval
     high: float
@@ -56,10 +56,13 @@ class _Part(NamedTuple):
 def effects(
     folds: Sequence[tuple[Fitted, Ints]], table: Table, ranked: Sequence[Importance]
 ) -> list[Effect]:
-    """Of the columns that clearly matter, in their order. Each is of five subjects or more."""
+    """Of the columns that clearly matter, in their order. Each is of five subjects or more.
+
+    Each model comes with the rows that it is to score.
+    """
     if not (places := _main_columns(table, ranked)):
         return []
-    labelled, rare, found = _held_out(folds, table), rare_values(table), []
+    labelled, rare, found = _labelled(folds, table), rare_values(table), []
     # Labels that were chosen for being hard are no sample of the table, but the other rows are.
     is_chosen = table.others is not None and len(table.others) >= len(labelled.x)
     usual = _unlabelled(folds[0][0], table) if is_chosen else labelled
@@ -80,7 +83,7 @@ def _main_columns(table: Table, ranked: Sequence[Importance]) -> list[int]:
     return [places[name] for name in names[:MOST_COLUMNS]]
 
 
-def _held_out(folds: Sequence[tuple[Fitted, Ints]], table: Table) -> _Rows:
+def _labelled(folds: Sequence[tuple[Fitted, Ints]], table: Table) -> _Rows:
     said = np.full((len(table.y), table.schema.n_classes), np.nan)
     wanted = sample(np.unique(np.concatenate([test for _, test in folds])), MOST_ROWS)
     for fitted, test in folds:

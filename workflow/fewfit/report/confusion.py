@@ -58,5 +58,6 @@ def commonest_mistake(classes: Sequence[str], amounts: np.ndarray) -> str:
     if not wrong.any():
         return "No row was taken for another class"
     actual, taken = (quoted(classes[at]) for at in np.unravel_index(wrong.argmax(), wrong.shape))
-    which = "The" if (wrong == wrong.max()).sum() == 1 else "One"
-    return f"{which} commonest mistake is to take {actual} for {taken}"
+    if (wrong == wrong.max()).sum() > 1:
+        return f"No mistake is commoner than taking {actual} for {taken}"
+    return f"The commonest mistake is to take {actual} for {taken}"

@@ -140,17 +140,19 @@ def ticks(low: float, high: float, most: int = 6) -> list[float]:
     return [each * step for each in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
 
 
-def fitted_axis(title: str, values: Iterable[float], show: Callable[[float], str]) -> Axis:
+def fitted_axis(
+    title: str, values: Iterable[float], show: Callable[[float], str], least_margin: float
+) -> Axis:
     """It reaches a little past the values, and no further."""
     known = [each for each in values if math.isfinite(each)] or [0.0]
     least, most = min(known), max(known)
-    margin = 0.05 * (most - least) or 0.01
+    margin = max(0.05 * (most - least), least_margin)
     low, high = least - margin, most + margin
     return Axis(title, [t for t in ticks(low, high, 8) if low <= t <= high], show, (low, high))
 
 
 def score_axis(scale: Scale, values: Iterable[float], title: str = "") -> Axis:
-    known = fitted_axis(title or scale.axis(), values, lambda y: f"{y * scale.factor:z.5g}")
+    known = fitted_axis(title or scale.axis(), values, lambda y: f"{y * scale.factor:z.5g}", 0.001)
     return known._replace(ticks=[t for t in known.ticks if t <= 1 + 1e-9 or not scale.percent])
 
 

@@ -157,8 +157,17 @@ class Columns:
         )
         total = len(self.classes)
         whose = "each class" if len(labels) == total else f"{len(labels)} of the {total} classes"
-        grid = Grid("Telling words", [Field("Class", classes), words("Telling words", telling)])
-        return Section(f"Words in {quoted(own[0].column)} point to {whose}", [Aside(said), grid])
+        first, rest = (
+            Grid(
+                "Telling words",
+                [Field("Class", classes[part]), words("Telling words", telling[part])],
+            )
+            for part in (slice(SHOWN), slice(SHOWN, None))
+        )
+        more = Fold(f"The other classes ({len(rest.rows)})", [rest]) if rest.rows else None
+        return Section(
+            f"Words in {quoted(own[0].column)} point to {whose}", [Aside(said), first, more]
+        )
 
 
 def _spread(values: list[float]) -> float:
@@ -167,7 +176,7 @@ def _spread(values: list[float]) -> float:
 
 def _verdict(first: Importance) -> str:
     if first.clear:
-        return "matters"
+        return "matters a little" if first.high < SMALL else "matters"
     return "adds little" if first.high < SMALL else "cannot tell"
 
 
@@ -175,7 +184,7 @@ def _where(own: list[Effect]) -> str:
     """Where one column raises the chance of one class, as in '"tenure" is low'."""
     name, raised = quoted(own[0].column), [each for each in own if each.way > 0]
     if own[0].kind == "word":
-        return f"{name} has {_either([quoted(each.value) for each in raised], 'such word')}"
+        return f"{name} has {_either([quoted(each.value) for each in raised[:VALUES_NAMED]])}"
     ranges = [each for each in own if each.kind == "range"]
     said = []
     if len(ranges) > 1 and any(each.way for each in ranges):
@@ -186,20 +195,24 @@ def _where(own: list[Effect]) -> str:
         if len(runs) == 2 and ({each.way for each in ranges} >= {1, -1} or len(ranges) == len(own)):
             said.append(ends[runs[1]])
         elif len(ranges) > sum(each.way > 0 for each in ranges):
-            said += [each.value for each in raised if each.kind == "range"]
-    said += [quoted(each.value) for each in raised if each.kind == "value"]
-    said = ["empty"] * any(each.kind == "empty" for each in raised) + said
+            said += [_in_a_clause(each) for each in raised if each.kind == "range"]
+    said += [_in_a_clause(each) for each in raised if each.kind in ("value", "empty")]
+    said.sort(key=lambda each: each != "empty")
     if said:
-        return f"{name} is {_either(said, 'other')}"
-    lowered = [each for each in own if each.way < 0 and each.kind != "rest"]
-    shown = {"value": quoted, "range": str, "empty": lambda _: "empty"}
-    names = [shown[each.kind](each.value) for each in lowered]  # type: ignore[operator]
-    return f"{name} is not {_either(names, 'other')}" if names else ""
+        return f"{name} is {_either(said)}"
+    lowered = [_in_a_clause(each) for each in own if each.way < 0 and each.kind != "rest"]
+    return f"{name} is not {_either(lowered)}" if lowered else ""
 
 
-def _either(names: list[str], thing: str) -> str:
+def _in_a_clause(effect: Effect) -> str:
+    if effect.kind == "range":
+        return effect.value.replace(", up to", " and up to")
+    return "empty" if effect.kind == "empty" else quoted(effect.value)
+
+
+def _either(names: list[str]) -> str:
     if len(names) > VALUES_NAMED + 1:
-        names = [*names[:VALUES_NAMED], f"one of {counted(len(names) - VALUES_NAMED, thing)}"]
+        names = [*names[:VALUES_NAMED], f"one of {counted(len(names) - VALUES_NAMED, 'other')}"]
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
@@ -222,10 +235,10 @@ def _really(effect: Effect) -> str:
 
 
 def _how_to_read(effect: Effect) -> str:
-    said = "A bar is the model's mean probability on the real rows that have that value, "
+    said = "A bar is the model's mean probability on the real rows that have that value"
     if math.isnan(effect.seen):
-        return said + "among those that have no label."
-    return said + (
-        "none of which it had learnt from. Under it is the share of those rows that really are of "
-        "the class, with a 95% interval. Bold is clearly above the other rows."
+        return f"{said}, in a sample of those that have no label."
+    return (
+        f"{said}. Under it is the share of those rows that really are of the class, with a 95% "
+        "interval. Bold is clearly above the other rows."
     )

@@ -195,6 +195,13 @@ def count(value: float) -> str:
     return f"{round(value):,}"
 
 
+def some_of(some: int, total: int, thing: str) -> str:
+    if total == 1:
+        return f"the one {thing}" if some else f"no {thing}"
+    things = counted(total, thing)
+    return f"all {things}" if some == total else f"{some or 'none'} of the {things}"
+
+
 def roughly(value: float) -> str:
     """A count that is only a forecast, to two significant digits."""
     return count(float(f"{value:.2g}"))
@@ -209,9 +216,9 @@ def brief(value: float) -> str:
 
 def share(value: float) -> str:
     """A percentage that never rounds some to none or to all."""
-    if 0 < value < 0.01:
+    if 1e-12 < value < 0.01:
         return "<1%"
-    return ">99%" if 0.99 < value < 1 else f"{100 * value:.0f}%"
+    return ">99%" if 0.99 < value < 1 - 1e-12 else f"{100 * value:z.0f}%"
 
 
 def shares_between(low: float, high: float, form: str = "{}") -> str:

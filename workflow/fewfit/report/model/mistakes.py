@@ -148,7 +148,7 @@ def thresholds_section(model: TrainedModel) -> Section | None:
         percent_axis("Recall"),
         percent_axis("Precision"),
         [line],
-        {"guessing": float(precision[-1])},
+        {"at random": float(precision[-1])},
         height=200,
     )
     at = np.searchsorted(recall, 0.9)

@@ -82,21 +82,25 @@ def _glance(model: TrainedModel, columns: Columns | None) -> Glance:
         return Glance("Do not rely on this model yet", "bad", how_good(model), warnings=warnings)
     if not scores:
         return Glance("There is no score yet", "bad", how_good(model))
-    verdict, said = f"It predicts {target} clearly better than guessing", []
-    if familiar := summary.familiar:
-        said.append(
-            f"The figures are for rows {new_and_known(familiar.columns, familiar.words)[0]}."
-        )
-    if model.distrust:
-        verdict = f"Its predictions of {target} cannot be told from guessing"
-    elif columns:
-        said += columns.directions[:1]
     guessing, amounts = {"auc": 0.5}, mistakes.confusion_of(model)
     if amounts is not None:
         guessing["accuracy"] = float(np.max(amounts.sum(axis=1)) / amounts.sum())
     figures = headline_figures(scores, model.schema.classes, model.positive, "auc", guessing)
-    tone = "bad" if model.distrust else "plain"
-    return Glance(verdict, tone, said, figures, mistakes.found_section(model))  # type: ignore[arg-type]
+    said = []
+    if familiar := summary.familiar:
+        new, _ = new_and_known(familiar.columns, familiar.words)
+        said.append(f"The figures are for rows {new}.")
+    found = Glance("", "bad", said, figures, mistakes.found_section(model))
+    if model.distrust:
+        return found._replace(verdict=f"Its predictions of {target} cannot be told from guessing")
+    verdict = f"It predicts {target} clearly better than guessing"
+    if scores["accuracy"].low <= guessing.get("accuracy", 0):
+        verdict = f"It ranks rows by {target} clearly better than guessing"
+        said.append("It is not clearly right more often than always saying the commonest class.")
+    if columns:
+        is_two = model.schema.n_classes == 2
+        said += columns.directions[:1] * is_two or [f"{columns.finding}."]
+    return found._replace(verdict=verdict, tone="plain")
 
 
 def _what_it_is(model: TrainedModel) -> list[str]:

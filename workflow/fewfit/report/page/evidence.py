@@ -11,7 +11,7 @@ from fewfit.report.study.doubts import doubt
 from fewfit.report.study.results import Results
 from fewfit.report.study.rivals import choices, overall_standing, paired_tests
 from fewfit.report.study.scatters import early_against_late, time_against_score
-from fewfit.report.wording import count, fixed, p_value, scale_of
+from fewfit.report.wording import count, fixed, p_value, scale_of, some_of
 
 Options = dict[str, list[Piece]]
 
@@ -105,10 +105,9 @@ def _ranking(results: Results, dataset: str | None) -> Fold:
     if scatter.x_title != scatter.y_title and (
         chart := charts.scatter_chart(results, dataset, scatter)
     ):
-        heading = (
-            f"{scatter.x.idxmax()} learns fastest, and {(scale.sign * scatter.y).idxmax()} ends "
-            "best"
-        )
+        early, late = scatter.x.idxmax(), (scale.sign * scatter.y).idxmax()
+        area = "ALC_64" if "ALC_64" in scatter.x_title else "ALC"
+        heading = f"{early} has the highest {area}, and {f'{late} ' * (late != early)}ends best"
         pieces.append(Section(heading, [Aside("As measured, with no test."), chart]))
     place = "ranks first" if len(first) == 1 else "share first place"
     return Fold(f"Over all sizes, {joined(first, 2)} {place}", pieces, "Ranking")
@@ -142,7 +141,7 @@ def _critical_differences(results: Results) -> Section:
         "overlap. The upright line is the end of the first one's bar. Friedman's test that all "
         f"rank alike: {p_value(test['p_value'])}."
     )
-    heading = f"By rank alone, {first} differs from {by_rank or 'none'} of the {len(ranks) - 1}"
+    heading = f"By rank alone, {first} differs from {some_of(by_rank, len(ranks) - 1, 'other')}"
     return Section(heading, [Aside(how), tables.critical_grid(results, gap)])
 
 

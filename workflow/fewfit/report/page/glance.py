@@ -18,7 +18,10 @@ RANKS_SHOWN = 6
 
 def glance(results: Results, dataset: str | None) -> Glance:
     said = answer(results, dataset)
-    found = Glance(said.lead, "plain", said.classifier[:1], warnings=said.warnings)
+    flattery = [
+        each for each in said.cautions if "may flatter it" in each and "FewFit" in said.lead
+    ]
+    found = Glance(said.lead, "plain", said.classifier[:1] + flattery, warnings=said.warnings)
     if dataset is None:
         return found._replace(figures=_overall_figures(results), picture=_ranks(results))
     last = choices(results, dataset)[-1]
@@ -113,7 +116,7 @@ def _stream_figures(results: Results, dataset: str, last: Choice) -> list[Figure
             ),
         )
         if not after.empty:
-            figures.append(Figure(share(after[last.name]), "are right since then"))
+            figures.append(Figure(share(after[last.name]), f"are right since {which}"))
     return figures
 
 

@@ -76,7 +76,7 @@ def critical_grid(results: Results, gap: float) -> Grid:
 def versus_grid() -> Grid:
     """With one blank row."""
     blank = Cell("+00.0 (+00.0 to +00.0)", track=Track(0, 0, 0, is_bar=False))
-    tests = [Field(heading, [Cell("")], numeric=True) for heading in ("p", "p among its rivals")]
+    tests = [Field(heading, [Cell("")], numeric=True) for heading in ("p", "Holm's\xa0p")]
     gap = Field("Difference (95% interval)", [blank], numeric=True)
     return Grid("The differences", [words("Against", [""]), gap, words("It is", [""]), *tests])
 

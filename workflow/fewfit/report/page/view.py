@@ -1,14 +1,16 @@
 """One view of the report below its first screen: the answer's parts, and then the evidence."""
 
+import shlex
+
 from fewfit.analysis.outputs import has_kinds
-from fewfit.datasets.sheets.quoting import counted
-from fewfit.report.blocks import Aside, Caution, Fold, Piece, Section
+from fewfit.report.blocks import Aside, Caution, Code, Fold, Piece, Section
 from fewfit.report.page import evidence, tables
 from fewfit.report.study import charts, outlook, savings, streams
 from fewfit.report.study.answer import answer, rivals_finding
 from fewfit.report.study.results import Results
 from fewfit.report.study.rivals import choices
 from fewfit.report.study.winners import winners_finding, winners_grid
+from fewfit.report.wording import some_of
 
 
 def sections(results: Results, dataset: str | None) -> list[Piece]:
@@ -21,24 +23,22 @@ def sections(results: Results, dataset: str | None) -> list[Piece]:
         pieces.append(Section(streams.change_finding(results, dataset), said.change, "Along time"))
     how_good = Section(
         rivals_finding(results, dataset),
-        [*said.classifier[1:], *said.score],
+        [*said.score, *said.classifier[1:]],
         "How good it is",
         f"{id}/score",
     )
     if dataset is None:
-        pieces += [how_good._replace(pieces=[*how_good.pieces, *said.labels]), *_across(results)]
+        pieces += [how_good, *_across(results)]
     else:
         pieces += [how_good, _columns(results, dataset), _more_labels(results, dataset)]
     if said.baselines:
-        pieces.append(
-            Section(
-                said.baselines[0].partition(". ")[0].rstrip("."),
-                [said.baselines[0].partition(". ")[2], *said.baselines[1:]],
-                "Against the baselines",
-            )
-        )
+        heading, _, more = said.baselines[0].partition(". ")
+        rest = [more, *said.baselines[1:]]
+        pieces.append(Section(heading.rstrip("."), rest, "Against the baselines"))
     if said.savings:
         pieces.append(_savings(results, dataset))
+    if said.labels and not dataset:
+        pieces.append(Section("What more labels would buy", said.labels))
     pieces += [beware] * (not found)
     if dataset:
         pieces.append(_next_step(results, dataset))
@@ -61,7 +61,7 @@ def _across(results: Results) -> list[Piece]:
         )
     picked = [choices(results, name)[-1].name for name in results.datasets]
     most = max(picked, key=picked.count)
-    heading = f"{most} is recommended on {picked.count(most)} of the {len(picked)} data sets"
+    heading = f"{most} is recommended on {some_of(picked.count(most), len(picked), 'data set')}"
     how = (
         f"With the most labels tried. {outlook.rule(results)} Each name leads to that set's answer."
     )
@@ -91,9 +91,15 @@ def _more_labels(results: Results, dataset: str) -> Section | None:
     topic, rows = "What more labels would buy", outlook.trusted_gains(results, dataset, name)
     if rows.empty or results.on_whole_table(dataset, name):
         return Section(topic, sentences, id=id)
-    how = Aside("The forecast gain over what the rows in hand give. The band is a 90% interval.")
+    how = "The forecast gain over what the rows in hand give. The band is a 90% interval."
+    if results.metric == "auc" and len(results.about(dataset)["classes"]) > 2:
+        how += (
+            " With many classes, the share of rows that are right can gain far more than the AUC."
+        )
     chart = charts.forecast_chart(results, name, rows)
-    return Section(outlook.labels_finding(results, rows), [*sentences, how, chart], topic, id)
+    return Section(
+        outlook.labels_finding(results, rows), [*sentences, Aside(how), chart], topic, id
+    )
 
 
 def _savings(results: Results, dataset: str | None) -> Section:
@@ -108,21 +114,14 @@ def _savings(results: Results, dataset: str | None) -> Section:
 
 
 def _next_step(results: Results, dataset: str) -> Section:
-    which = f" --dataset {dataset}" * (len(results.datasets) > 1)
-    step = (
-        "To train it on all the rows, run this on the folder of this report: fewfit fit "
-        f"FOLDER{which}"
-    )
+    which = f" --dataset {shlex.quote(dataset)}" * (len(results.datasets) > 1)
+    steps: list[Piece] = [
+        "To train it on all the rows, run this on the folder of this report:",
+        Code(f"fewfit fit FOLDER{which}"),
+    ]
     if results.is_withheld(dataset):
-        step = (
-            "Follow the warning, and run the study again. The curves and the ranking are left "
-            "out until then."
-        )
+        steps = ["Follow the warning, and run the study again. Until then there is no ranking."]
     elif results.study.protocol.is_prequential:
-        step = "To use it in a Python program, give its name or its definition to fewfit.stream."
-    notes = len(results.notes(dataset))
-    check = (
-        f"First read the {counted(notes, 'note')} on how the table was read, under “The data” "
-        "below."
-    )
-    return Section("What to do next", [check * bool(notes), step])
+        steps = ["To use it in a Python program, give its name or its definition to fewfit.stream."]
+    check = "First check how the table was read: “The data” below has notes on that."
+    return Section("What to do next", [check * bool(results.notes(dataset)), *steps])

@@ -9,7 +9,7 @@ from fewfit.report.study.outlook import purchase_sentences, target_sentences
 from fewfit.report.study.results import FLATTERED, Results, remembered
 from fewfit.report.study.rivals import Choice, Standing, choices, overall_standing
 from fewfit.report.study.savings import saving_sentences
-from fewfit.report.wording import MEANINGS, VOID, count, fixed, method_of
+from fewfit.report.wording import MEANINGS, VOID, count, fixed, method_of, some_of
 
 NAMED = 4  # a longer list of names is cut
 RANDOM_SAMPLE = (
@@ -126,15 +126,18 @@ def rivals_finding(results: Results, dataset: str | None) -> str:
     if dataset and results.voids(dataset):
         return "There is no score to trust yet"
     if len(results.classifiers) == 1 or doubts.doubt(results, dataset):
-        return f"What {name} scores"
+        if not (dataset and last) or results.on_whole_table(dataset, name):
+            return f"What {name} scores"
+        return f"{name}'s {results.scale.label} ends at {results.scale.score(last.mean)}"
     rivals = last.rivals if last else overall_standing(results, name)
-    others = counted(len(results.classifiers) - 1, "other classifier")
-    if rivals.better:
-        return f"{name} is clearly behind {len(rivals.better)} of the {others}"
-    if not rivals.worse:
-        return f"{name} cannot be told from the {others}"
+    claim, which = "cannot be told from", rivals.tied
+    if rivals.better or rivals.worse:
+        claim = f"is clearly {'behind' if rivals.better else 'ahead of'}"
+        which = rivals.better or rivals.worse
+    total = len(results.classifiers) - 1
+    others = some_of(len(which), total, "other classifier")
     return (
-        f"{name} is clearly ahead of {f'{len(rivals.worse)} of ' * bool(rivals.tied)}the {others}"
+        f"{name} {claim} {others.replace('all', 'any of the') if which is rivals.tied else others}"
     )
 
 

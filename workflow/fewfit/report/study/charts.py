@@ -26,6 +26,7 @@ from fewfit.report.study.scatters import Scatter
 from fewfit.report.wording import ALC, Scale, brief, count, scale_of, share, signed
 
 FEW, MOST_OWN = 3, 2
+POINT = ["size", "mean", "low", "high"]
 CEILING = 1.3  # of the few curves' highest point, for a metric that has no bound
 
 
@@ -40,12 +41,13 @@ def line_of(results: Results, name: str, xs: Sequence[float], ys: Sequence[float
 
 @remembered
 def featured(results: Results, dataset: str | None) -> list[str]:
-    """The few that matter: the choice, the one that ends best, the user's own, and the first."""
+    """The few that matter: the choice, the user's own, the two that end best, and the first."""
     ranking = results.ranking(dataset)
     last = choices(results, dataset)[-1] if dataset else None
     first = [last.name, last.best] if last else [ranking.index[0]]
     wanted = dict.fromkeys([*first, *results.own(dataset)[:MOST_OWN]])
-    return [*dict.fromkeys([*wanted, *ranking.index])][: max(FEW, len(wanted))]
+    at_end = (results.scale.sign * ranking["final"]).nlargest(2).index if dataset else []
+    return [*dict.fromkeys([*wanted, *at_end, *ranking.index])][: max(FEW, len(wanted))]
 
 
 def curves_chart(results: Results, dataset: str | None, metric: str = "", least: int = 0) -> Chart:
@@ -54,10 +56,11 @@ def curves_chart(results: Results, dataset: str | None, metric: str = "", least:
     curves = results.curves(dataset, metric)
     curves = curves[curves["size"] >= least]
     curves = curves if dataset else curves.assign(low=math.nan, high=math.nan)
-    by_name = {name: own.to_dict("list") for name, own in curves.groupby("classifier")}
+    places, values = curves.groupby("classifier").indices, curves[POINT].to_numpy()
     lines = []
     for name in dict.fromkeys([*few, *results.ranking(dataset).index]):
-        if own := by_name.get(name):
+        if name in places:
+            own = dict(zip(POINT, values[places[name]].T.tolist(), strict=True))
             spans = [*zip(own["low"], own["high"], strict=True)]
             notes = [
                 f"{count(size)} labels: {scale.score(mean)}{_bracketed(scale.between(*ends))}"
@@ -114,14 +117,14 @@ def scatter_chart(results: Results, dataset: str | None, scatter: Scatter) -> Ch
         )
         for name in sorted(xs.index, key=lambda name: name not in few)
     ]
-    across = fitted_axis(scatter.x_title, xs, "{:zg}".format)
+    across = fitted_axis(scatter.x_title, xs, "{:zg}".format, 0.002 * scale.factor)
     if scatter.log_x:
         low, high = xs.min() / 1.3, xs.max() * 1.3
         powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
         steps = (1, 2, 5) if high / low < 300 else (1,)
         marks = [s * 10.0**p for p in powers for s in steps if low <= s * 10.0**p <= high]
         across = Axis(scatter.x_title, marks, "{:,.8g}".format, (low, high), log=True)
-    up = fitted_axis(scatter.y_title, ys, "{:zg}".format)
+    up = fitted_axis(scatter.y_title, ys, "{:zg}".format, 0.002 * scale.factor)
     return Chart(across, up, lines, height=340 if len(lines) > 8 else 200)
 
 

@@ -10,7 +10,7 @@ from fewfit.datasets.sheets.quoting import counted
 from fewfit.metrics.definitions import METRICS
 from fewfit.report.study.results import Results
 from fewfit.report.study.rivals import Choice
-from fewfit.report.wording import Scale, count, roughly
+from fewfit.report.wording import Scale, count, roughly, some_of
 
 Row = dict[str, Any]
 
@@ -21,7 +21,6 @@ NO_FORECAST = {
     "too far": "the study stopped too far below the number of rows that you have",
 }
 GAINS = ("gain", "gain_low", "gain_high")
-LITTLE = 0.01
 NOTICEABLE = 0.005  # a gap between the measured score and the forecast's own start
 
 
@@ -56,9 +55,9 @@ def labels_finding(results: Results, rows: pd.DataFrame) -> str:
     row = (rows.iloc[:1] if doubled.empty else doubled).iloc[-1]
     more = f"{count(row['size'] - row['rows'])} more labels"
     if scale.is_nil(row["gain"]) or row["gain"] < 0:
-        return f"Expect no gain from {more}"
+        return f"Expect no gain in {scale.label} from {more}"
     gain = f"{scale.number(row['gain'])}{scale.points}"
-    return f"{more} should add {'only ' * bool(row['gain'] < LITTLE)}about {gain}"
+    return f"{more} should improve the {scale.label} by about {gain}"
 
 
 def rule(results: Results) -> str:
@@ -79,7 +78,7 @@ def sizes_finding(results: Results, by_size: list[Choice]) -> str:
     name = by_size[-1].name
     best = sum(choice.best == name for choice in by_size)
     picked = sum(choice.name == name for choice in by_size)
-    said = f"{name} measures best at {best or 'none'} of the {counted(len(by_size), 'size')}"
+    said = f"{name} measures best at {some_of(best, len(by_size), 'size')}"
     return said + f", and is recommended at {picked}" * (picked != best)
 
 

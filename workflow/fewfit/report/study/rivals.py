@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from fewfit.analysis.alc import DECIMALS
 from fewfit.analysis.comparisons import with_rivals_p
 from fewfit.analysis.paired_tests import LEVEL
 from fewfit.report.study.results import Results, remembered
@@ -30,7 +31,7 @@ class Choice:
     high: float
     best: str  # the one that measured best
     best_mean: float
-    outscored: bool  # by a rival, if only by luck
+    outscored: bool  # by a rival, as far as the figures show, and if only by luck
     rivals: Standing
     beats_chance: bool
 
@@ -48,8 +49,8 @@ def choices(results: Results, dataset: str) -> list[Choice]:
         # A stream has no interval, and the answer says so.
         beats_chance = np.nanmin(sign * np.array([low, mean, high])) > sign * chance
         top = curves[best, size].mean
-        if not (outscored := results.scale.number(top) != results.scale.number(mean)):
-            best, top = name, mean
+        best = name if round(top - mean, DECIMALS) == 0 else best
+        outscored = results.scale.number(top) != results.scale.number(mean)
         found.append(
             Choice(size, name, mean, low, high, best, top, outscored, rivals, beats_chance)
         )

@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from fewfit.report.study.results import Results, remembered
 from fewfit.report.text_table import ABSENT, Grid, numbers, words
-from fewfit.report.wording import ALC, count, fixed, signed
+from fewfit.report.wording import ALC, count, fixed, signed, some_of
 
 FEWEST_FOR_AN_INTERVAL = 3
 # Each aspect's kinds, by the least value that they take.
@@ -58,7 +58,8 @@ def winners(results: Results) -> pd.DataFrame:
 def winners_finding(results: Results) -> str:
     firsts = winners(results).groupby(["aspect", "kind"], sort=False)["classifier"].first()
     wins = firsts.value_counts()
-    return f"{wins.index[0]} ranks first on {wins.iloc[0]} of the {len(firsts)} kinds of data set"
+    kinds = some_of(wins.iloc[0], len(firsts), "kind")
+    return f"{wins.index[0]} ranks first on {kinds} of data set"
 
 
 def winners_grid(results: Results) -> Grid:

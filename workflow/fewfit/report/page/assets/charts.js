@@ -67,6 +67,7 @@ function pointAt({ target, clientX, clientY }) {
     series.append(ring);
   }
   tip.style[nearest.x > 50 ? "left" : "right"] = nearest.x > 50 ? `${left}px` : "0";
+  tip.style.top = nearest.y < 50 ? `${frame.offsetTop + 0.55 * height}px` : "0";
   frame.after(tip);
 }
 
