@@ -108,7 +108,7 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
     if task.unlabelled is not None:
         task = replace(task, unlabelled=blurred(task.unlabelled, table, are_its_rows=False))
     try:
-        fitted = learner.fit(x, y, task, seed)
+        fitted = learnt = learner.fit(x, y, task, seed)
     except Refusal as refusal:
         raise InputError(f"{spec.name} cannot learn from this table: {refusal}") from None
     # Each cell comes from a row of its own, so the probe gives no one's record away.
@@ -132,7 +132,7 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
         readings=table.readings,
         rows=len(y),
         probe=Probe(made_up, Predictor(spec.name, fitted, schema, made_up).probabilities(made_up)),
-        summary=_summary(learner, table, rounded, known, wrong, seed, step),
+        summary=_summary(learner, learnt, table, rounded, known, wrong, seed, step),
         **dict(zip(EVIDENCE, known.evidence, strict=True)),
     )
 
@@ -174,6 +174,7 @@ def _known(learner: Learner, table: Table, seed: int, step: Step) -> _Known:
 
 def _summary(
     learner: Learner,
+    fitted: Fitted,
     table: Table,
     rounded: Floats,
     known: _Known,
@@ -215,7 +216,7 @@ def _summary(
         scores=known.scores,
         confusion=known.confusion,
         importances=tuple(ranked),
-        effects=tuple(effects(judged.folds, sure, ranked)),
+        effects=tuple(effects([(fitted, np.arange(len(table.y)))], sure, ranked)),
         expected_confusion=known.expected_confusion,
         warnings=tuple(
             f"{each['seen']} {each['effect']} {each['remedy']}".rstrip()
