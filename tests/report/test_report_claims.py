@@ -34,6 +34,7 @@ def folder(tmp_path_factory):
         "format": 1,
         "study": asdict(study) | {"stored": [name for name in names if name != OWN]},
         "versions": real["versions"],
+        "stored_versions": {"wide": real["versions"]},
         "complexity_units": real["complexity_units"],
         "datasets": {},
     }
