@@ -17,7 +17,7 @@ def found_in(table):
     return changes_in(table, np.arange(len(table.y)))
 
 
-@pytest.mark.parametrize("kind", ["plain", "five classes", "slow columns"])
+@pytest.mark.parametrize("kind", ["curved", "five classes", "slow columns"])
 def test_a_change_is_found_where_it_is(kind):
     (found,) = found_in(stream(kind, 0, change=700))
     assert abs(found.row - 700) < 50

@@ -49,7 +49,7 @@ def changes_in(table: Table, order: Ints) -> list[Change] | None:
 
 
 def _features(table: Table, rows: Ints) -> Floats:
-    """Ranks of numbers, marks of gaps and common values, and the commonest terms of texts."""
+    """Each number's rank and its distance from the middle; marks of gaps, values and terms."""
     from scipy.stats import rankdata
 
     parts: list[np.ndarray] = []
@@ -62,8 +62,9 @@ def _features(table: Table, rows: Ints) -> Floats:
             counts = np.bincount(cells[~gaps].astype(np.int64))
             parts += [cells == code for code in np.argsort(-counts, kind="stable")[:MOST_VALUES]]
         else:
-            ranks = rankdata(cells, nan_policy="omit") / len(cells)
-            parts.append(np.sqrt(3) * np.where(gaps, (~gaps).mean() / 2, ranks))
+            ranks = rankdata(cells, nan_policy="omit") / max((~gaps).sum(), 1)
+            centred = np.sqrt(3) * np.where(gaps, 0, ranks - 0.5)  # spread as a mark is
+            parts += [centred, abs(centred)]
         parts += [gaps] * bool(gaps.any())
     return np.column_stack([np.zeros(len(rows)), *parts[:MOST_FEATURES]])
 
