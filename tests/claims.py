@@ -86,7 +86,7 @@ class _Claims:
             r"^(\S+) is recommended at every size": lambda name: all(self.picked == name),
             rf"^(\S+) is recommended on {some} data": self.is_picked_on,
             r"(?:sizes|many), (\S+) ranks first": self.ranks_first,
-            rf"^(\S+) (is clearly \w+(?: of)?|cannot be told from) {some} other": self.stands,
+            rf"^(?!It )(\S+) (is clearly \w+(?: of)?|cannot be told from) {some} other": self.stands,
             r"^(\S+) averages place ([\d.]+)": lambda n, rank: f"{self.ranks[n]:.1f}" == rank,
             r"paired test finds (fewer|more|as many): (\d+)": self.finds,
             rf"^By rank alone, \S+ differs from {some}": self.by_rank,

@@ -99,13 +99,13 @@ def take_pictures(first, second, third, fourth):
     report = follow("first-model.md", first) / "results" / "report.html"
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 660})
+        page = browser.new_page(viewport={"width": 1100, "height": 700})
         page.goto(report.as_uri())
         page.wait_for_selector(".view[aria-busy=false]")
         page.screenshot(path=pictures / "first-model-answer.png")
         page.set_viewport_size({"width": 1100, "height": 3000})  # so that no menu covers it
-        page.locator("[data-chart=curves]").screenshot(path=pictures / "first-model-curves.png")
-        page.set_viewport_size({"width": 880, "height": 1070})
+        page.locator("[id$='/columns']").screenshot(path=pictures / "first-model-columns.png")
+        page.set_viewport_size({"width": 1100, "height": 790})
         page.goto((follow("label-a-table.md", third) / "labels" / "progress.html").as_uri())
         page.screenshot(path=pictures / "labelling-progress.png")
 

@@ -19,6 +19,8 @@ import pandas as pd
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from speed_rows.lines import at_least, at_most, noted
+
 import fewfit
 from browsers import LAPTOP, PHONE, READY
 from changing_streams import KINDS, stream
@@ -29,7 +31,6 @@ from fewfit.report.page.write import write_report
 from fewfit.report.study.results import Results
 from fewfit.specs import DatasetSpec
 from labelling_app import chromium
-from speed_rows.lines import at_least, at_most, noted
 from support import ROOT
 
 SAMPLES, STREAMS = 20, 100

@@ -273,9 +273,8 @@ def test_an_output_that_the_user_has_changed_is_the_users_file(name, model, caps
     for _ in range(2):
         command(capsys, *words)
     Path("out").write_text(changed := Path("out").read_text()[:-3] + "77\n")
-    assert (
-        "standard output" in command(capsys, *words[:-1], "-", status=1) and not Path("-").exists()
-    )
+    command(capsys, *words[:-1], "-", status=int(name != "predict"))
+    assert not Path("-").exists()
     assert "--force" in command(capsys, *words, status=1) and Path("out").read_text() == changed
     command(capsys, *words, "--force")
     assert Path("out").read_text() != changed

@@ -15,6 +15,7 @@ from fewfit.locations import RESOURCES
 from fewfit.report.page.glance import glance
 from fewfit.report.page.tables import qualities_grid
 from fewfit.report.study.results import Results
+from fewfit.report.study.savings import saving_sentences
 from fewfit.study.config import parse_study
 from simulated_results import Page, described, one_dataset
 
@@ -78,6 +79,12 @@ def test_a_view_says_what_is_missed_whose_classifier_is_whose_and_what_favours_f
     last = scores[scores["size"] == scores["size"].max()]
     assert f"{last['accuracy'].mean():.0%} of the rows are right" in page.text
     assert re.search(f'{1 - last["recall"].mean():.0%} of the "[^"]+" rows are missed', page.text)
+
+
+def test_a_strategy_that_saves_nothing_needs_as_many_labels(tmp_path):
+    curves = dict.fromkeys(["FewFit", "FewFit-Margin"], (0.9, 8))
+    one_dataset(tmp_path, {"classifiers": [*curves]}, curves=curves, noise=0)
+    assert "needs about as many labels" in saving_sentences(Results(tmp_path), "churn")[0]
 
 
 def test_a_model_of_one_node_has_one_node(tmp_path):

@@ -71,7 +71,8 @@ def _along_time(orders: Orders) -> dict[str, Any]:
         shown = [text.replace("T", " ") for text in np.datetime_as_string(moments, unit)]
         shown = [text[-5:] for text in shown] if 0 <= times[0] <= times[-1] < 1 else shown
     elif own:
-        shown = [f"{times[row - 1]:.12g}" for row in rows]
+        step = 10 ** np.floor(np.log10(np.ptp(times) / 200 or 1))  # so no row's own stamp shows
+        shown = [f"{round(times[row - 1] / step) * step:.15g}" for row in rows]
     return {
         "changes": None if changes is None else [each._asdict() for each in changes],
         "times": dict(zip(map(str, rows), shown, strict=False)),  # by row, from 1

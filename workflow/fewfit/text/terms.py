@@ -1,7 +1,7 @@
 """Cutting texts into terms: words, pairs of words, and runs of 2 to 5 characters.
 
 A term is known by its hash. So texts that are cut at different times agree on their terms, and a
-saved model holds no word that can be read.
+fitted classifier holds no word that can be read.
 """
 
 import re

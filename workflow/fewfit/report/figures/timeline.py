@@ -1,7 +1,6 @@
 """The figure of a stream along time, which shows drift."""
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
 
 from fewfit.datasets.sheets.quoting import counted
 from fewfit.report.figures.canvas import (
@@ -16,7 +15,8 @@ from fewfit.report.figures.canvas import (
 )
 from fewfit.report.figures.curve_figures import BOTTOM, LEFT, LEGEND_HANDLE, TOP
 from fewfit.report.study.results import Results
-from fewfit.report.study.streams import ACCURACY, LAST_LABEL, shown_along_time
+from fewfit.report.study.streams import ACCURACY, LAST_LABEL, changes, clock, shown_along_time
+from fewfit.report.wording import count
 
 WIDTH, HEIGHT = 6.4, 3.6  # inches
 
@@ -34,11 +34,17 @@ def timeline_figure(results: Results, dataset: str) -> Figure:
         handles += ax.plot(own["last_row"], ACCURACY.factor * own["accuracy"], **style)
     baseline = own["last_row"], ACCURACY.factor * own["last_label"]
     handles += ax.plot(*baseline, color=MUTED, linestyle=":", linewidth=1.6, zorder=10)
-    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    for row in changes(results, dataset):
+        ax.axvline(row, color=MUTED, linestyle="--", linewidth=1)
+    across, times = clock(results, dataset)
+    rows = own["last_row"].tolist()[::-1][:: -(-len(own) // 5)]
+    ax.set_xticks(rows, [times.get(str(row), count(row)) for row in rows])
     ax.set_xlim(left=0)
     length = counted((own["last_row"] - own["first_row"] + 1).mean(), "row")
     title = fitting_title(results.title(dataset), dataset, WIDTH)
-    dress(ax, "Row of the stream", ACCURACY.axis(), title, f"Each point: the {length} before it.")
+    remark = f"Each point: the {length} before it."
+    remark += " A dashed line marks a change." * bool(changes(results, dataset))
+    dress(ax, across, ACCURACY.axis(), title, remark)
     place_of_legend = {"loc": "upper left", "bbox_to_anchor": (1.02, 1)}
     add_legend(ax, handles, labels, [False] * len(labels), **place_of_legend)
     return figure
