@@ -74,10 +74,11 @@ class _Claims:
             else tests[tests["dataset"].isna() & tests["size"].isna()]
         )
         some = r"((?:\w+ of )?(?:all|the) (?:\d+|one))"
+        standing = "is clearly ahead of|is clearly behind|cannot be told from"
         self.checks = {
             r"^With ([\d,]+) labels, (\S+) has the best": self.is_best,
             r"^With ([\d,]+) labels, (.+) share the best": self.share_the_best,
-            r"^With ([\d,]+) labels, (\S+) is just ahead of (\S+?),? ?(?:which.*)?$": self.is_ahead,
+            r"^With ([\d,]+) labels, (\S+) is ahead of (\S+) ": self.is_ahead,
             r", use (\S+)\.$": lambda name: self.picked.iloc[-1] == name,
             rf"^(\S+) measures best at {some} size": self.is_best_at,
             r"^(\S+) measures .* recommended at (\d+)": lambda n, k: (
@@ -86,7 +87,7 @@ class _Claims:
             r"^(\S+) is recommended at every size": lambda name: all(self.picked == name),
             rf"^(\S+) is recommended on {some} data": self.is_picked_on,
             r"(?:sizes|many), (\S+) ranks first": self.ranks_first,
-            rf"^(?!It )(\S+) (is clearly \w+(?: of)?|cannot be told from) {some} other": self.stands,
+            rf"^(?!It )(\S+) ({standing}) {some} other": self.stands,
             r"^(\S+) averages place ([\d.]+)": lambda n, rank: f"{self.ranks[n]:.1f}" == rank,
             r"paired test finds (fewer|more|as many): (\d+)": self.finds,
             rf"^By rank alone, \S+ differs from {some}": self.by_rank,

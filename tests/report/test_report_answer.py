@@ -120,7 +120,7 @@ def test_a_rival_with_the_same_score_is_not_said_to_measure_better(tmp_path):
         curves = {"W-RF40": (top, 4), "FewFit": (0.9, 4)}
         simulate(tmp_path, {"classifiers": list(curves)}, own=["churn"], curves=curves, noise=0)
         said = said_of(tmp_path)
-        assert "use FewFit" in said.lead and ("a little better" in text_of(said)) == is_said
+        assert "use FewFit" in said.lead and ("A rival measured better" in text_of(said)) == is_said
 
 
 def with_rows(folder, name, rows):

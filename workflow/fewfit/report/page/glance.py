@@ -84,11 +84,12 @@ def curves_finding(results: Results, dataset: str | None) -> str:
         return f"{start} its {scale.label} is {scale.score(top)}"
     last = choices(results, dataset)[-1] if dataset else None
     if last and last.name not in best:
-        why = "" if doubt(results, dataset) else ", which could be luck"
-        return f"{start} {last.best} is just ahead of {last.name}{why}"
+        top_two = f"{scale.score(last.best_mean)} against {scale.score(last.mean)}"
+        return f"{start} {last.best} is ahead of {last.name} ({top_two}), which could be luck"
     if len(best) > 1:
         return f"{start} {joined(best, 2)} share the best {scale.label}"
-    return f"{start} {best[0]} has the best {scale.label} of the {len(means)}"
+    luck = ", which could be luck" * bool(doubt(results, dataset))
+    return f"{start} {best[0]} has the best {scale.label} of the {len(means)}{luck}"
 
 
 def _stream_figures(results: Results, dataset: str, last: Choice) -> list[Figure]:

@@ -43,7 +43,7 @@ def sections(results: Results, dataset: str | None) -> list[Piece]:
     if dataset:
         pieces.append(_next_step(results, dataset))
     folds = [] if results.is_withheld(dataset) else evidence.folds(results, dataset)
-    about = "The evidence" if folds else "The data"
+    about = "The evidence" if folds else "What was read"
     return [*pieces, Section(about, [*folds, evidence.data(results, dataset)], id=f"{id}/evidence")]
 
 

@@ -64,8 +64,8 @@ def _dataset_answer(results: Results, dataset: str) -> Answer:
         classifier.append(_against_rivals(last.rivals))
         if last.outscored:
             classifier.append(
-                "A rival measured a little better, but by too little to trust, and in such a "
-                f"case this tool recommends its own {last.name}."
+                f"A rival measured better, at {results.scale.score(last.best_mean)}. That could "
+                f"be luck, and in such a case this tool recommends its own {last.name}."
             )
     if streams.is_stream(results, dataset) and len(results.classifiers) > 1:
         classifier += [streams.why_chosen(results, dataset, last)] * (not results.voids(dataset))

@@ -8,21 +8,21 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 # Darker ones from Paul Tol's "muted" scheme, which set a user's classifiers apart.
 OWN_COLOURS = ("#882255", "#332288", "#999933", "#117733", "#aa4499")
 
-# Each marker as matplotlib and Plotly name it, and the size that evens out their weights.
+# Each marker as matplotlib names it, and the size that evens out their weights.
 MARKERS = (
-    ("o", "circle", 1.0),
-    ("s", "square", 0.9),
-    ("^", "triangle-up", 1.1),
-    ("D", "diamond", 0.85),
-    ("v", "triangle-down", 1.1),
-    ("P", "cross", 1.15),
+    ("o", 1.0),
+    ("s", 0.9),
+    ("^", 1.1),
+    ("D", 0.85),
+    ("v", 1.1),
+    ("P", 1.15),
 )
 OWN_MARKERS = (
-    ("X", "x", 1.15),
-    ("<", "triangle-left", 1.1),
-    (">", "triangle-right", 1.1),
-    ("p", "pentagon", 1.1),
-    ("h", "hexagon", 1.1),
+    ("X", 1.15),
+    ("<", 1.1),
+    (">", 1.1),
+    ("p", 1.1),
+    ("h", 1.1),
 )
 
 # Lengths of dash and gap, in line widths. They tell apart two leaders that share a colour.
@@ -37,8 +37,9 @@ BUILT_IN = (
     *("LDA", "SVM-RBF", "Gradient-Boosting", "MLP-32", "Extra-Trees", "Logistic-L2"),
     *("QDA", "1-NN", "10-NN", "k-NN"),
 )
-STRATEGIES = tuple(
-    f"FewFit-{each}" for each in ("Margin", "Active", "Coverage", "Weighted", "Entropy")
+VARIANTS = tuple(
+    f"FewFit-{each}"
+    for each in ("Margin", "Active", "Coverage", "Weighted", "Entropy", "Unlabelled")
 )
 STREAM_LEARNERS = (
     *("Hoeffding-FewFit", "Hoeffding-Adaptive", "Hoeffding-Bayes", "Hoeffding-Majority"),
@@ -50,19 +51,18 @@ STREAM_LEARNERS = (
 class Look:
     colour: str
     marker: str
-    symbol: str
     scale: float
     dashes: tuple[float, ...] = ()
 
 
 def look_of(name: str) -> Look:
     if name == "FewFit":
-        return Look("#000000", "*", "star", 1.6)
+        return Look("#000000", "*", 1.6)
     if name == "FewFit-Stream":
         return Look("#000000", *OWN_MARKERS[3])
     if name == "Last-Label":
         return Look(COLOURS[5], *OWN_MARKERS[0], DASHES[2])
-    for shift, group in enumerate([STRATEGIES, STREAM_LEARNERS]):
+    for shift, group in enumerate([VARIANTS, STREAM_LEARNERS]):
         if name in group:  # a group is all in one study, and so must all differ
             place = group.index(name)
             return Look(COLOURS[place], *OWN_MARKERS[(place + 2 * shift) % len(OWN_MARKERS)])

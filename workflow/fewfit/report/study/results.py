@@ -20,7 +20,7 @@ from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import Score
 from fewfit.remedies import worded
 from fewfit.report.importance import Columns
-from fewfit.report.study.looks import BUILT_IN, STRATEGIES, STREAM_LEARNERS
+from fewfit.report.study.looks import BUILT_IN, STREAM_LEARNERS, VARIANTS
 from fewfit.report.wording import plain_name, scale_of
 from fewfit.specs import Study
 
@@ -73,7 +73,7 @@ class Results:
         """The classifiers that the study is about, the best first: those beside its baselines, or
         else those that are not built in.
         """
-        usual = self.study.stored or (*BUILT_IN, "FewFit", *STRATEGIES, *STREAM_LEARNERS)
+        usual = self.study.stored or (*BUILT_IN, "FewFit", *VARIANTS, *STREAM_LEARNERS)
         return [name for name in self.ranking(dataset).index if name not in usual]
 
     @cached_property

@@ -146,10 +146,7 @@ def why_chosen(results: Results, dataset: str, last: Choice) -> str:
     before = last.size + results.study.protocol.delay
     rows = f"rows {count(before + 1)} to {count(before + _rows_of(results, dataset, last.size))}"
     if last.best != last.name:
-        return (
-            f"On {rows}, {last.best} has a slightly better {results.scale.label}, which could be "
-            "luck."
-        )
+        return f"On {rows}, {last.best} has a better {results.scale.label}, which could be luck."
     return f"On {rows}, no other learner has a better {results.scale.label}."
 
 

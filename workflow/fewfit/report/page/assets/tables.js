@@ -29,10 +29,13 @@ document.addEventListener("click", ({ target }) => {
 // A phone shows no scroll bar, so a table says in words that it holds more.
 const overflows = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    const isWide = target.scrollWidth > target.clientWidth + 1;
+    const ways = [
+      target.scrollWidth > target.clientWidth + 1 && "sideways for more columns",
+      target.matches(".tall") && "down for more rows",
+    ].filter(Boolean);
     // In the next frame, since the words change the size that is being watched.
     requestAnimationFrame(() => {
-      if (isWide) target.dataset.more = "Scroll sideways for more columns";
+      if (ways.length) target.dataset.more = `Scroll the table ${ways.join(" and ")}`;
       else delete target.dataset.more;
     });
   }
