@@ -117,6 +117,7 @@ def test_the_first_screen_is_whole_and_its_chart_answers_anywhere(either, crowde
     either.click(".picture [data-all=false]")
     either.click(".picture button[value=W-J48]")
     either.choose(".picture select", 2)
+    either.value("scrollTo(0, 0)")
     frame = box_of(either, ".picture .option:not([hidden]) .frame")
     either.point(frame["right"] - 20, frame["top"] + 100)
     (told,) = either.texts(".tip div")

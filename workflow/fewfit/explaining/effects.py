@@ -11,7 +11,6 @@ from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.learner import Fitted
 from fewfit.datasets.checks.finding import sample
 from fewfit.datasets.columns.ranges import shown_day, shown_in
-from fewfit.datasets.private import rare_values, subjects_of
 from fewfit.datasets.sheets.limits import FEWEST_SHARING
 from fewfit.datasets.sheets.quoting import is_hidden
 from fewfit.datasets.table import Table
@@ -60,9 +59,11 @@ def effects(
 
     Each model comes with the rows that it is to score.
     """
+    from fewfit.datasets.private import rare_values, subjects_of  # `predict` puts pandas off
+
     if not (places := _main_columns(table, ranked)):
         return []
-    labelled, rare, found = _labelled(folds, table), rare_values(table), []
+    labelled, rare, found = _labelled(folds, table, subjects_of(table)), rare_values(table), []
     # Labels that were chosen for being hard are no sample of the table, but the other rows are.
     is_chosen = table.others is not None and len(table.others) >= len(labelled.x)
     usual = _unlabelled(folds[0][0], table) if is_chosen else labelled
@@ -83,13 +84,13 @@ def _main_columns(table: Table, ranked: Sequence[Importance]) -> list[int]:
     return [places[name] for name in names[:MOST_COLUMNS]]
 
 
-def _labelled(folds: Sequence[tuple[Fitted, Ints]], table: Table) -> _Rows:
+def _labelled(folds: Sequence[tuple[Fitted, Ints]], table: Table, subjects: Ints | None) -> _Rows:
     said = np.full((len(table.y), table.schema.n_classes), np.nan)
     wanted = sample(np.unique(np.concatenate([test for _, test in folds])), MOST_ROWS)
     for fitted, test in folds:
         if len(new := np.intersect1d(test[np.isnan(said[test, 0])], wanted)):
             said[new] = fitted.predict(table.x[new]).probabilities
-    y, subjects = table.y[wanted], subjects_of(table)
+    y = table.y[wanted]
     return _Rows(
         table.x[wanted],
         said[wanted],

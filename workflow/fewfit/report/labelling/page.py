@@ -131,6 +131,6 @@ def progress_chart(status: JobStatus, height: int = 240) -> Chart:
     levels = {"guessing": points[-1].chance} | ({} if target is None else {"target": target})
     spans = [(each.low, each.high) for each in points]
     up = score_axis(scale_of(points[0].metric), [*levels.values(), *chain(*spans)])
-    across = Axis("Labels", ticks(0, max(points[-1].labels * 1.02, 6)), count)
+    across = Axis("The number of labels", ticks(0, max(points[-1].labels * 1.02, 6)), count)
     xs, ys = [each.labels for each in points], [each.mean for each in points]
     return Chart(across, up, [Line(xs, ys, spans, has_dots=True)], levels, height=height)
