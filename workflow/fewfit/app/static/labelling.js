@@ -109,8 +109,11 @@ function option(choice, place) {
       onclick: (event) => isBounce("click", event) || choose(choice),
     },
     hasKey && element("kbd", {}, choice.key),
+    " ",
     text("b", breakable(words)),
+    " ",
     choice.rank === 0 && element("i", {}, "likeliest"),
+    " ",
     choice.description && text("small", choice.description),
   );
 }
