@@ -5,37 +5,23 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import scipy  # which loads scipy.special at its first use: `predict` needs none of it
+import scipy.special
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.learner import Fitted
 from fewfit.datasets.checks.finding import sample
 from fewfit.datasets.columns.ranges import shown_day, shown_in
+from fewfit.datasets.private import rare_values, subjects_of
 from fewfit.datasets.sheets.limits import FEWEST_SHARING
 from fewfit.datasets.sheets.quoting import is_hidden
 from fewfit.datasets.table import Table
-from fewfit.explaining.importance import LEVEL, ROWS_AT_ONCE, Importance
+from fewfit.explaining.importance import LEVEL, ROWS_AT_ONCE, Effect, Importance
 from fewfit.explaining.words import plain_words
 from fewfit.metrics.intervals import design_effect, wilson
 
 MOST_COLUMNS, MOST_OF_A_GROUP, MOST_CLASSES = 8, 3, 3
 MOST_VALUES, RANGES, MOST_WORDS = 10, 5, 6
 MOST_ROWS = 10_000
-
-
-class Effect(NamedTuple):
-    """The rows that have one value in one column, and how often they are of one class."""
-
-    column: str
-    kind: str  # "value", "range", "empty", "rest" (the values that are not listed) or "word"
-    value: str
-    label: int  # the class
-    rows: int
-    said: float  # the model's mean probability on those rows
-    seen: float  # the share that are of the class. NaN where the rows have no labels
-    low: float  # of that share's 95% interval
-    high: float
-    way: int  # 1 or -1 if clearly above or below the other rows, and the model agrees; or else 0
 
 
 class _Rows(NamedTuple):
@@ -59,8 +45,6 @@ def effects(
 
     Each model comes with the rows that it is to score.
     """
-    from fewfit.datasets.private import rare_values, subjects_of  # `predict` puts pandas off
-
     if not (places := _main_columns(table, ranked)):
         return []
     labelled, rare, found = _labelled(folds, table, subjects_of(table)), rare_values(table), []

@@ -33,6 +33,24 @@ class Importance(NamedTuple):
     overlaps: tuple[str, ...]  # these can partly stand in for it
 
 
+class Effect(NamedTuple):
+    """The rows that have one value in one column, and how often they are of one class.
+
+    It stands here so that opening a model need not import effects.py, and pandas with it.
+    """
+
+    column: str
+    kind: str  # "value", "range", "empty", "rest" (the values that are not listed) or "word"
+    value: str
+    label: int  # the class
+    rows: int
+    said: float  # the model's mean probability on those rows
+    seen: float  # the share that are of the class. NaN where the rows have no labels
+    low: float  # of that share's 95% interval
+    high: float
+    way: int  # 1 or -1 if clearly above or below the other rows, and the model agrees; or else 0
+
+
 def importances(
     folds: Sequence[tuple[Fitted, Ints]], table: Table, predictions: int, seed: int
 ) -> list[Importance]:

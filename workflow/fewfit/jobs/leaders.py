@@ -15,8 +15,7 @@ from fewfit.analysis.chosen_forecast import Progress
 from fewfit.analysis.grid import grids
 from fewfit.analysis.store import write_table
 from fewfit.classifiers.names import module_of
-from fewfit.explaining.effects import Effect
-from fewfit.explaining.importance import Importance
+from fewfit.explaining.importance import Effect, Importance
 from fewfit.files import atomic, write_text
 from fewfit.fingerprints.identity import digest
 from fewfit.jobs import diagnosis

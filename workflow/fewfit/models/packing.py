@@ -17,8 +17,7 @@ import numpy as np
 from fewfit.classifiers.learner import FittedAlgorithm
 from fewfit.classifiers.multiclass import OneSeen, OneVsOne, OneVsRest, Share
 from fewfit.classifiers.names import HOME, RECORDS, TEXT_HOME, TEXT_RECORDS
-from fewfit.explaining.effects import Effect
-from fewfit.explaining.importance import Importance
+from fewfit.explaining.importance import Effect, Importance
 from fewfit.labelling.doubts import WrongLabels
 from fewfit.labelling.estimate import WholeTable
 from fewfit.metrics.intervals import Score

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.explaining.effects import Effect
-from fewfit.explaining.importance import Importance
+from fewfit.explaining.importance import Effect, Importance
 from fewfit.labelling.doubts import WrongLabels
 from fewfit.metrics.intervals import Score, Scored, scores_of
 from fewfit.models.shift import Spread

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from fewfit.datasets.sheets.quoting import counted, joined, listed, quoted
-from fewfit.explaining.effects import Effect
-from fewfit.explaining.importance import Importance
+from fewfit.explaining.importance import Effect, Importance
 from fewfit.report.blocks import Aside, Fold, Piece, Row, Section
 from fewfit.report.drawing import ACCENT, MUTED, class_colour
 from fewfit.report.text_table import ABSENT, Cell, Field, Grid, Track, words

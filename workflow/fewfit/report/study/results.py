@@ -14,8 +14,7 @@ from fewfit.analysis.curves import curve_table
 from fewfit.analysis.grid import AXES, grids
 from fewfit.analysis.store import read_record, read_scores, read_table, table_path
 from fewfit.datasets.catalogue import groups
-from fewfit.explaining.effects import Effect
-from fewfit.explaining.importance import Importance
+from fewfit.explaining.importance import Effect, Importance
 from fewfit.metrics.definitions import METRICS
 from fewfit.metrics.intervals import Score
 from fewfit.remedies import worded
