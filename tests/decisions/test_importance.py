@@ -19,6 +19,7 @@ from fewfit.explaining.importance import importances
 from fewfit.explaining.words import telling_words
 from fewfit.models.archive import load
 from fewfit.models.model import HeldOut
+from fewfit.report.confusion import confusion_grid
 from fewfit.report.model.mistakes import thresholds_section
 from fewfit.report.wording import scale_of
 from project import Project
@@ -118,6 +119,13 @@ def test_the_values_that_matter_are_shown_however_many_others_are_commoner():
     assert raised == {*(("city", f"city {each}") for each in "VWX"), ("income", ""), ("flag", "1")}
     assert '"income" is empty' in page and "(14 other values)" in page
     assert ",000" in page and "e+0" not in page
+
+
+def test_with_many_classes_those_that_are_missed_most_come_first():
+    counts = np.diag(np.arange(11, 0, -1)) + np.eye(11, k=-1, dtype=int)
+    rows = confusion_grid([*"abcdefghijk"], counts).rows
+    assert [cell.text for cell in rows[0]] == ['"k"', "2", "1", '"j" (1)']
+    assert [cell.text for cell in rows[-1]] == ['"a"', "11", "11", "–"]
 
 
 def test_dates_stay_within_the_data_and_a_test_forward_in_time_is_called_that():

@@ -1,6 +1,7 @@
 """What each class is taken for, as a shaded table."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -36,7 +37,10 @@ def confusion_grid(classes: Sequence[str], amounts: np.ndarray) -> Grid:
             Field("Right", right, numeric=True),
             words("Most often mistaken for", mistaken),
         ]
-        return Grid(CAPTION, fields)
+        worst_first = np.argsort(parts.diagonal(), kind="stable")
+        return Grid(
+            CAPTION, [replace(f, cells=[f.cells[at] for at in worst_first]) for f in fields]
+        )
     across = names
     if sum(map(len, names)) > ROOM_FOR_NAMES:
         across = [str(place + 1) for place in range(len(names))]

@@ -84,7 +84,8 @@ class Chart:
             for place, (x, text, kinds) in reversed([*enumerate(ticks)]):
                 half = 100 * (LETTER * len(text) + 8) / 2 / (0.8 * width)
                 if x + half <= free:
-                    free, ticks[place] = x - half, (x, text, f"{kinds} {kind}".strip())
+                    left = min(x - half, 107 - 2 * half)  # a long one stays within the margin
+                    free, ticks[place] = left, (x, text, f"{kinds} {kind}".strip())
         return [each for each in ticks if each[2]]
 
     @property

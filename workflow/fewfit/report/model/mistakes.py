@@ -11,7 +11,7 @@ from fewfit.metrics.intervals import Score, wilson
 from fewfit.models.model import TrainedModel
 from fewfit.models.thresholds import thresholds_of, trade_off
 from fewfit.report.blocks import Aside, Piece, Row, Section, folded
-from fewfit.report.confusion import commonest_mistake, confusion_grid
+from fewfit.report.confusion import MOST_IN_A_MATRIX, commonest_mistake, confusion_grid
 from fewfit.report.drawing import Chart, Line, class_colour, percent_axis
 from fewfit.report.text_table import ABSENT, Cell, Field, Grid, Track, numbers, words
 from fewfit.report.wording import share, shares_between
@@ -97,8 +97,9 @@ def confusion_section(model: TrainedModel) -> Section | None:
     if (amounts := confusion_of(model)) is None:
         return None
     classes = model.schema.classes
+    drawn = "A bar" if len(classes) > MOST_IN_A_MATRIX else "A shade"
     how = (
-        f"The {counted(amounts.sum(), 'row')} that were held out. A shade shows the share of its "
+        f"The {counted(amounts.sum(), 'row')} that were held out. {drawn} shows the share of its "
         "class."
     )
     if amounts.dtype.kind != "i":

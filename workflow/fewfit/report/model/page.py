@@ -89,7 +89,7 @@ def _glance(model: TrainedModel, columns: Columns | None) -> Glance:
     said = []
     if familiar := summary.familiar:
         new, _ = new_and_known(familiar.columns, familiar.words)
-        said.append(f"The figures are for rows {new}.")
+        said.append(f"That and the figures are for rows {new}. {how_good(model)[-1]}")
     found = Glance("", "bad", said, figures, mistakes.found_section(model))
     if model.distrust:
         return found._replace(verdict=f"Its predictions of {target} cannot be told from guessing")

@@ -6,7 +6,7 @@ from fewfit.models.model import TrainedModel
 from fewfit.report.wording import VOID, new_and_known, scale_of, share
 
 OLDER = "this model is from an earlier release, and lacks what that needs. Fit it again to get it."
-NO_LABELS = "It has no score yet: that takes some labelled rows."
+NO_LABELS = "It knows only the names of its classes. A score takes some labelled rows."
 NO_SCORE = "It has no score: it had too few rows or groups of each class to hold any out."
 
 

@@ -10,6 +10,7 @@ from fewfit.report.study.answer import answer
 from fewfit.report.study.doubts import doubt, too_few
 from fewfit.report.study.results import Results
 from fewfit.report.study.rivals import Choice, choices
+from fewfit.report.study.scores import of_familiar_rows
 from fewfit.report.wording import count, fixed, scale_of, share
 
 CLOSER = 4  # the sizes of a closer look
@@ -27,6 +28,9 @@ def glance(results: Results, dataset: str | None) -> Glance:
     last = choices(results, dataset)[-1]
     if results.voids(dataset):
         return found._replace(tone="bad")
+    found = found._replace(
+        sentences=[*of_familiar_rows(results, dataset, last.name), *found.sentences]
+    )
     whole = results.on_whole_table(dataset, last.name)
     beats_chance = not whole.is_better(whole.chance, whole.worst) if whole else last.beats_chance
     if too_few(results, dataset) or not beats_chance:
