@@ -99,7 +99,7 @@ def take_pictures(first, second, third, fourth):
     report = follow("first-model.md", first) / "results" / "report.html"
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 700})
+        page = browser.new_page(viewport={"width": 1100, "height": 750})
         page.goto(report.as_uri())
         page.wait_for_selector(".view[aria-busy=false]")
         page.screenshot(path=pictures / "first-model-answer.png")

@@ -70,7 +70,7 @@ def test_a_claim_that_the_tables_do_not_bear_out_is_caught(tmp_path):
 
 def test_a_view_says_what_is_missed_whose_classifier_is_whose_and_what_favours_fewfit(folder):
     page = Page(folder)
-    assert "may flatter it here" in glance(Results(folder), "appendicitis").sentences[-1]
+    assert "may flatter it here" in " ".join(glance(Results(folder), "appendicitis").sentences)
     assert "The recommendation favours FewFit" in page.text
     assert (
         f"{OWN} yours: Bayes network" in page.text and "W-RF40 stored: random forest" in page.text

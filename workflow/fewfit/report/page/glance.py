@@ -31,6 +31,8 @@ def glance(results: Results, dataset: str | None) -> Glance:
     found = found._replace(
         sentences=[*of_familiar_rows(results, dataset, last.name), *found.sentences]
     )
+    if last.outscored and not doubt(results, dataset):  # the picture shows a rival ahead
+        found = found._replace(sentences=[*found.sentences, said.classifier[-1]])
     whole = results.on_whole_table(dataset, last.name)
     beats_chance = not whole.is_better(whole.chance, whole.worst) if whole else last.beats_chance
     if too_few(results, dataset) or not beats_chance:
