@@ -6,6 +6,12 @@ _LENGTH = 512
 _shared = mmap.mmap(-1, _LENGTH)
 
 
+def unshare() -> None:
+    """For a job that was forked, and must not share this with the others."""
+    global _shared
+    _shared = mmap.mmap(-1, _LENGTH)
+
+
 def blame(who: str) -> None:
     _shared[:] = who.encode()[:_LENGTH].ljust(_LENGTH)
 

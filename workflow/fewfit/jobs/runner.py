@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -46,14 +47,16 @@ DEATHS = {
 }
 
 
-def main(stage: str, log: str) -> NoReturn:
+def run(stage: str, log: str) -> bool:
+    """Whether it succeeded."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     task = json.load(sys.stdin)
     try:
         Path(log).unlink(missing_ok=True)  # an orphan of an earlier run may still write to it
         descriptor = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666)
     except OSError as error:
         _complain(describe(error))
-        _exit(1)
+        return False
     os.dup2(descriptor, 1)
     os.dup2(descriptor, 2)
 
@@ -63,8 +66,7 @@ def main(stage: str, log: str) -> NoReturn:
     steps = [{"who": f"the rule {stage}"} | step for step in task["steps"]]
     if len(steps) > 1:  # a job that is tried again keeps what it has finished
         steps = [step for step in steps if not Path(step["output"]).exists()]
-    succeeded = (_watched if task["watch"] else _in_turn)(stage, task, steps)
-    _exit(0 if succeeded else 1)
+    return (_watched if task["watch"] else _in_turn)(stage, task, steps)
 
 
 def _in_turn(stage: str, task: Task, steps: list[Task]) -> bool:
@@ -82,7 +84,7 @@ def _watched(stage: str, task: Task, steps: list[Task]) -> bool:
     """In a child process. If that dies, another takes the steps after the one at fault."""
     child = os.fork()
     if not child:
-        _exit(SUCCEEDED if _in_turn(stage, task, steps) else FAILED)
+        leave(SUCCEEDED if _in_turn(stage, task, steps) else FAILED)
     for number in STOPPING:
         signal.signal(number, lambda *_: os.kill(child, signal.SIGTERM))
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -118,7 +120,7 @@ def _attempt(stage: str, task: Task, arguments: Task, confirmed: bool) -> bool:
         _complain(f"{blamed()} called exit({error.code!r}).")
     except KeyboardInterrupt:
         _complain(f"{blamed()} was interrupted.")
-        _exit(FAILED)
+        leave(FAILED)
     except Exception as error:
         if isinstance(error, OSError) and error.filename:
             _complain(describe(error))
@@ -156,10 +158,15 @@ def _complain(message: str) -> None:
         os.write(TERMINAL, line)
 
 
-def _exit(status: int) -> NoReturn:
-    """Leave at once: taking the libraries apart costs a tenth of a short job."""
-    try:
+def flush() -> None:
+    with suppress(OSError):
         sys.stdout.flush()
         sys.stderr.flush()
+
+
+def leave(status: int) -> NoReturn:
+    """At once: taking the libraries apart costs a tenth of a short job."""
+    try:
+        flush()
     finally:
         os._exit(status)

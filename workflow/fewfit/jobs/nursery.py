@@ -1,0 +1,96 @@
+"""One process that imports the libraries once, and forks each job of a local run.
+
+Importing takes longer than most jobs do. Snakemake still starts every job, as start.py, which
+passes its files and its task here and waits for the outcome. If either is killed, so is the other.
+"""
+
+import fcntl
+import gc
+import marshal
+import os
+import select
+import shutil
+import signal
+import socket
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from fewfit.jit.short_loops import expect_short_loops
+from fewfit.jobs import blame, runner
+from fewfit.jobs.terminal import TERMINAL
+
+# What each stage will import, in the order in which a study reaches them.
+IMPORTS = {
+    "split": ["protocol.defaults", "protocol.splits"],
+    "train": ["jobs.train", "jit.numba_internals"],
+    "prepare": ["datasets.prepare", "report.reading"],
+    "refit_ahead": ["jobs.leaders", "jobs.trained"],
+    "gather": ["jobs.gather"],
+    "tables": ["analysis.forecast", "analysis.switching", "analysis.tables"],
+    "figures": ["report.figures.write"],
+    "report": ["report.page.write", "report.study.closing", "report.study.readable"],
+}
+LISTENER, PARENT = 0, 1  # its standard input, and its output: a line that ends when the run does
+
+
+def serve(folder: str | None) -> NoReturn:
+    """Between requests, it imports what later stages will need."""
+    listener, ahead = socket.socket(fileno=os.dup(LISTENER)), dict(IMPORTS)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # it ends with the run, and tidies up
+    expect_short_loops()
+    while True:
+        ready = select.select([listener, PARENT], [], [], 0 if ahead else None)[0]
+        if PARENT in ready:
+            break
+        if not ready:
+            _import(ahead.pop(next(iter(ahead))))
+            continue
+        with listener.accept()[0] as line:
+            stage, files, *_ = socket.recv_fds(line, 32, 3)
+            _import(ahead.pop(stage.decode().strip(), []))
+            if files and not os.fork():
+                listener.close()
+                _be_the_job(line, files)
+            for each in files:
+                os.close(each)
+        _collect_ended()
+    _collect_ended()
+    shutil.rmtree(str(folder), ignore_errors=True)
+    os._exit(0)
+
+
+def _import(modules: list[str]) -> None:
+    for name in modules:
+        with suppress(Exception):  # the job will meet the same error, and has a log for it
+            import_module(f"fewfit.{name}")
+    gc.freeze()  # a search for cycles would copy every page in each job
+
+
+def _collect_ended() -> None:
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+
+
+def _be_the_job(line: socket.socket, files: list[int]) -> NoReturn:
+    try:
+        with line.makefile("rb") as request:
+            arguments, folder, environment = marshal.load(request)
+        for place, each in [*enumerate(files), (TERMINAL, files[2])]:
+            os.dup2(each, place)
+        for each in files:
+            os.close(each)
+        os.chdir(folder)
+        os.environ.update(environment)
+        blame.unshare()
+        # Nothing more is sent, so a signal from the line means that its other end has gone.
+        signal.signal(signal.SIGIO, lambda *_: os.kill(os.getpid(), signal.SIGTERM))
+        fcntl.fcntl(line, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(line, fcntl.F_SETFL, os.O_ASYNC)
+        line.sendall(b"+")
+        succeeded = runner.run(*arguments)
+        runner.flush()
+        line.sendall(b"0" if succeeded else b"1")
+    finally:
+        os._exit(0)
