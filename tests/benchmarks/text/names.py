@@ -92,7 +92,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--jobs", type=int, default=3)
     options = parser.parse_args()
-    every, seeds = dict(tables(options.tables)), range(100, 100 + options.seeds)
+    every, seeds = dict(tables(options.tables)), range(200, 200 + options.seeds)
     rows = [
         (*key, *row) for key in every for seed in seeds for row in on_random_rows(every[key], seed)
     ]

@@ -59,8 +59,9 @@ def diagnose(
             draw, held_out = splits.draw(split), splits.tests[fold]
             seen = draw[:MOST_TRAINING_ROWS]
             rows = table.x[np.concatenate([held_out, seen])]
+            known = splits.table_for(table, split)
             with stopwatch.time_limit(timeout):
-                both = run_split(keeping, table, draw, rows, fit_seed(protocol.seed, split))
+                both = run_split(keeping, known, draw, rows, fit_seed(protocol.seed, split))
             if keep and size == splits.sizes[-1] and both.status == "ok":
                 keep((keeping.latest, held_out))
             on_test = both.prediction.of_rows(slice(len(held_out)))

@@ -34,10 +34,8 @@ class Ground(NamedTuple):
 
 
 class Centres(NamedTuple):
-    """Two members, each as weights [term or dimension, class] and held-out scores [row, class]."""
-
-    by_name: tuple[Floats, Floats]
-    by_rows: tuple[Floats, Floats]
+    weights: Floats  # [term or dimension, class]
+    held_out: Floats  # [judged row, class]
 
 
 def grounds_of(
@@ -81,27 +79,31 @@ def _moved(names: Floats, rows: Matrix) -> Floats:
     return centres
 
 
-def fit_centres(ground: Ground, rows: Matrix, y: Ints, judged: Ints) -> Centres:
-    """Both members measure from the mean of their kind, so a class gains nothing by being seen."""
-    names, spread = NAME_ROWS * ground.names, _spread(rows, ground.unlabelled)
-    has_words = names.any(axis=0)
-    mean_name = names.sum(axis=1, keepdims=True) / max(has_words.sum(), 1)
-    memberships = np.eye(names.shape[1], dtype=np.float32)[y]
+def fit_centres(ground: Ground, rows: Matrix, y: Ints, judged: Ints) -> list[Centres]:
+    """With the names, and without.
+
+    Names and rows each count from the mean of their kind, so a class gains nothing by being seen.
+    """
+    spread = _spread(rows, ground.unlabelled)
+    memberships = np.eye(ground.names.shape[1], dtype=np.float32)[y]
     sums, counts = np.asarray(spread.T @ memberships), memberships.sum(axis=0)
-    whole, total = sums + names, sums.sum(axis=1, keepdims=True)
-    squares = np.einsum("dc,dc->c", whole, whole)
-    by_name = names - mean_name * has_words
+    total = sums.sum(axis=1, keepdims=True)
     by_rows = sums - total * counts / max(len(y), 1)
 
     rows, spread, own = rows[judged], spread[judged], memberships[judged]
     itself = np.asarray((rows * spread).sum(axis=1)).reshape(-1, 1)
-    towards, mean = rows @ sums - own * itself, (rows @ total - itself) / max(len(y) - 1, 1)
-    without = squares - own * (2 * (spread @ whole) - squared_lengths(spread)[:, None])
-    lengths, lengths_without = (np.sqrt(np.maximum(each, 1)) for each in (squares, without))
-    return Centres(
-        (by_name / lengths, rows @ by_name / lengths_without),
-        (by_rows / lengths, (towards - mean * (counts - own)) / lengths_without),
-    )
+    mean = (rows @ total - itself) / max(len(y) - 1, 1)
+    held_out = rows @ sums - own * itself - mean * (counts - own)
+
+    def beside(names: Floats) -> Centres:
+        has_words, whole = names.any(axis=0), sums + names
+        by_name = names - names.sum(axis=1, keepdims=True) / max(has_words.sum(), 1) * has_words
+        squares = np.einsum("dc,dc->c", whole, whole)
+        without = squares - own * (2 * (spread @ whole) - squared_lengths(spread)[:, None])
+        lengths, lengths_without = (np.sqrt(np.maximum(each, 1)) for each in (squares, without))
+        return Centres((by_name + by_rows) / lengths, (rows @ by_name + held_out) / lengths_without)
+
+    return [beside(NAME_ROWS * ground.names), beside(0 * ground.names)]
 
 
 def _spread(rows: Matrix, unlabelled: Matrix | None) -> Matrix:

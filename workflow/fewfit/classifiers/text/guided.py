@@ -28,7 +28,7 @@ ODDS = np.array([0.5, 0.5, 0.7, 1, 1.5, 2, 3, 2, 0.7])
 # The model of the labels keeps its say, unless the held-out rows show that it now counts twice.
 BASE = Prior(np.array([0, 0.25, 0.5, 0.75, 1]), np.array([0.03, 0.04, 0.08, 0.15, 0.7]))
 # So do the counts of the classes, unless those look like chance among equally common ones.
-SHARES = Prior(np.array([0, 0.5, 1]), np.array([0.1, 0.1, 0.8]))
+SHARES = Prior(np.array([0, 0.5, 1]), np.array([0.2, 0.1, 0.7]))
 MOST_JUDGED = 512
 SCORE_LIMIT = 30.0
 
@@ -94,17 +94,18 @@ def fit_guided(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int) 
     )
     parts = [weight * each for weight, each in zip(found, weighted, strict=False)]
     members = (
-        Linear(view, (by_name + by_rows).astype(np.float32), np.zeros(schema.n_classes))
-        for view, by_name, by_rows in zip(views, parts[::2], parts[1::2], strict=True)
+        Linear(view, (named + unnamed).astype(np.float32), np.zeros(schema.n_classes))
+        for view, named, unnamed in zip(views, parts[::2], parts[1::2], strict=True)
     )
     intercepts = found[-2] * np.log(counts + IMAGINED_ROWS) - found[-1] * shares
     model = base and replace(base.model, unseen=None)  # which would keep texts of the draw
     return Guided(model, float(found[-1]), intercepts, tuple(members), schema.texts)
 
 
-def _usefulness(schema: Schema) -> Floats:
-    """The chances that the names and the rows help. Many classes are mostly topics, which both
+def _usefulness(schema: Schema) -> tuple[float, float]:
+    """The chances that the centres help, with the names and without. Many classes are mostly topics, which both
     show. A few are often a verdict, such as urgent or not, which neither does.
     """
     classes, of_text = np.array([sum(map(bool, schema.names)), schema.n_classes]), len(schema.texts)
-    return np.sqrt(of_text / len(schema.columns)) * classes**2 / (classes**2 + np.array([16, 36]))
+    named, unnamed = np.sqrt(of_text / len(schema.columns)) * classes**2 / (classes**2 + 25)
+    return named, unnamed * max(1 - named, 0.3)
