@@ -40,7 +40,7 @@ def serve(folder: str | None) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # it ends with the run, and tidies up
     expect_short_loops()
     while True:
-        ready = select.select([listener, PARENT], [], [], 0 if ahead else None)[0]
+        ready = select.select([LISTENER, PARENT], [], [], 0 if ahead else None)[0]
         if PARENT in ready:
             break
         if not ready:

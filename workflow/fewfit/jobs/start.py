@@ -12,6 +12,7 @@ import socket
 import sys
 from contextlib import chdir
 from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
 
 NURSERY = "FEWFIT_NURSERY"  # names the folder of its socket
 THREAD_LIMITS = (
@@ -25,7 +26,7 @@ THREAD_LIMITS = (
 
 def hand_over(folder: str) -> None:
     """End as the job does. It returns only if the nursery has gone without starting it."""
-    request = marshal.dumps((sys.argv[1:], os.getcwd(), dict(os.environ)))
+    request = marshal.dumps((sys.argv[1:], str(Path.cwd()), dict(os.environ)))
     with socket.socket(socket.AF_UNIX) as line:
         try:
             with chdir(folder):  # a socket's path may be only about 100 bytes long
@@ -46,8 +47,7 @@ if __name__ == "__main__":
         hand_over(folder)
     # Imports make objects by the hundred thousand, and searching them for cycles is wasted.
     gc.set_threshold(200_000)
-    package = os.path.dirname(os.path.dirname(__file__))
-    spec = spec_from_file_location("fewfit", os.path.join(package, "__init__.py"))
+    spec = spec_from_file_location("fewfit", Path(__file__).parents[1] / "__init__.py")
     assert spec and spec.loader
     sys.modules["fewfit"] = module_from_spec(spec)
     spec.loader.exec_module(sys.modules["fewfit"])

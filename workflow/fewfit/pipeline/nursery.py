@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from contextlib import chdir, suppress
 
-from fewfit.jobs.start import NURSERY
+NURSERY = "FEWFIT_NURSERY"  # where jobs/start.py looks for its folder
 
 
 class Nursery:

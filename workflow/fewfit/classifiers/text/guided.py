@@ -103,8 +103,9 @@ def fit_guided(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int) 
 
 
 def _usefulness(schema: Schema) -> tuple[float, float]:
-    """The chances that the centres help, with the names and without. Many classes are mostly topics, which both
-    show. A few are often a verdict, such as urgent or not, which neither does.
+    """The chances that the centres help, with the names and without.
+
+    Many classes are mostly topics, which centres show. A few are often a verdict, such as urgent.
     """
     classes, of_text = np.array([sum(map(bool, schema.names)), schema.n_classes]), len(schema.texts)
     named, unnamed = np.sqrt(of_text / len(schema.columns)) * classes**2 / (classes**2 + 25)
