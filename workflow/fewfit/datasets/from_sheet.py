@@ -40,6 +40,7 @@ COMPATIBLE.add(("group", "text"))  # equal texts stay together, and are still le
 DATE_RULE = ("order", "year_first", "first_year", "clock", "strays")  # to read new dates alike
 ROLE_DETAILS = {
     "drop": ("dropped", "left out, as asked"),
+    "citation": ("dropped", "left out: it only cites the record"),
     "group": ("group", "not a feature: rows that share a value stay on one side of a split"),
     "time": ("time", "not a feature: training rows come before test rows"),
 }
@@ -58,7 +59,7 @@ def typed_table(
     spec, unwanted = _without_cycles(sheet, spec)
     spec = _with_exact_names(sheet, spec)
     assert spec.target is not None
-    options = (usual or {}) | _options(spec) | dict.fromkeys(spec.text, "text")
+    options = sheet.roles | (usual or {}) | _options(spec) | dict.fromkeys(spec.text, "text")
     notes = list(sheet.notes)
     sheet = without_missing(sheet, spec.missing, notes)
     notation = Notation(sheet)

@@ -35,7 +35,7 @@ class Terms(NamedTuple):
 def terms_of(strings: Sequence[str]) -> Terms:
     from scipy.sparse import block_diag, csr_array, hstack
 
-    folded = [normalize("NFKC", INVISIBLE.sub("", text)).casefold() for text in strings] or [""]
+    folded = _folded(strings) or [""]
     word_hashes, words = _hashed(folded, token_pattern=WORD, ngram_range=(1, 2))
     run_hashes, runs = _runs(folded)
     for counts, weight in (words, WORD_WEIGHT), (runs, 1):
@@ -43,6 +43,15 @@ def terms_of(strings: Sequence[str]) -> Terms:
     texts = hstack([words, runs], format="csr")[: len(strings)]
     strengths = csr_array(block_diag([texts, csr_array([[1]])], format="csr", dtype=np.float32))
     return Terms(np.concatenate([word_hashes, HASHES + run_hashes, [2 * HASHES]]), strengths)
+
+
+def word_counts(strings: Sequence[str]) -> "csr_array":
+    """Of words and pairs alone, which take a fraction of the time and the memory."""
+    return _hashed(_folded(strings), token_pattern=WORD, ngram_range=(1, 2))[1]
+
+
+def _folded(strings: Sequence[str]) -> list[str]:
+    return [normalize("NFKC", INVISIBLE.sub("", text)).casefold() for text in strings]
 
 
 def _runs(texts: list[str]) -> tuple[Ints, "csr_array"]:

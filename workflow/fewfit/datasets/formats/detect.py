@@ -13,6 +13,7 @@ from fewfit.datasets.formats.arff import is_arff, read_arff
 from fewfit.datasets.formats.delimited import read_delimited
 from fewfit.datasets.formats.excel import read_workbook
 from fewfit.datasets.formats.parquet import read_parquet
+from fewfit.datasets.formats.ris import is_ris, read_ris
 from fewfit.datasets.formats.text import open_text
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.datasets.sheets.sheet import Sheet
@@ -48,6 +49,8 @@ def read_sheet(
             if pattern.match(start):
                 raise InputError(f"it is {name}, not a table. Save it as CSV.")
         text = open_text(path, notes, encoding)
+        if is_ris(text):
+            return read_ris(text, notes)
         table = read_arff(text, notes) if is_arff(text) else read_delimited(text, wanted, notes)
         return replace(table, advice=text.advice)
     except UnicodeError:  # a codec such as idna, which is not meant for files

@@ -31,6 +31,7 @@ class Sheet:
     advice: str = ""  # for an error on an absent column: how else the file could be read
     subheaders: list[dict[str, str]] = field(default_factory=list)  # rows of units and the like
     first_row: dict[str, str] = field(default_factory=dict)  # as names, if there is no header
+    roles: dict[str, str] = field(default_factory=dict)  # "text" or "citation", if the format says
 
     def cells(self, name: str) -> Cells:
         return Cells.of(name, self.columns[name], self.row_numbers, self.declared.get(name))
