@@ -27,6 +27,7 @@ dependencies:
       - python-calamine==0.11.0
       - pyyaml==6.0.5
       - requests==2.34.2
+      - rispy==0.10.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - threadpoolctl==3.8.0
