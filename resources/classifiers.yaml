@@ -244,6 +244,13 @@ classifiers:
     family: discriminative
     linear: false
     citation: fewfit
+  FewFit-Likeliest:
+    algorithm: blend
+    query: likeliest
+    description: FewFit on the rows that are likeliest to be of the positive class
+    family: discriminative
+    linear: false
+    citation: fewfit
   FewFit-Stream:
     algorithm: stream_blend
     description: FewFit on the latest rows, corrected as the stream changes

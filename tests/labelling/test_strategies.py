@@ -306,8 +306,13 @@ def test_batches_end_at_every_size():
 
 def test_the_overlap_of_draws_is_counted():
     chosen = draws(spec_of("coverage"))
-    alike = describe_draws(chosen, kept_draws(chosen, chosen))
+    alike = describe_draws(chosen, kept_draws(chosen, chosen), TABLE)
     pairs = [[set(chosen.draw(Split(fold, 24, repeat))) for repeat in (0, 1)] for fold in (0, 1)]
     within = np.mean([len(a & b) / 24 for each in pairs for a, b in combinations(each, 2)])
     assert alike["within"][-1] == pytest.approx(within) and within > 24 / 60
     assert alike["across"] == [0, 0, 0]  # two folds share no training row
+    is_positive, pools = TABLE.y == TABLE.positive, training_rows(TABLE, PROTOCOL)
+    found = [
+        is_positive[[*d]].sum() / is_positive[pools[f]].sum() for f in (0, 1) for d in pairs[f]
+    ]
+    assert alike["found"][-1] == pytest.approx(np.mean(found))

@@ -27,6 +27,7 @@ rule tables:
     output:
         report(plan.tables("datasets", "alc", "summary", "best"), category="Tables"),
         plan.tables("curves", "comparisons", "friedman", "qualities", "findings"),
+        plan.tables("found"),
         plan.tables("forecast", "labels_needed", "switches", "savings"),
     log:
         plan.log("tables"),

@@ -35,6 +35,7 @@ TABLES = {
     "labels_needed": "dataset,classifier,metric,target,rows",
     "switches": "dataset,metric,early,late,switch_after",
     "savings": "dataset,classifier,metric,baseline,size,score,labels",
+    "found": "dataset,classifier,size,found,std,at_random",
     "estimates": "dataset,classifier,labels,metric,mean,low,high",
     "familiar": "dataset,classifier,metric,mean,low,high",
     "wrong_labels": "dataset,classifier,wrong,low,high",

@@ -10,7 +10,7 @@ from fewfit.analysis.advice import best_table
 from fewfit.analysis.alc import alc_table, summary_table
 from fewfit.analysis.comparisons import across_datasets, friedman_table, within_dataset
 from fewfit.analysis.curves import curve_table
-from fewfit.analysis.grid import AXES, grids
+from fewfit.analysis.grid import AXES, Grid, grids
 from fewfit.analysis.savings import savings_table
 from fewfit.analysis.store import Record, read_record, read_scores, write_table
 from fewfit.remedies import worded
@@ -50,7 +50,22 @@ def make_tables(scores: pd.DataFrame, record: Record) -> dict[str, pd.DataFrame]
         "friedman": friedman_table(areas),
         "findings": _findings_table(record),
         "savings": savings_table(every, specs),
+        "found": _found_table(every, metrics[0]),
     }
+
+
+def _found_table(every: list[Grid], metric: str) -> pd.DataFrame:
+    rows = [
+        (grid.dataset, name, size, found, std, (size / grid.design.train_counts.sum(axis=1)).mean())
+        for grid in every
+        if grid.metric == metric
+        for name, drawn in grid.design.chosen_draws.items()
+        if "found" in drawn  # which a stored study may lack
+        for size, found, std in zip(grid.sizes, drawn["found"], drawn["found_std"], strict=True)
+    ]
+    return pd.DataFrame(
+        rows, columns=["dataset", "classifier", "size", "found", "std", "at_random"]
+    )
 
 
 def _datasets_table(record: Record) -> pd.DataFrame:

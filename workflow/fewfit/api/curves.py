@@ -201,7 +201,7 @@ def _scores(
                 drawn = splits_of(spec, learner, table, splits, protocol)
                 columns = score_splits(learner, table, drawn, splits, protocol)
             if spec.query:
-                chosen[name] = describe_draws(splits, kept_draws(drawn, splits))
+                chosen[name] = describe_draws(splits, kept_draws(drawn, splits), table)
             if spec.runs_estimator:
                 require_one_fit(columns, f'classifier "{name}"')
             frames.append(pd.DataFrame({"dataset": NAME, "classifier": name, **columns}))

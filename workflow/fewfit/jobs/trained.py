@@ -71,7 +71,7 @@ class Trained:
     def _chosen(self, name: str, scores: Scores) -> Any:
         if name in self.stored:
             return record_of(self.stored[name])["datasets"][self.name]["chosen_draws"][name]
-        return describe_draws(self.index, scores.drawn)
+        return describe_draws(self.index, scores.drawn, self.table)
 
     def _stored(self, spec: ClassifierSpec, kept: dict[str, dict[str, Columns]]) -> Scores:
         folder = self.stored[spec.name]

@@ -45,7 +45,9 @@ class Unfound:
         early = int(np.ceil(LEARNING * len(finds)))
         self._start = int(finds[early - 1]) + 1 if early else 0
         later = self._later = finds[early:]
-        some = later[np.linspace(0, len(later) - 1, min(len(later), MOST_FINDS)).round().astype(int)]
+        some = later[
+            np.linspace(0, len(later) - 1, min(len(later), MOST_FINDS)).round().astype(int)
+        ]
         times = self._time(some + 0.5)[:, None]
         rates = (1 + times / SCALE) ** -SHAPE * (1 + SHAPE / (SCALE + times))
         fit = np.log(HIDDEN + (1 - HIDDEN) * rates).sum(axis=0) * len(later) / max(len(some), 1)

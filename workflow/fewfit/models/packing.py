@@ -20,6 +20,8 @@ from fewfit.classifiers.names import HOME, RECORDS, TEXT_HOME, TEXT_RECORDS
 from fewfit.explaining.importance import Effect, Importance
 from fewfit.labelling.doubts import WrongLabels
 from fewfit.labelling.estimate import WholeTable
+from fewfit.labelling.strangeness import Classes, Placing
+from fewfit.labelling.track_record import TrackRecord
 from fewfit.metrics.intervals import Score
 from fewfit.models.model import HeldOut, Probe
 from fewfit.models.shift import Spread
@@ -30,6 +32,7 @@ _PLAIN_RECORDS = {
     for kind in (
         *(FittedAlgorithm, OneSeen, OneVsOne, OneVsRest, Share),
         *(HeldOut, Probe, WholeTable, Summary, Familiar, Spread, Score, Importance, WrongLabels),
+        *(TrackRecord, Placing, Classes),
         Effect,
     )
 }

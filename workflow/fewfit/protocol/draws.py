@@ -41,17 +41,23 @@ def kept_draws(splits: Splits, among: Iterable[Split]) -> Ints:
     return np.concatenate([np.empty(0, np.int64), *map(splits.draw, _kept(among))])
 
 
-def describe_draws(splits: Splits, kept: Ints) -> dict[str, Any]:
+def describe_draws(splits: Splits, kept: Ints, table: Table) -> dict[str, Any]:
     """At each size, the share of its rows that a draw has in common with another.
 
     `within` is for two draws of one fold, and `across` for draws of two folds. Each is None where
-    the protocol has no such pair.
+    the protocol has no such pair. `found` is the mean share of its fold's positive rows that a draw
+    holds, and `found_std` the standard deviation of that.
     """
     listed = _kept(splits)
     draws = dict(zip(listed, np.split(kept, np.cumsum([s.size for s in listed])[:-1]), strict=True))
-    shares: dict[str, Any] = {"within": [], "across": []}
+    shares: dict[str, Any] = {"within": [], "across": [], "found": [], "found_std": []}
+    positives = splits.train_counts[:, table.positive].clip(min=1)
     for size in splits.sizes:
-        pairs = list(combinations([split for split in listed if split.size == size], 2))
+        own = [split for split in listed if split.size == size]
+        found = [(table.y[draws[s]] == table.positive).sum() / positives[s.fold] for s in own]
+        shares["found"].append(float(np.mean(found)))
+        shares["found_std"].append(float(np.std(found)))
+        pairs = list(combinations(own, 2))
         for kind, same_fold in ("within", True), ("across", False):
             common = [
                 np.isin(draws[one], draws[other], kind="table").mean()

@@ -7,6 +7,7 @@ _HOMES = {
     "coverage": "coverage.coverage",
     "weighted-coverage": "coverage.weighted_coverage",
     "next": "mixed.mixed",
+    "likeliest": "likeliest.likeliest",
 }
 STRATEGIES = tuple(_HOMES)
 

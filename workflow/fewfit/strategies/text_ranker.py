@@ -18,9 +18,9 @@ from fewfit.strategies.likeness import as_points
 from fewfit.text.terms import word_counts
 from fewfit.text.texts import Texts
 
-TOPICS, TOPIC_SAMPLE = 32, 10_000  # latent dimensions of the words, and the rows that set them
+TOPICS, TOPIC_SAMPLE = (12, 32), 10_000  # broad and finer ones, and the rows that set them
 # What each counts for in the likeness of two rows, where their words count for 1.
-TOPIC_SHARE, SENTENCE_SHARE, OTHER_SHARE = 0.04, 0.15, 0.05
+TOPIC_SHARE, SENTENCE_SHARE, OTHER_SHARE = 0.05, 0.05, 0.05
 PENALTY = 7.0
 # The found rows together outweigh the others, which were asked for because they are so like them.
 FOUND_WEIGHT = 8.0
@@ -90,8 +90,8 @@ def _topics(words: csr_array) -> Floats:
 
     if not words.nnz:
         return np.zeros((words.shape[0], 0))
-    sample = words[:TOPIC_SAMPLE]
-    return normalize(words @ randomized_svd(sample, TOPICS, n_iter=4, random_state=0)[2].T)
+    latent = words @ randomized_svd(words[:TOPIC_SAMPLE], TOPICS[-1], n_iter=4, random_state=0)[2].T
+    return normalize(np.hstack([normalize(latent[:, :count]) for count in TOPICS]))
 
 
 def _sentences(texts: list[tuple[Texts, Ints]], description: str) -> Floats:

@@ -1,0 +1,147 @@
+"""A job that finds the rows of one class: which to read next, and how far the search has come."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fewfit.arrays import Bools, Ints
+from fewfit.datasets.columns.roles import class_named
+from fewfit.datasets.pool import Pool, shuffled
+from fewfit.datasets.rounds import names
+from fewfit.datasets.rounds.memory import Ask
+from fewfit.datasets.text_columns import within_limit
+from fewfit.labelling.duplicates import originals
+from fewfit.labelling.estimate import CHOOSER
+from fewfit.labelling.unfound import Range, Unfound
+from fewfit.strategies.likeliest import likeliest
+from fewfit.strategies.question import UNLABELLED, Question
+from fewfit.text.names import in_words
+
+RECALLS = (0.8, 0.9, 0.95)
+
+
+@dataclass(frozen=True)
+class Search:
+    """The records of one paper count as one row."""
+
+    sought: str
+    recall: float
+    rows: int
+    duplicates: int
+    read: int
+    found: int
+    known: int  # of those, the ones that the ranking did not ask for
+    skipped: int  # rows that it asked for, and that have no label though later ones have
+    finds: list[int]  # how many rows had been read at each of its own finds
+    text_model: str | None
+    has_text: bool
+    unfound: Unfound = field(repr=False)
+
+    @cached_property
+    def left(self) -> Range:
+        """Nothing is assumed of a skipped row."""
+        middle, low, high = self.unfound.count
+        return Range(middle + self.skipped // 2, low, high + self.skipped)
+
+    @property
+    def can_stop(self) -> bool:
+        return self.unfound.assures(self.recall, self.known, self.skipped)
+
+    @cached_property
+    def costs(self) -> dict[float, Range]:
+        """The further rows to read for each recall, once the skipped ones have a label."""
+        recalls = sorted({*RECALLS, self.recall})
+        return dict(zip(recalls, self.unfound.costs(recalls, self.known), strict=True))
+
+    @property
+    def flow(self) -> dict[str, int]:
+        """The counts for a flow diagram, such as PRISMA's."""
+        return {
+            "identified": self.rows + self.duplicates,
+            "duplicates": self.duplicates,
+            "unread": self.rows - self.read,
+            "screened": self.read,
+            "excluded": self.read - self.found,
+            "included": self.found,
+        }
+
+
+class Sought(NamedTuple):
+    """A pool as a search sees it. Each paper's label stands at its fullest record."""
+
+    name: str
+    originals: Ints
+    y: Ints  # 1 for the sought class, 0 for any other, and -1 with no label
+
+    @classmethod
+    def of(cls, pool: Pool, wanted: str) -> "Sought":
+        table, first = pool.table, originals(pool.sheet)
+        classes = table.schema.classes
+        name = class_named(pool.rounds.changes.name_now(wanted), (*{*classes, *table.listed},))
+        label = classes.index(name) if name in classes else -2
+        y = np.full(len(first), UNLABELLED)
+        np.maximum.at(y, first, np.where(table.y < 0, UNLABELLED, table.y == label))
+        return cls(name, first, y)
+
+    @property
+    def is_original(self) -> Bools:
+        return self.originals == np.arange(len(self.y))
+
+    def scope(self, pool: Pool) -> str:
+        """What is ranked, which each of its asks remembers: how many rows, and for which class."""
+        return f"{((pool.table.y < 0) | (pool.rounds.asked_in > 0)).sum()} {self.name}"
+
+
+def likeliest_rows(pool: Pool, sought: Sought, asked: Bools, count: int, seed: int) -> Ints:
+    """Up to `count` of all the rows that were not asked for, the likeliest first."""
+    table = within_limit(pool.table)
+    is_free = sought.is_original
+    is_free[sought.originals[asked]] = False
+    # The same order each time, so that what is made of the texts is kept.
+    order = np.random.default_rng(seed).permutation(len(is_free))
+    candidates = np.flatnonzero(is_free[order])
+    if not len(candidates):
+        return candidates
+    description = table.listed.get(sought.name, "")
+    if description or not (sought.y == 1).any():  # a bare name says less than one example
+        description = "".join(in_words({sought.name: description, "other": ""})[:1])
+    task = replace(table.task, classes=("other", "sought"), positive=1)
+    question = Question(table.x[order], sought.y[order], candidates, task, CHOOSER, seed)
+    return order[likeliest(question, min(count, len(candidates)), description)]
+
+
+def search_of(pool: Pool, wanted: str, recall: float) -> Search:
+    sought, items = Sought.of(pool, wanted), pool.rounds.items
+    place_of = dict(zip(pool.sheet.row_numbers.tolist(), sought.originals.tolist(), strict=True))
+    asked = (items.rows[ask.item] for ask in _ranked(pool, sought) if items.places[ask.item] >= 0)
+    order = np.array([*dict.fromkeys(place_of[row] for row in asked if row in place_of)], np.int64)
+    has_label = sought.y[order] >= 0
+    answers = sought.y[order][has_label]
+    skipped = int(np.flatnonzero(has_label).max(initial=-1)) + 1 - len(answers)
+    rows, read, found = (
+        int(each.sum()) for each in (sought.is_original, sought.y >= 0, sought.y > 0)
+    )
+    finds, before = np.flatnonzero(answers), read - len(answers)
+    model = next((texts.model for texts in pool.table.schema.texts.values()), None)
+    return Search(
+        *(sought.name, recall, rows, len(sought.y) - rows, read, found, found - len(finds)),
+        skipped=skipped,
+        finds=(before + finds + 1).tolist(),
+        text_model=model and model.name,
+        has_text=bool(pool.table.schema.texts),
+        unfound=Unfound(finds, len(answers), rows - before - skipped),
+    )
+
+
+def _ranked(pool: Pool, sought: Sought) -> list[Ask]:
+    """A dry spell says nothing of rows that came later, or of another class. So those start anew."""
+    asks = [ask for ask in pool.rounds.memory.asks if ask.picked == names.LIKELIEST]
+    rows, stale = int(sought.scope(pool).partition(" ")[0]), set()
+    for scope in {ask.shown for ask in asks} - {""}:
+        count, _, name = scope.partition(" ")
+        now = class_named(pool.rounds.changes.name_now(name), (sought.name,))
+        if int(count) < rows or now != sought.name:
+            stale.add(scope)
+    return asks[max((at + 1 for at, ask in enumerate(asks) if ask.shown in stale), default=0) :]

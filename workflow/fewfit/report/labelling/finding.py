@@ -1,0 +1,90 @@
+"""A search for a rare class in sentences."""
+
+from pathlib import Path
+
+from fewfit import __version__
+from fewfit.datasets.sheets.quoting import counted, quoted
+from fewfit.errors import did_you_mean
+from fewfit.labelling.finding import Search
+from fewfit.report.routes import as_given
+
+FOUND, COSTS, METHODS = "What is found", "What each recall would still cost", "For your methods"
+FLOW = {
+    "identified": "records identified",
+    "duplicates": "duplicates removed",
+    "unread": "left unread",
+    "screened": "screened",
+    "excluded": "excluded",
+    "included": "included",
+}
+
+
+def found_sentences(search: Search, classes: list[str]) -> list[str]:
+    name, (middle, low, high) = quoted(search.sought), search.left
+    said = [f"Found {search.found:,} {name} in the {counted(search.read, 'row')} read so far."]
+    if not search.found:
+        said[0] += did_you_mean(search.sought, classes)
+    if unread := search.rows - search.read:
+        said.append(
+            f"About {middle:,} more may be among the {unread:,} unread (95% interval: {low:,} to "
+            f"{high:,}). That assumes that the ranking is no worse than reading at random."
+        )
+    if search.duplicates:
+        said.append(f"Set aside {counted(search.duplicates, 'duplicate record')}.")
+    return said
+
+
+def cost_sentences(search: Search) -> list[str]:
+    said = []
+    for recall, (middle, low, high) in search.costs.items() if search.found else ():
+        spread = f" ({low:,} to {high:,})" * (low < high)
+        cost = f"about {counted(middle, 'more row')}{spread}" if high else "no more rows"
+        said.append(f"To be sure of {as_given(recall)}: {cost}.")
+    return said
+
+
+def stop_sentence(search: Search) -> str:
+    wanted = f"{as_given(search.recall)} of the {quoted(search.sought)} rows"
+    if search.read == search.rows:
+        return "You can stop: every row has been read."
+    if search.can_stop:
+        return f"You can stop: with 95% confidence, you have found at least {wanted}."
+    skipped = (
+        f" Give a label to the {counted(search.skipped, 'row')} that you passed over: until then, "
+        "each counts as missed."
+    )
+    return f"Go on: it is not yet sure that you have found {wanted}." + skipped * bool(
+        search.skipped
+    )
+
+
+def methods_sentences(search: Search) -> list[str]:
+    """A paragraph to quote, and the counts for a flow diagram."""
+    flow, (middle, low, high), found = search.flow, search.left, search.found
+    ranker = "the FewFit classifier"
+    if search.has_text:
+        model = search.text_model and f", and on sentence vectors of {Path(search.text_model).name}"
+        ranker = f"ridge regression on the words and latent topics of each record{model or ''}"
+    said = [f"We identified {counted(flow['identified'], 'record')}"]
+    said[0] += f", and removed {counted(search.duplicates, 'duplicate')}" * bool(search.duplicates)
+    said.append(
+        f"Screening was prioritised with fewfit {__version__}, which ranked the unread records by "
+        f"{ranker}, and learnt again from the decisions as they were made"
+    )
+    said.append(
+        f"We screened {search.read:,} of {counted(search.rows, 'record')} and included {found:,}"
+        + f", of which {search.known:,} did not come from the ranking" * bool(search.known)
+    )
+    if flow["unread"]:
+        rule = "had been met" if search.can_stop else "had not been met"
+        said += [
+            f"The stopping rule, a recall of at least {as_given(search.recall)} with 95% confidence, "
+            f"{rule}. It rests on a Bayesian model of the falling rate of inclusions, which assumes "
+            "that the ranking is no worse than a random order",
+            f"By that model, the {flow['unread']:,} unread records hold about {middle:,} more "
+            f"(95% interval: {low:,} to {high:,})"
+            + f", so the recall is at least {100 * found // max(found + high, 1)}%"
+            * bool(found),
+        ]
+    counts = "; ".join(f"{FLOW[key]}: {count:,}" for key, count in flow.items())
+    return [". ".join(said) + ".", f"For a flow diagram, {counts}."]
