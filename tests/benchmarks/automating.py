@@ -5,7 +5,7 @@ Usage: python tests/benchmarks/automating.py [--openml FOLDER] [--mirror FOLDER]
 Each model learns from 200 labels of half a table, drawn at random or chosen as `fewfit next` does,
 and routes the other half. Hindsight is the largest share of those rows, from the most confident
 down, that is 95% right. A run that automates nothing keeps its promise, and counts as a share of 0.
-The targets are for `--openml` and `--banking`. `--mirror` adds tables that had no part in the design.
+The targets are for `--openml` and `--banking`. `--mirror` adds tables that the design never saw.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from text.tables import MODEL, as_table, read
 from threadpoolctl import threadpool_limits
 from wrong_labels import openml_tables
 
+from fewfit.classifiers.learner import for_texts_of
 from fewfit.datasets.classes import used_classes
 from fewfit.datasets.informed import names_of
 from fewfit.datasets.table import CHOSEN, RANDOM
@@ -28,7 +29,6 @@ from fewfit.labelling.automating import Reliability
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.track_record import confidences_of
 from fewfit.models.training import train_model
-from fewfit.classifiers.learner import for_texts_of
 from fewfit.study.registry import classifier_spec
 
 WANTED, LABELS, ROUND, MOST_ROWS = 0.95, 200, 20, 5_000

@@ -75,7 +75,8 @@ def test_the_export_has_every_tag_and_each_label(tmp_path):
     job = fewfit.LabellingJob(tmp_path / "labels", table, "included", find="yes")
     assert sorted(job.ask(5).index) == [1, 2]  # the third is the first again
     job.record({1: "yes", 2: "no"})
-    assert job.export(out := tmp_path / "out.ris")["duplicate_of"].fillna(0).tolist() == [0, 0, 1]
+    out = tmp_path / "out.ris"
+    assert job.export(out)["duplicate_of"].fillna(0).tolist() == [0, 0, 1]
     before = rispy.loads(FIRST + SECOND)
     for record, label in zip(before, ["yes", "no", "yes"], strict=True):
         record.setdefault("keywords", []).append(f"fewfit:included={label}")
@@ -83,7 +84,11 @@ def test_the_export_has_every_tag_and_each_label(tmp_path):
 
     again = fewfit.LabellingJob(tmp_path / "again", out, "included", find="yes")
     assert again.labels.tolist() == ["yes", "no", "yes"] and again.status().found == 1
-    assert [each.name for each in again.pool.table.schema.columns] == ["title", "abstract", "keywords"]
+    assert [each.name for each in again.pool.table.schema.columns] == [
+        "title",
+        "abstract",
+        "keywords",
+    ]
     again.record({2: "yes"})
     again.export(out := tmp_path / "twice.ris")
     assert rispy.load(out, encoding="utf-8")[1]["keywords"][2:] == ["fewfit:included=yes"]

@@ -76,10 +76,11 @@ def stopping(answers, given=0):
                     left <= (1 - recall) * answers.sum() + 1e-9,
                 )
         if len(stops) == len(RECALLS):
-            return [
-                *(each for recall in RECALLS for each in stops[recall]),
-                np.mean(covered or [1]),
-            ]
+            break
+    return [
+        *(each for recall in RECALLS for each in stops[recall]),
+        np.mean(covered or [1]),
+    ]
 
 
 def on_stopping(name, runs):

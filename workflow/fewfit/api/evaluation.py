@@ -9,6 +9,7 @@ from fewfit.notes import say
 from fewfit.report.drawing import Chart
 from fewfit.report.model.evaluation import calibration_chart, evaluation_parts
 from fewfit.report.model.standing import standing_warnings
+from fewfit.report.routes import check_sentences
 from fewfit.report.text_table import Parts
 
 
@@ -18,15 +19,18 @@ class Evaluation(RowsEvaluation, Shown):
     title: str
 
     def parts(self) -> Parts:
-        return evaluation_parts(self, self.title)
+        own = {"Is the promise kept?": check_sentences(self.promise)} if self.promise else {}
+        return {**evaluation_parts(self, self.title), **own}
 
     def _chart(self) -> Chart:
         return calibration_chart(self)
 
 
-def evaluated(model: TrainedModel, rows: NewRows, data_name: str, model_name: str) -> Evaluation:
+def evaluated(
+    model: TrainedModel, rows: NewRows, data_name: str, model_name: str, accuracy: float | None
+) -> Evaluation:
     with about(data_name):
-        found = Evaluation(model, rows)
+        found = Evaluation(model, rows, accuracy)
     found.title = f"{model_name} on {data_name}"
     say(*rows.notes, *standing_warnings(found.model))
     return found

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from fewfit.datasets.formats.ris import with_labels
+from fewfit.datasets.formats.text import open_text
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.following import texts_of
 from fewfit.datasets.rounds.names import ROW, names_beside
@@ -14,27 +16,48 @@ from fewfit.datasets.rounds.verdicts import TABLE
 from fewfit.datasets.rounds.write import as_csv, as_workbook
 from fewfit.errors import InputError, describe
 from fewfit.files import atomic
+from fewfit.labelling.duplicates import originals
 from fewfit.labelling.listing import remarks_of
+from fewfit.labelling.settings import Settings
+from fewfit.models.predictions import ROUTE
 from fewfit.notes import say
 from fewfit.remedies import option
+from fewfit.specs import DatasetSpec
 
 if TYPE_CHECKING:
     from fewfit.api.model import Model
 
 BY, PREDICTED, PROBABILITY, CAUTION = "labelled_by", "predicted", "probability", "caution"
-UNSETTLED, REMARK = "unsettled", "remark"
+UNSETTLED, REMARK, DUPLICATE, RIS = "unsettled", "remark", "duplicate_of", ".ris"
 _WRITERS = {".csv": as_csv, ".xlsx": as_workbook}
 
 
-def exported(pool: Pool, data: Any, fit: Callable[[], "Model"], **of_file: Any) -> pd.DataFrame:
-    """`data` is the job's file or its frame. A prediction never stands among the labels."""
+def exported(
+    pool: Pool,
+    frame: pd.DataFrame | None,
+    spec: DatasetSpec,
+    settings: Settings,
+    fit: Callable[[], "Model"] | None = None,
+) -> pd.DataFrame:
+    """A prediction never stands among the labels. Without `fit` there is none."""
+    data = spec.path or frame
     verdicts, sheet, target = pool.rounds.verdicts, pool.rounds.items.table, pool.table.target
-    is_known, numbers = verdicts.codes >= 0, sheet.row_numbers
-    by = np.where(is_known, TABLE, None)  # type: ignore[call-overload]
+    codes, numbers = verdicts.codes.copy(), sheet.row_numbers
+    by = np.where(codes >= 0, TABLE, None)  # type: ignore[call-overload]
     by[np.searchsorted(numbers, [*verdicts.by])] = [
         "; ".join(each) for each in verdicts.by.values()
     ]
-    added = {BY: by, **_further(pool), **_predictions(numbers, is_known, data, fit, **of_file)}
+    added = {BY: by, **_further(pool)}
+    first = originals(sheet) if settings.find else np.arange(len(codes))
+    if (is_duplicate := first != np.arange(len(codes))).any():
+        added[DUPLICATE] = np.where(is_duplicate, numbers[first], None)  # type: ignore[call-overload]
+        donors = first.copy()  # any record of a paper may be the one that has its label
+        donors[first[codes >= 0]] = np.flatnonzero(codes >= 0)
+        lacking, donors = codes < 0, donors[first]
+        codes[lacking], by[lacking] = codes[donors[lacking]], by[donors[lacking]]
+    if fit:
+        flags = {"sheet": spec.sheet, "encoding": spec.encoding, "accuracy": settings.accuracy}
+        added |= _predictions(numbers, codes >= 0, data, fit, **flags)
     if isinstance(data, pd.DataFrame):
         table = data.copy()
         target = next((name for name in table.columns if str(name) == target), target)
@@ -42,7 +65,7 @@ def exported(pool: Pool, data: Any, fit: Callable[[], "Model"], **of_file: Any) 
         cells = {name: texts_of(cells).to_pandas() for name, cells in sheet.columns.items()}
         table = pd.DataFrame(cells).set_axis(pd.Index(numbers, name=ROW))
         table.insert([*pool.sheet.columns].index(target), target, None)
-    table[target] = np.array([*verdicts.classes, None], object)[verdicts.codes]
+    table[target] = np.array([*verdicts.classes, None], object)[codes]
     for name, heading in names_beside(added, map(str, table.columns), "_by_fewfit").items():
         table[heading] = added[name]
     return table
@@ -62,28 +85,39 @@ def _further(pool: Pool) -> dict[str, np.ndarray]:
 
 
 def _predictions(
-    numbers: np.ndarray, is_known: np.ndarray, data: Any, fit: Callable[[], "Model"], **of_file: Any
+    numbers: np.ndarray, is_known: np.ndarray, data: Any, fit: Callable[[], "Model"], **flags: Any
 ) -> dict[str, np.ndarray]:
     found = {PREDICTED: np.full(len(numbers), None), PROBABILITY: np.full(len(numbers), np.nan)}
     if is_known.all():
         return found
     try:
         model = fit()
-        said = model.decide(data, **of_file).set_index(ROW).reindex(numbers)
+        if flags["accuracy"] and not model.reliability:
+            flags["accuracy"] = None
+        said = model.decide(data, **flags).set_index(ROW).reindex(numbers)
     except InputError as error:
         say(f"There are no predictions: {describe(error)}")
         return found
     chances = said[[f"probability_{name}" for name in model.classes]].to_numpy()[~is_known]
     found[PREDICTED][~is_known] = np.array(model.classes, object)[chances.argmax(axis=1)]
     found[PROBABILITY][~is_known] = chances.max(axis=1)
-    if CAUTION in said:
-        found[CAUTION] = said[CAUTION].where(~is_known, "").to_numpy(object)
+    for name in filter(said.__contains__, (ROUTE, CAUTION)):
+        found[name] = said[name].where(~is_known, "").to_numpy(object)
     return found
 
 
-def check_suffix(out: Path) -> None:
-    if out.suffix.lower() not in _WRITERS:
-        raise InputError(f"{out}: give {option('out')} a name that ends in .csv or .xlsx.")
+def check_suffix(out: Path, may_be_ris: bool = False) -> None:
+    """RIS is for the export of a table that came as RIS."""
+    if out.suffix.lower() not in (suffixes := [*_WRITERS, *[RIS] * may_be_ris]):
+        raise InputError(
+            f"{out}: give {option('out')} a name that ends in {' or '.join(suffixes)}."
+        )
+
+
+def write_ris(labels: pd.Series, spec: DatasetSpec, out: Path) -> None:
+    text = open_text(Path(str(spec.path)), [], spec.encoding)
+    with atomic(out) as temporary:
+        temporary.write_bytes(with_labels(text, str(labels.name), labels.fillna("").tolist()))
 
 
 def write_table(table: pd.DataFrame, out: Path) -> None:

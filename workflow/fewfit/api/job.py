@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from fewfit.api.calls import FRAME, Data, as_key, dataset_of, is_path, refuse_unknown
-from fewfit.api.export import check_suffix, exported, write_table
+from fewfit.api.export import RIS, check_suffix, exported, write_ris, write_table
 from fewfit.api.job_keys import merged, table_of_job
 from fewfit.api.shown import Shown
 from fewfit.arrays import Ints
@@ -27,12 +27,14 @@ from fewfit.errors import InputError, in_keywords
 from fewfit.labelling import settings
 from fewfit.labelling.asking import Round, next_rounds, shown_cells, write_round
 from fewfit.labelling.classes import ClassStep
+from fewfit.labelling.finding import check_sought
 from fewfit.labelling.reading import PoolReader
 from fewfit.labelling.recording import add_labels
 from fewfit.labelling.status import JobStatus, status_of
 from fewfit.notes import say
 from fewfit.ownership import is_among, own_output
 from fewfit.remedies import option
+from fewfit.report.labelling.finding import methods_sentences
 from fewfit.report.drawing import Chart
 from fewfit.report.labelling.page import progress_chart
 from fewfit.report.labelling.status import status_parts
@@ -52,6 +54,11 @@ class Status(JobStatus, Shown):
 
     __repr__ = Shown.__repr__
 
+    @property
+    def methods(self) -> str | None:
+        """Of a search: a paragraph to quote, and the counts for a flow diagram."""
+        return "\n\n".join(methods_sentences(self.search)) if self.search else None
+
     def parts(self) -> Parts:
         said = status_parts(self) or {"Labels so far": [f"None of {self.rows:,} rows."]}
         return {**said, **({"Notes": self.notes} if self.notes else {})}
@@ -64,7 +71,8 @@ class LabellingJob:
     """A table that is being labelled. Its folder holds all that it knows.
 
     The keywords are added to those that the folder remembers. They are the keys of a data set, and
-    `metric`, `target_score`, `seed`, `show`, `format`, `labellers` and `overlap`.
+    `metric`, `seed`, `show`, `format`, `labellers` and `overlap`. Its goal is `target_score`, or
+    `find` with `recall`, or `accuracy` with `automate`.
     """
 
     @in_keywords()
@@ -86,8 +94,11 @@ class LabellingJob:
                 f"{folder} holds no {names.JOB}. To start a job there, name its table and the "
                 "column to predict, as in: fewfit next DATA --target COLUMN"
             )
-        keys = merged(Path(folder), {k: v for k, v in before.items() if k != "table"}, given)
+        kept = settings.without_other_goals(before, given)
+        keys = merged(Path(folder), {k: v for k, v in kept.items() if k != "table"}, given)
         self.settings = _settings(self.folder, {k: keys.pop(k) for k in settings.KEYS if k in keys})
+        if "find" in given and "positive" not in given:
+            keys["positive"] = self.settings.find
         spec = dataset_of(data, keys | {"labels": self.folder})
         self._frame: Any = None if is_path(data) else _own_copy(data)
         if spec.path and is_among(Path(spec.path), names.round_files(self.folder)):
@@ -99,6 +110,8 @@ class LabellingJob:
         with self._reader.editing() as pool:  # what is misspelt is refused, and not remembered
             if not before:
                 pool.rounds.require_readable()
+            if self.settings.find and "find" in given:
+                check_sought(pool, self.settings.find)
             own = (
                 asdict(spec) | {"name": None, "path": None, "labels": None} | asdict(self.settings)
             )
@@ -254,16 +267,22 @@ class LabellingJob:
     ) -> pd.DataFrame:
         """The table, with each row's label, who gave it, and a prediction where it has none."""
         if out is None:
-            of_file = {"sheet": self.dataset.sheet, "encoding": self.dataset.encoding}
-            return exported(self.pool, self.dataset.path or self._frame, self.fit, **of_file)
-        with self.writing(path := Path(out).expanduser(), "export", force):
-            write_table(table := self.export(), path)
+            return exported(self.pool, self._frame, self.dataset, self.settings, self.fit)
+        is_ris = (path := Path(out).expanduser()).suffix.lower() == RIS
+        with self.writing(path, "export", force, may_be_ris=True):
+            if is_ris:
+                table = exported(self.pool, self._frame, self.dataset, self.settings)
+                write_ris(table[self.pool.table.target], self.dataset, path)
+            else:
+                write_table(table := self.export(), path)
         return table
 
     @contextmanager
-    def writing(self, out: Path, kind: str, force: bool) -> Iterator[None]:
+    def writing(
+        self, out: Path, kind: str, force: bool, may_be_ris: bool = False
+    ) -> Iterator[None]:
         """For a block that writes a table, which must not take the place of one of the job's."""
-        check_suffix(out)
+        check_suffix(out, may_be_ris and bool(self.pool.sheet.roles))
         if out.absolute().parent == self.folder and names.round_number(out):
             raise InputError(f"{out} would be read as a round. Give {option('out')} another name.")
         with own_output(
@@ -297,10 +316,16 @@ class LabellingJob:
         return Desk(pool, self.dataset, lambda: self.settings)
 
     @in_keywords()
-    def aim_for(self, target_score: float | None) -> None:
-        self.settings = replace(self.settings, target_score=target_score)
-        with self._editing(despite_problems=True):
-            remember(self.folder, remembered(self.folder) | {"target_score": target_score})
+    def aim_for(self, target_score: float | None = None, **goal: Any) -> None:
+        """In place of the job's goal: a score, or the keywords of another goal."""
+        goal = {key: None for keys in settings.GOALS for key in keys} | goal
+        goal["target_score"] = target_score
+        changed = replace(self.settings, **goal)
+        with self._editing(despite_problems=True) as pool:
+            if changed.find:
+                check_sought(pool, changed.find)
+            self.settings = changed
+            remember(self.folder, remembered(self.folder) | goal)
 
     @contextmanager
     def _editing(self, despite_problems: bool = False) -> Iterator[Pool]:
@@ -361,6 +386,8 @@ def _settings(folder: Path, keys: dict[str, Any]) -> settings.Settings:
     keys = {key: each.item() if isinstance(each, np.number) else each for key, each in keys.items()}
     if names.round_files(folder):
         keys.setdefault("format", "csv")
+    if "find" in keys:
+        keys["find"] = as_text(keys["find"])
     keys["show"] = as_key("drop", keys.get("show", ()))
     keys["labellers"] = [*dict.fromkeys(map(as_text, _several(keys.get("labellers", ()))))]
     return settings.Settings(**keys)

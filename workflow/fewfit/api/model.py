@@ -18,6 +18,7 @@ from fewfit.models.request import Request
 from fewfit.notes import say
 from fewfit.ownership import claim_output, keep_earlier, mark_as_written, own_output
 from fewfit.report.model.outlook import doubts_on_decisions, outlook_sentences, outlook_warnings
+from fewfit.report.routes import routing_doubts, routing_sentences
 from fewfit.study.own_code import allow_imports_from
 
 if TYPE_CHECKING:
@@ -41,9 +42,13 @@ class Outlook(RowsOutlook, Shown):
         with in_keywords():
             return frame_of(self.predictions, self.model, self._data)
 
+    @property
+    def sentences(self) -> list[str]:
+        return [*outlook_sentences(self), *routing_sentences(self.routing)]
+
     def parts(self) -> "Parts":
         counts = ", ".join(f'{rows:,} "{name}"' for name, rows in self.predictions.counts.items())
-        return {"What to expect": [f"It predicts {counts}.", *outlook_sentences(self)]}
+        return {"What to expect": [f"It predicts {counts}.", *self.sentences]}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -70,12 +75,13 @@ class Model(TrainedModel, Shown):
         """The table that `fewfit predict` writes, with a keyword for each of its flags.
 
         `data` is a path, a DataFrame, a dictionary or a list of dictionaries. The keywords are
-        `threshold`, `recall`, `costs`, `top`, `positive`, `unlabelled`, `reasons`, `sheet` and
-        `encoding`. `outlook` also gives the counts and costs to expect.
+        `threshold`, `recall`, `costs`, `accuracy`, `top`, `positive`, `unlabelled`, `reasons`,
+        `sheet` and `encoding`. `outlook` also gives the counts and costs to expect.
         """
         outlook = self.outlook(data, **options)
         frame = outlook.frame
         say(*outlook_warnings(outlook), *doubts_on_decisions(outlook))
+        say(*routing_doubts(outlook.routing))
         return frame
 
     @in_keywords()
@@ -93,13 +99,19 @@ class Model(TrainedModel, Shown):
 
     @in_keywords()
     def evaluate(
-        self, data: Any, *, sheet: str | None = None, encoding: str | None = None
+        self,
+        data: Any,
+        *,
+        accuracy: float | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
     ) -> "Evaluation":
         """Its scores on labelled rows, and what has changed since its training."""
         from fewfit.api.evaluation import evaluated
 
+        Request(accuracy=accuracy).check(self)
         name = Path(data).name if is_path(data) else FRAME
-        return evaluated(self, self._rows(data, sheet, encoding)[0], name, self.name)
+        return evaluated(self, self._rows(data, sheet, encoding)[0], name, self.name, accuracy)
 
     @in_keywords()
     def explain(self, out: str | os.PathLike[str], *, force: bool = False) -> Path:

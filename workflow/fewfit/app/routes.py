@@ -75,7 +75,11 @@ class ClassChange(BaseModel):
 
 
 class Goal(BaseModel):
-    score: float | None
+    score: float | None = None
+    find: str | None = None
+    recall: float | None = None
+    accuracy: float | None = None
+    automate: float | None = None
 
 
 class Link(BaseModel):
@@ -191,7 +195,8 @@ def keys() -> dict[str, Any]:
 
 @owner.post("/goal")
 def goal() -> dict[str, Any]:
-    g.place.job.aim_for(Goal.model_validate(request.json).score)
+    given = Goal.model_validate(request.json).model_dump()
+    g.place.job.aim_for(given.pop("score"), **given)
     _fresh_pool()
     return {}
 
@@ -254,8 +259,8 @@ def model() -> Response:
     return send_file(g.place.model or abort(404, "Train the model first."), as_attachment=True)
 
 
-@owner.get("/labelled.<any(csv, xlsx):suffix>")
-def labelled(suffix: Literal["csv", "xlsx"]) -> Response:
+@owner.get("/labelled.<any(csv, xlsx, ris):suffix>")
+def labelled(suffix: Literal["csv", "xlsx", "ris"]) -> Response:
     name = f"{g.place.job.dataset.name}-labelled.{suffix}"
     return send_file(io.BytesIO(g.place.exported(suffix)), as_attachment=True, download_name=name)
 

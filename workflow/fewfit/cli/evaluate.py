@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from fewfit.api.model import load
-from fewfit.cli.flags import is_forced
+from fewfit.cli.flags import given, is_forced
 from fewfit.files import write_text
 from fewfit.ownership import own_output
 
@@ -14,7 +14,7 @@ def evaluate(options: Namespace) -> None:
     out, inputs = options.out and Path(options.out), [options.data, options.model]
     with own_output("evaluations", out, inputs, is_forced(options)) if out else nullcontext():
         model = load(options.model, options.trust, options.text_model)
-        found = model.evaluate(options.data, sheet=options.sheet, encoding=options.encoding)
+        found = model.evaluate(options.data, **given(options, ["accuracy", "sheet", "encoding"]))
         print(found.text("flags"))
         if out:
             write_text(out, found.scores.to_csv(index=False, lineterminator="\n"))

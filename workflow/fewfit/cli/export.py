@@ -8,6 +8,7 @@ from fewfit.cli.flags import is_forced
 from fewfit.cli.output import show
 from fewfit.datasets.rounds.names import FOLDER
 from fewfit.datasets.sheets.quoting import counted
+from fewfit.report.labelling.finding import METHODS, methods_sentences
 
 
 def export(options: Namespace) -> None:
@@ -15,3 +16,5 @@ def export(options: Namespace) -> None:
     out = Path(options.out or f"{job.dataset.name}-labelled.csv")
     rows = len(job.export(out, force=is_forced(options)))
     show(f"Wrote {counted(rows, 'row')} to {out}, of which {len(job.labels):,} have a label.")
+    if search := job.settings.find and job.status().search:
+        show(f"{METHODS}:", *(f"  {each}" for each in methods_sentences(search)))

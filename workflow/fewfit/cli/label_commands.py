@@ -98,7 +98,7 @@ def _add_export(subparsers: Any) -> None:
         description="Write the table with each row's label, who gave it, and a prediction where "
         "it has none.",
     )
-    _add_out(parser, "default: the table's name with -labelled.csv")
+    _add_out(parser, "or .ris; default: the table's name with -labelled.csv")
     parser.add_argument("--labels", metavar="FOLDER", help="the job (default: labels)")
     parser.set_defaults(func=partial(_run, "export"))
 
@@ -107,6 +107,13 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--target-score", metavar="S", type=_number, help="say whether it is reached, such as 0.9"
     )
+    parser.add_argument("--find", metavar="CLASS", help="ask for its likeliest rows first")
+    for flag, metavar, purpose in (
+        ("--recall", "R", "with --find, the share of those rows to find (default: 0.95)"),
+        ("--accuracy", "A", "say what share of the rows can be automatic at this accuracy"),
+        ("--automate", "SHARE", "with --accuracy, the share at which to stop (default: 0.5)"),
+    ):
+        parser.add_argument(flag, metavar=metavar, type=_number, help=purpose)
     parser.add_argument(
         "--metric",
         metavar="NAME",
@@ -131,7 +138,7 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
         "data",
         nargs="?",
         metavar="DATA",
-        help="CSV, TSV, Excel, Parquet or ARFF; default: the job's table",
+        help="CSV, TSV, Excel, Parquet, ARFF or RIS; default: the job's table",
     )
 
 

@@ -79,6 +79,12 @@ def _add_predict(subparsers: Any) -> None:
         metavar="FALSE_ALARM,MISS",
         help="choose the threshold at which these two mistakes cost the least",
     )
+    cut.add_argument(
+        "--accuracy",
+        type=_fraction,
+        metavar="A",
+        help="mark each row automatic or refer, so that this share of the automatic ones is right",
+    )
     predict.set_defaults(func=partial(_run, "predict"))
 
 
@@ -93,6 +99,9 @@ def _add_evaluate(subparsers: Any) -> None:
         "data", metavar="DATA", help="a table with the model's columns and target"
     )
     add_file_flags(evaluate)
+    evaluate.add_argument(
+        "--accuracy", type=_fraction, metavar="A", help="check the promise of predict --accuracy"
+    )
     evaluate.set_defaults(func=partial(_run, "evaluate"))
 
 

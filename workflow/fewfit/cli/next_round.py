@@ -45,8 +45,14 @@ def next_round(options: Namespace) -> None:
         f"To train a model: fewfit fit {option('labels', folder)}",
         f"To get the table with its labels: fewfit export{where}",
     ]
+    if status.search:
+        finish = [f"To get the table, and a paragraph for your methods: fewfit export{where}"]
     said = status_parts(status, len({place for each in asked for place in each.places}))
-    said[TO_DO] = [*said.get(TO_DO, []), step, *finish * bool(status.rounds or status.is_void)]
+    said[TO_DO] = [
+        *said.get(TO_DO, []),
+        step,
+        *finish * bool(status.rounds or status.is_void or status.found),
+    ]
     for heading, sentences in said.items():
         show(f"{heading}:", *(f"  {Remark(each).stored}" for each in sentences))
     try:

@@ -13,7 +13,6 @@ from fewfit.forked import in_a_fork
 from fewfit.models.predictions import Predictions
 from fewfit.models.request import Request
 from fewfit.ownership import own_output
-from fewfit.report.model.outlook import outlook_sentences
 
 _SMALL_FILE = 10**7  # bytes, up to which importing takes longer than reading
 
@@ -45,5 +44,5 @@ def _predictions(data: Path, options: Namespace) -> Predictions:
     else:
         try_out()
         outlook = model.outlook(data, **of_file, **asked)
-    tell(*outlook_sentences(outlook))
+    tell(*outlook.sentences)
     return outlook.predictions

@@ -16,6 +16,7 @@ from fewfit.datasets.rounds.write import as_csv, as_workbook
 from fewfit.files import create, sha256
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.dealing import deal
+from fewfit.labelling.finding import Sought, likeliest_rows
 from fewfit.labelling.settings import Settings
 from fewfit.notes import say
 
@@ -33,8 +34,11 @@ def next_rounds(
     """A file for each labeller, or one for anybody. There is none if no row is left."""
     table, rounds, seed = pool.table, pool.rounds, int(settings.seed)
     asked, at_random = asked_rows(pool), rounds.at_random.copy()
+    sought = Sought.of(pool, settings.find) if settings.find else None
 
     def choose(count: int) -> list[int]:
+        if sought:
+            return likeliest_rows(pool, sought, asked, count, seed).tolist()
         batch = next_batch(pool.encoded, table.y, asked, count, seed, bool(table.schema.texts))
         say(*([] if rounds.last else [*batch.notes, *model_hint(table)]))
         at_random[batch.rows] = batch.at_random
@@ -47,8 +51,13 @@ def next_rounds(
     else:
         hands = {None: choose(count)}
     kinds = np.where(at_random, names.RANDOM, names.CHOSEN)
+    kinds, scope = (
+        (np.full(len(kinds), names.LIKELIEST), sought.scope(pool)) if sought else (kinds, "")
+    )
     return [
-        write_round(pool, folder, settings, np.array(hand), kinds[hand].tolist(), labeller)
+        write_round(
+            pool, folder, settings, np.array(hand), kinds[hand].tolist(), labeller, scope=scope
+        )
         for labeller, hand in hands.items()
         if hand
     ]
@@ -70,6 +79,7 @@ def write_round(
     labeller: str | None = None,
     review: Mapping[str, Sequence[str]] | None = None,
     classes: Mapping[str, str] | None = None,
+    scope: str = "",
 ) -> Round:
     """It is the one file that fewfit never replaces. If the memory of it is lost, it is found."""
     rounds, target, review = pool.rounds, pool.table.target, review or {}
@@ -82,7 +92,7 @@ def write_round(
     else:
         offered = classes or rounds.classes
         create(file, as_workbook(columns | cells, target, offered, bool(rounds.listed)))
-    items, shown = rounds.items, review.get(names.LABEL, [""] * len(places))
+    items, shown = rounds.items, review.get(names.LABEL, [scope] * len(places))
     lines = zip(items.at(pool.in_file(places).tolist()), numbers, picked, shown, strict=True)
     rounds.memory.asks += [
         Ask(rounds.last + 1, item, row, items.sightings[item], how, labeller, file.name, label)

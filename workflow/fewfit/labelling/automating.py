@@ -117,6 +117,8 @@ class Reliability:
 
         None if only a better model could.
         """
+        if self._rows < FEWEST_ROWS / 2:  # as many as it would take with no mistake
+            return int(np.ceil((3 / (1 - wanted) - self._rows) / 10).clip(min=2)) * 10
         for times in 1, *MORE:
             if (Reliability(self._record, times) if times > 1 else self).promise(wanted).accuracy:
                 return int(np.ceil((times - 1) * self._record.labels / 10)) * 10
@@ -139,13 +141,12 @@ class Automation(NamedTuple):
     is_reached: bool
 
 
-def automation_of(table: Table, wanted: float, goal: float, seed: int) -> Automation | None:
-    """For FewFit. None while no row can be held out."""
+def automation_of(table: Table, wanted: float, goal: float, seed: int) -> Automation:
+    """For FewFit."""
     table = informed(table)
     folds, scored = cross_validated(CHOOSER, table, seed)
     fitted = CHOOSER.fit(table.x, table.y, table.task, seed)
-    if not (record := track_record(table, table.x, fitted, [test for _, test in folds], scored)):
-        return None
+    record = track_record(table, table.x, fitted, [test for _, test in folds], scored)
     found = Reliability(record)
     # Each round gives luck another chance, so to stop it takes the worse end of both intervals.
     sure = found.promise(wanted, found.usual._replace(assured=found.usual.low)).share.low

@@ -19,6 +19,7 @@ from fewfit.datasets.rounds.spellings import NO_LABEL
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.errors import InputError
 from fewfit.labelling.dealing import deal
+from fewfit.labelling.finding import Sought
 from fewfit.labelling.learning import Learning
 from fewfit.labelling.picks import Pick
 from fewfit.labelling.settings import Settings
@@ -29,6 +30,7 @@ RECENT = 10
 FEW_LABELS = 50
 FEWEST_IN_ROUND, ROUND_GROWTH = 10, 0.1  # each round is a point of the curve
 FIRST_WAIT = 0.5  # seconds from the start, after which a random row does as the first
+FIRST_WAIT_OF_SEARCH = 20  # which must read every row first, and has no use for a random one
 
 
 class Answer(NamedTuple):
@@ -63,7 +65,9 @@ class Desk:
             settings,
         )
         self._lock, self._table = threading.Lock(), None
-        self._patience = time.monotonic() + FIRST_WAIT
+        self._patience = time.monotonic() + (
+            FIRST_WAIT_OF_SEARCH if settings().find else FIRST_WAIT
+        )
         self._likeliest: dict[int, list[str]] = {}
         self._versions: dict[str, object] = {}
 
@@ -203,13 +207,17 @@ class Desk:
         first, asked_of = {}, defaultdict(set)
         for ask in self._memory.asks if (share := self._settings().shared) else ():
             place = self._items.places[ask.item]
-            if ask.labeller and place >= 0 and ask.picked in (names.RANDOM, names.CHOSEN):
+            if (
+                ask.labeller
+                and place >= 0
+                and ask.picked in (names.RANDOM, names.CHOSEN, names.LIKELIEST)
+            ):
                 asked_of[place].add(ask.labeller)
                 first[place] = ask.picked
         rng = np.random.default_rng(len(self._memory.asks))
         for place in deal(choose, asked_of, [by], 1, share, rng).get(by, ()):
             pick = picks.get(place) or Pick(place, first[place], [])
-            ask = self._ask(place, pick.picked, by)
+            ask = self._ask(place, pick.picked, by, pick.scope)
             self._likeliest[ask.item] = pick.likeliest
             return ask
         return None
@@ -229,8 +237,12 @@ class Desk:
             for pick in picks:
                 if self._is_free(pool, pick.place):
                     return pick
-        free = pool.in_file(np.flatnonzero(pool.table.y < 0))
-        if not len(free := free[~np.isin(free, self._items.places)]):
+        places = pool.in_file(np.arange(len(pool.table.y)))
+        asked, wanted = (
+            (pool.table.y >= 0) | np.isin(places, self._items.places),
+            self._settings().find,
+        )
+        if not len(free := places[Sought.of(pool, wanted).free(asked) if wanted else ~asked]):
             return None
         rng = np.random.default_rng([int(self._settings().seed), len(self._memory.asks)])
         return Pick(int(rng.choice(free)), names.RANDOM, [])
@@ -245,14 +257,14 @@ class Desk:
             raise InputError("The table has changed since this list was made. Open it again.")
         return place
 
-    def _ask(self, place: int, picked: str, by: str) -> Ask:
+    def _ask(self, place: int, picked: str, by: str, scope: str = "") -> Ask:
         asks, items = self._memory.asks, self._items
         last = max([self.learning.pool.rounds.last, *(ask.round for ask in asks)])
         own = [ask for ask in asks if ask.round == last and ask.file == names.APP]
         is_open = 0 < len(own) < max(FEWEST_IN_ROUND, ROUND_GROWTH * len(asks))
         (item,) = items.at([place])
         row, sighting = items.rows[item], items.sightings[item]
-        asks.append(Ask(last + (not is_open), item, row, sighting, picked, by, names.APP, ""))
+        asks.append(Ask(last + (not is_open), item, row, sighting, picked, by, names.APP, scope))
         return asks[-1]
 
     def _card(self, ask: Ask) -> Card:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from unicodedata import normalize
 
 import numpy as np
+import pandas as pd
 
 from fewfit.arrays import Ints
 from fewfit.datasets.rounds.following import texts_of
@@ -22,12 +23,18 @@ def originals(sheet: Sheet) -> Ints:
     count = len(sheet.row_numbers)
     if not sheet.alike("title") or not (sheet.roles or sheet.alike("abstract")):
         return np.arange(count)
-    titles, abstracts, years, dois = (
-        [*map(_letters, texts_of(sheet.columns[found[0]]).to_pylist())] if found else [""] * count
-        for found in map(sheet.alike, ("title", "abstract", "year", "doi"))
-    )
+    openings = [title[:OPENING] for title in _cells(sheet, "title", np.arange(count))]
+    alike = np.flatnonzero(pd.Series(openings).duplicated(keep=False))
+    first = np.arange(count)
+    columns = (_cells(sheet, name, alike) for name in ("title", "abstract", "year", "doi"))
+    first[alike] = alike[_fullest(*columns)]
+    return first
+
+
+def _fullest(titles: list[str], abstracts: list[str], years: list[str], dois: list[str]) -> Ints:
+    count = len(titles)
     dois = [re.sub(r"^\D+", "", doi) for doi in dois]  # some databases give its address
-    dois_of = defaultdict(set)
+    dois_of = defaultdict[tuple[str, str], set[str]](set)
     for title, year, doi in zip(titles, years, dois, strict=True):
         dois_of[title, year] |= {doi} - {""}
     first, holders = np.arange(count), dict[tuple[str, ...], int]()
@@ -45,5 +52,9 @@ def originals(sheet: Sheet) -> Ints:
     return first
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"<[^<>]{1,20}>|[\W_]", "", normalize("NFKD", text).casefold())
+def _cells(sheet: Sheet, name: str, rows: Ints) -> list[str]:
+    """Their letters and digits alone."""
+    if not (found := sheet.alike(name)):
+        return [""] * len(rows)
+    texts = texts_of(sheet.columns[found[0]].take(rows)).to_pylist()
+    return [re.sub(r"<[^<>]{1,20}>|[\W_]", "", normalize("NFKD", t).casefold()) for t in texts]

@@ -184,6 +184,12 @@ def _picked(table: Table) -> Ints:
     return np.full(len(table.y), CHOSEN) if table.picked is None else table.picked
 
 
+def picked_by_class(table: Table) -> Bools:
+    """These rows say nothing of how often a model is right."""
+    sources = _sources(table)
+    return ~(sources[0] | sources[1] if len(sources) > 2 else sources[0])
+
+
 def _sources(table: Table) -> list[Bools]:
     """All the labels as one, but for those picked by class: by a search, or perhaps in the table.
 

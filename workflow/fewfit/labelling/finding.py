@@ -8,13 +8,16 @@ import numpy as np
 
 from fewfit.arrays import Bools, Ints
 from fewfit.datasets.columns.roles import class_named
-from fewfit.datasets.pool import Pool, shuffled
+from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds import names
 from fewfit.datasets.rounds.memory import Ask
+from fewfit.datasets.sheets.quoting import listed, quoted
 from fewfit.datasets.text_columns import within_limit
+from fewfit.errors import InputError, did_you_mean
 from fewfit.labelling.duplicates import originals
 from fewfit.labelling.estimate import CHOOSER
 from fewfit.labelling.unfound import Range, Unfound
+from fewfit.remedies import option
 from fewfit.strategies.likeliest import likeliest
 from fewfit.strategies.question import UNLABELLED, Question
 from fewfit.text.names import in_words
@@ -89,16 +92,28 @@ class Sought(NamedTuple):
     def is_original(self) -> Bools:
         return self.originals == np.arange(len(self.y))
 
+    def free(self, asked: Bools) -> Bools:
+        """The papers of which no record was asked for."""
+        is_free = self.is_original
+        is_free[self.originals[asked]] = False
+        return is_free
+
     def scope(self, pool: Pool) -> str:
         """What is ranked, which each of its asks remembers: how many rows, and for which class."""
         return f"{((pool.table.y < 0) | (pool.rounds.asked_in > 0)).sum()} {self.name}"
 
 
+def check_sought(pool: Pool, wanted: str) -> None:
+    """Without a list, the class may be one that has no label yet, unless it looks like a slip."""
+    name, known = Sought.of(pool, wanted).name, [*pool.rounds.classes]
+    if name not in known and ((hint := did_you_mean(name, known)) or pool.rounds.listed):
+        hint = hint or f" They are {listed(known)}."
+        raise InputError(f"{option('find')}: no class is named {quoted(name)}.{hint}")
+
+
 def likeliest_rows(pool: Pool, sought: Sought, asked: Bools, count: int, seed: int) -> Ints:
     """Up to `count` of all the rows that were not asked for, the likeliest first."""
-    table = within_limit(pool.table)
-    is_free = sought.is_original
-    is_free[sought.originals[asked]] = False
+    table, is_free = within_limit(pool.table), sought.free(asked)
     # The same order each time, so that what is made of the texts is kept.
     order = np.random.default_rng(seed).permutation(len(is_free))
     candidates = np.flatnonzero(is_free[order])
@@ -129,14 +144,14 @@ def search_of(pool: Pool, wanted: str, recall: float) -> Search:
         *(sought.name, recall, rows, len(sought.y) - rows, read, found, found - len(finds)),
         skipped=skipped,
         finds=(before + finds + 1).tolist(),
-        text_model=model and model.name,
+        text_model=model.name if model else None,
         has_text=bool(pool.table.schema.texts),
         unfound=Unfound(finds, len(answers), rows - before - skipped),
     )
 
 
 def _ranked(pool: Pool, sought: Sought) -> list[Ask]:
-    """A dry spell says nothing of rows that came later, or of another class. So those start anew."""
+    """A dry spell says nothing of rows that came later, or of another class. Those start anew."""
     asks = [ask for ask in pool.rounds.memory.asks if ask.picked == names.LIKELIEST]
     rows, stale = int(sought.scope(pool).partition(" ")[0]), set()
     for scope in {ask.shown for ask in asks} - {""}:
@@ -144,4 +159,6 @@ def _ranked(pool: Pool, sought: Sought) -> list[Ask]:
         now = class_named(pool.rounds.changes.name_now(name), (sought.name,))
         if int(count) < rows or now != sought.name:
             stale.add(scope)
-    return asks[max((at + 1 for at, ask in enumerate(asks) if ask.shown in stale), default=0) :]
+    start = max((at + 1 for at, ask in enumerate(asks) if ask.shown in stale), default=0)
+    earlier = {ask.item for ask in asks[:start]}  # which may come again, for a second opinion
+    return [ask for ask in asks[start:] if ask.item not in earlier]

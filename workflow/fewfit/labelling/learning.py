@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fewfit.datasets.pool import Pool
 from fewfit.errors import InputError, describe
-from fewfit.labelling.picks import Chooser, Pick
+from fewfit.labelling.picks import Chooser, Pick, likeliest_picks
 from fewfit.labelling.settings import Settings
 from fewfit.labelling.status import JobStatus, status_of
 from fewfit.specs import DatasetSpec
@@ -95,8 +95,11 @@ class Learning:
 
     def _choose(self) -> None:
         try:
-            pool, seed = self.pool, int(self._settings().seed)
-            self.picks = Picks(pool, self._chooser_of_rows.picks(pool, seed))
+            pool, wanted, seed = self.pool, self._settings().find, int(self._settings().seed)
+            if wanted:
+                self.picks = Picks(pool, likeliest_picks(pool, wanted, seed))
+            else:
+                self.picks = Picks(pool, self._chooser_of_rows.picks(pool, seed))
         finally:
             self.has_picks.set()
 
@@ -109,6 +112,8 @@ class Learning:
         if is_pause and self._is_filled_in:
             return
         status = status_of(pool, self._spec, settings, fills_in=is_pause)
+        if status.search:
+            status.search.costs  # noqa: B018, so that no request waits for them
         if before and is_same_job and status.rounds and before.metric == status.metric:
             earlier = {n: each for n, each in before.rounds.items() if n < max(status.rounds)}
             status = replace(status, rounds=dict(sorted((earlier | status.rounds).items())))

@@ -10,9 +10,10 @@ from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds import names
 from fewfit.labelling.asking import asked_rows
 from fewfit.labelling.choose import next_batch
+from fewfit.labelling.finding import Sought, likeliest_rows
 from fewfit.schema import Schema
 
-BATCH, HINTS = 16, 9
+BATCH, HINTS, RANKED = 16, 9, 200
 # Rows are chosen from one sample for a while, since cutting texts into terms is most of the work.
 SAMPLE_OF_TEXTS, SAMPLE, PICKS_OF_A_SAMPLE = 2_000, 10_000, 60
 
@@ -21,6 +22,14 @@ class Pick(NamedTuple):
     place: int  # among the file's rows
     picked: str
     likeliest: list[str]  # none on a random row, whose label must owe nothing to the model
+    scope: str = ""  # of a search
+
+
+def likeliest_picks(pool: Pool, wanted: str, seed: int) -> list[Pick]:
+    """They suggest no class, since a reader who is told to expect none will miss some."""
+    sought = Sought.of(pool, wanted)
+    rows, scope = likeliest_rows(pool, sought, asked_rows(pool), RANKED, seed), sought.scope(pool)
+    return [Pick(place, names.LIKELIEST, [], scope) for place in pool.in_file(rows).tolist()]
 
 
 class Chooser:

@@ -11,6 +11,9 @@ from fewfit.metrics.definitions import METRICS, check_target
 from fewfit.remedies import option
 
 OVERLAP = 0.2  # for a job that names its labellers
+RECALL, AUTOMATE = 0.95, 0.5
+# A job has one goal. Each is set by its first key, and the other needs that one.
+GOALS = (("target_score",), ("find", "recall"), ("accuracy", "automate"))
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class Settings:
     format: str = FORMATS[0]
     labellers: list[str] = field(default_factory=list)
     overlap: float | None = None  # the share of the rows that two labellers are asked for
+    find: str | None = None  # the class whose rows are sought
+    recall: float | None = None
+    accuracy: float | None = None  # of the rows that are to be automatic
+    automate: float | None = None  # their share
 
     def __post_init__(self) -> None:
         leading = [name for name, metric in METRICS.items() if metric.can_lead]
@@ -39,6 +46,22 @@ class Settings:
             raise InputError(f"overlap: should be a share from 0 to 1, not {share!r}.")
         if len({in_file_name(name).lower() for name in self.labellers}) < len(self.labellers):
             raise InputError("labellers: their names must differ in their letters or digits.")
+        self._check_goal()
+
+    def _check_goal(self) -> None:
+        for key in "recall", "accuracy", "automate":
+            if (share := vars(self)[key]) is not None and not (
+                isinstance(share, Real) and 0 < float(share) < 1
+            ):
+                raise InputError(f"{key}: should be between 0 and 1, such as 0.95, not {share!r}.")
+        if self.find is not None and not self.find.strip():
+            raise InputError("find: should name a class.")
+        for first, *others in GOALS:
+            for key in others:
+                if vars(self)[key] is not None and vars(self)[first] is None:
+                    raise InputError(f"{option(key)} goes with {option(first)}.")
+        if len(goals := [key for key, *_ in GOALS if vars(self)[key] is not None]) > 1:
+            raise InputError(f"A job has one goal. Give {' or '.join(map(option, goals))}.")
 
     def metric_for(self, classes: int) -> str:
         """With many classes, an AUC of 93% may go with 60% right."""
@@ -50,6 +73,13 @@ class Settings:
 
 
 KEYS = tuple(each.name for each in fields(Settings))
+
+
+def without_other_goals(before: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """A goal that is given takes the place of the one that a job remembers."""
+    old = {key for goal in GOALS if goal[0] not in given for key in goal}
+    is_new = any(goal[0] in given for goal in GOALS)
+    return {key: value for key, value in before.items() if not (is_new and key in old)}
 
 
 def require_whole(name: str, value: Any, least: int) -> None:

@@ -10,8 +10,10 @@ from fewfit.datasets.open import labelled_table
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.verdicts import Question
 from fewfit.labelling.agreement import Agreement, agreement_of
+from fewfit.labelling.automating import Automation, automation_of
+from fewfit.labelling.finding import Search, search_of
 from fewfit.labelling.progress import progress_of
-from fewfit.labelling.settings import Settings
+from fewfit.labelling.settings import AUTOMATE, RECALL, Settings
 from fewfit.labelling.stopping import is_reached
 from fewfit.remedies import Remark
 from fewfit.specs import DatasetSpec
@@ -36,6 +38,8 @@ class JobStatus:
     unsettled: int  # how many of those have no majority
     agreement: Agreement | None
     has_names: bool  # the names of its classes give predictions before any label does
+    search: Search | None = None  # of a job that finds a class. It then has no score
+    automation: Automation | None = None  # of one that aims at an accuracy, once it has a score
 
     @property
     def labels(self) -> int:
@@ -59,8 +63,28 @@ class JobStatus:
         return self.score.high if self.score else None
 
     @property
+    def found(self) -> int | None:
+        return self.search.found if self.search else None
+
+    @property
+    def left(self) -> int | None:
+        return self.search.left.middle if self.search else None
+
+    @property
+    def left_low(self) -> int | None:
+        return self.search.left.low if self.search else None
+
+    @property
+    def left_high(self) -> int | None:
+        return self.search.left.high if self.search else None
+
+    @property
     def can_stop(self) -> bool:
-        """Whether the target is reached, or every row has a label."""
+        """Whether the goal is reached, or every row has a label."""
+        if self.search:
+            return self.search.can_stop
+        if self.automation:
+            return self.automation.is_reached
         if self.score and self.target_score is not None:
             return is_reached(self.score, self.target_score)
         return self.labels == self.rows
@@ -71,14 +95,18 @@ def status_of(
 ) -> JobStatus:
     table, known, verdicts = pool.table, pool.table.y >= 0, pool.rounds.verdicts
     metric = settings.metric_for(len(pool.rounds.listed or verdicts.classes))
-    rounds, findings, split = {}, [], _awaited_split(pool)
-    if pool.has_classes(known) and not split:
+    rounds, findings, split, automation = {}, [], _awaited_split(pool), None
+    search = search_of(pool, settings.find, settings.recall or RECALL) if settings.find else None
+    if pool.has_classes(known) and not split and not search:
         labelled = labelled_table(pool, known, spec)
         # The estimate allows for how the rows were chosen.
         findings = [each for each in labelled.findings if each["kind"] != "chosen rows"]
         rounds = progress_of(pool, labelled, spec, metric, settings.seed, fills_in)
     findings = findings if rounds else []
     is_void, counts = any(each["voids"] for each in findings), np.bincount(table.y[known])
+    if settings.accuracy and rounds and not is_void and not known.all():
+        goal = settings.accuracy, settings.automate or AUTOMATE
+        automation = automation_of(labelled, *goal, settings.seed)
     order = [place for place in np.argsort(-counts, kind="stable") if counts[place]]
     return JobStatus(
         rows=len(known),
@@ -96,6 +124,8 @@ def status_of(
         unsettled=verdicts.unsettled,
         agreement=agreement_of(verdicts.first_hand),
         has_names=bool(pool.names),
+        search=search,
+        automation=automation,
     )
 
 

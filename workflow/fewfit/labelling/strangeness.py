@@ -37,14 +37,15 @@ class Placing(NamedTuple):
         if not self.by_text:
             cells = x[:, self.columns].clip(-1e150, 1e150)
             return np.nan_to_num((cells - self.means) / self.scales).clip(-1e3, 1e3)
-        return _unit(sum(_vectors(own)[own.places(x[:, at])] for at, own in schema.texts.items()))
+        columns = [_vectors(own)[own.places(x[:, at])] for at, own in schema.texts.items()]
+        return _unit(np.sum(columns, axis=0))
 
 
 BY_TEXT = Placing(True, np.zeros(0, np.int64), np.zeros(0), np.zeros(0))
 
 
 class Classes(NamedTuple):
-    means: Floats  # [class, dimension]; NaN for a class with no labelled row
+    means: np.ndarray  # [class, dimension]; NaN for a class with no labelled row
     directions: tuple[Floats, ...]  # [direction, dimension], shrunk where its rows hardly vary
 
     @classmethod

@@ -31,19 +31,20 @@ class TrackRecord(NamedTuple):
     farthest: float  # from its class, for a row that is not strange
 
     def are_strange(self, x: Floats, schema: Schema, predicted: Ints) -> Bools:
+        if not len(self.usual):  # so nothing is known of any row
+            return np.zeros(len(x), bool)
         return self.classes.distances(self.placing.points(x, schema), predicted) > self.farthest
 
 
 def track_record(
     table: Table, x: Floats, fitted: Fitted, tests: list[Ints], scored: Scored
-) -> TrackRecord | None:
+) -> TrackRecord:
     """`scored` has the rows of `tests`, in the table's order. It learns from the cells of `x`."""
-    if not tests:
-        return None
-    rows = np.sort(np.concatenate(tests))
+    rows = np.sort(np.concatenate([np.zeros(0, np.int64), *tests]))
     kept = np.flatnonzero(~picked_by_class(table)[rows])
     if not len(kept):
-        return None
+        none = np.zeros(0)
+        return TrackRecord(none, none > 0, 1.0, len(table.y), none, BY_TEXT, Classes(none, ()), 0.0)
     kept = kept[:: 1 + len(kept) // MOST_ROWS]
     rows, scored = rows[kept], scored.of_rows(kept)
     is_right, schema = scored.predicted == scored.y, table.schema

@@ -88,7 +88,7 @@ class Unfound:
         coming = read + np.interp((np.arange(left) + 0.5) / max(left, 1), due, steps).astype(int)
         turn = np.arange(left)  # no two may have one place
         coming = np.maximum.accumulate(coming - turn).clip(max=self._rows - left) + turn
-        finds, costs = np.append(self._finds, coming), {}
+        finds, costs = np.append(self._finds, coming), dict[float, int]()
         for step in steps.astype(int).tolist():
             then = Unfound(finds[finds < read + step], read + step, self._rows)
             costs |= {r: step for r in recalls if r not in costs and then.assures(r, known)}

@@ -14,8 +14,9 @@ from fewfit.errors import InputError
 from fewfit.metrics.intervals import Score, Scored, is_worse, scores_of, wilson
 from fewfit.models.calibration import calibration
 from fewfit.models.familiar import as_known_for
-from fewfit.models.labelled import Labels, groups_of, labels_of, overlap_with_training
+from fewfit.models.labelled import NO_LABEL, Labels, groups_of, labels_of, overlap_with_training
 from fewfit.models.model import TrainedModel
+from fewfit.models.routing import Check, Routing
 from fewfit.models.shift import Shift, shifts
 
 COLUMNS = ["metric", "mean", "low", "high", "training_mean", "training_low", "training_high"]
@@ -41,8 +42,8 @@ class ClassShift(NamedTuple):
 
 
 class RowsEvaluation:
-    def __init__(self, model: TrainedModel, rows: NewRows) -> None:
-        self.labels, self.rows = _labels(model, rows), rows
+    def __init__(self, model: TrainedModel, rows: NewRows, accuracy: float | None = None) -> None:
+        self.labels, self.rows, self._accuracy = _labels(model, rows), rows, accuracy
         self.model = model = as_known_for(model, rows)
         used = np.flatnonzero(self.labels.y >= 0)
         _refuse_the_same_leak(model, rows.x[used], self.labels.y[used])
@@ -67,6 +68,19 @@ class RowsEvaluation:
         if self.overlap and self.overlap.is_telling and self.overlap.equal.any():
             return self.scored.of_rows(~self.overlap.equal)
         return self.scored
+
+    @cached_property
+    def promise(self) -> Check | None:
+        """A row of a class that it has never seen counts here, as a mistake."""
+        if not self._accuracy:
+            return None
+        is_new = self.labels.y != NO_LABEL
+        if self._overlap and self._overlap.is_telling:
+            is_new &= ~self._overlap.equal
+        places = np.flatnonzero(is_new)
+        answers = self.model.predict(self.rows, places)
+        routing = Routing(self.model, self.rows, places, answers, self._accuracy)
+        return Check.of(routing, answers.predicted == self.labels.y[places], self._groups[places])
 
     @cached_property
     def on_new_rows(self) -> dict[str, Score]:

@@ -14,6 +14,7 @@ from fewfit.datasets.encoded import Encoded
 from fewfit.datasets.text_columns import narrowed, with_texts
 from fewfit.errors import InputError, Refusal, in_keywords
 from fewfit.jit.decorators import index_checks
+from fewfit.labelling.automating import Reliability
 from fewfit.labelling.estimate import WholeTable
 from fewfit.metrics.intervals import Score, Scored
 from fewfit.models.summary import Summary, hashes_of
@@ -177,6 +178,12 @@ class TrainedModel:
         for place, texts in schema.texts.items():
             rows[:, place] = len(texts.strings) - 1
         return rows
+
+    @cached_property
+    def reliability(self) -> Reliability | None:
+        """How often it is right, by its confidence, unless it has no score to trust."""
+        record = self.summary.track_record
+        return Reliability(record) if record and not self.summary.warnings else None
 
     def reading(self, column: str) -> dict[str, Any]:
         return self._readings_by_name.get(column, {})

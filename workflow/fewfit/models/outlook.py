@@ -16,6 +16,7 @@ from fewfit.models.familiar import as_known_for
 from fewfit.models.model import TrainedModel
 from fewfit.models.predictions import Predictions
 from fewfit.models.request import Request
+from fewfit.models.routing import Routing
 from fewfit.models.thresholds import Outcome, Range, thresholds_of
 
 if TYPE_CHECKING:
@@ -81,7 +82,16 @@ class RowsOutlook:
                 [] if row in cautions else why for row, why in zip(places, found, strict=True)
             ]
         answers = predicted, self._probabilities[self._listed], reasons, self.request.reasons or 0
-        return Predictions(self.rows, places, self.model.schema.classes, *answers, cautions)
+        routes = self.routing.is_automatic if self.routing else None
+        return Predictions(self.rows, places, self.model.schema.classes, *answers, cautions, routes)
+
+    @cached_property
+    def routing(self) -> Routing | None:
+        if not self.request.accuracy:
+            return None
+        answers = self.predicted, self._probabilities[self._listed]
+        places = self._places[self._listed]
+        return Routing(self.model, self.rows, places, answers, self.request.accuracy)
 
     @cached_property
     def predicted(self) -> Ints:

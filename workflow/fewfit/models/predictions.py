@@ -7,10 +7,11 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from fewfit.arrays import Floats, Ints
+from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.encoded import Encoded
 from fewfit.datasets.sheets.formulas import without_formula
 
+ROUTE = "route"
 _ROWS_AT_ONCE = 50_000  # as Python's objects, while they are written
 
 
@@ -24,6 +25,7 @@ class Predictions:
     reasons: Sequence[Sequence[str]]
     n_reasons: int
     cautions: Mapping[int, str]
+    is_automatic: Bools | None = None
 
     @property
     def counts(self) -> dict[str, int]:
@@ -34,6 +36,8 @@ class Predictions:
     def columns(self, classes: np.ndarray, ids: Mapping[str, Any]) -> dict[str, Any]:
         """With these spellings of the classes, and these arrays of every row's ids."""
         answers: dict[str, Any] = {"predicted": classes[self.predicted]}
+        if self.is_automatic is not None:
+            answers[ROUTE] = np.where(self.is_automatic, "automatic", "refer").astype(object)
         for name, column in zip(self.classes, self.probabilities.T, strict=True):
             answers[f"probability_{name}"] = column
         for turn in range(self.n_reasons):

@@ -24,17 +24,20 @@ class Request:
     positive: Any = None  # the class that `top` ranks by
     unlabelled: bool = False
     reasons: int | None = None
+    accuracy: float | None = None  # of the rows that are routed as automatic
 
     def __post_init__(self) -> None:
         for key in "threshold", "recall":
             self._require(key, "between 0 and 1, such as 0.9", _is_within(vars(self)[key], 0, 1))
+        is_share = _is_within(self.accuracy, 1e-9, 1 - 1e-9)
+        self._require("accuracy", "between 0 and 1, such as 0.95", is_share)
         for key, most in ("top", 10**9), ("reasons", MOST_REASONS):
             is_whole = _is_within(vars(self)[key], 1, most, Integral)
             self._require(key, f"a whole number from 1 to {most:,}", is_whole)
         costs = self.costs if isinstance(self.costs, tuple | list) else ()
         are_costs = len(costs) == 2 and all(_is_within(each, 1e-300, 1e100) for each in costs)
         self._require("costs", "those of a false alarm and a miss, such as (1, 5)", are_costs)
-        if len(given := self.cuts) > 1:
+        if len(given := [*self.cuts, *["accuracy"] * bool(self.accuracy)]) > 1:
             raise InputError(f"Give only one of {' and '.join(map(option, given))}")
 
     @property
@@ -53,6 +56,11 @@ class Request:
                 f"{option(self.cuts[0])} rests on this model's score, which a warning voids. "
                 f"{warnings[0]} Fit it again so, or give {option('threshold')}."
             )
+        if self.accuracy and not model.reliability:
+            why = "an earlier release did not keep in full. Fit it again"
+            if warnings := model.summary.warnings:
+                why = f"a warning voids. {warnings[0]} Fit it again so"
+            raise InputError(f"{option('accuracy')} rests on this model's score, which {why}.")
         self.sought_class(model)
 
     def sought_class(self, model: TrainedModel) -> int:

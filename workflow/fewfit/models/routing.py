@@ -14,7 +14,6 @@ from fewfit.metrics.intervals import design_effect, wilson
 from fewfit.models.cautions import cautions_on
 from fewfit.models.model import TrainedModel
 
-ROUTES = "refer", "automatic"
 # The cut is the same for every file, unless it would allow this many times the wanted mistakes.
 HARDER = 1.1
 ROWS_AT_ONCE = 2_000
@@ -31,15 +30,16 @@ class Routing:
         answers: tuple[Ints, Floats],
         wanted: float,
     ) -> None:
-        record, (predicted, probabilities) = model.summary.track_record, answers
-        assert record is not None
+        record, reliability = model.summary.track_record, model.reliability
+        assert record and reliability
+        predicted, probabilities = answers
         self.is_strange = np.isin(places, [*cautions_on(model, rows)])
         for start in range(0, len(places), ROWS_AT_ONCE):
             part = slice(start, start + ROWS_AT_ONCE)
             own = narrowed(rows.x[places[part]], model.schema_of(rows))
             self.is_strange[part] |= record.are_strange(*own, predicted[part])
         confidences = confidences_of(probabilities, predicted) * ~self.is_strange
-        self._reliability = reliability = model.reliability
+        self._reliability = reliability
         self.labels, self.usual = record.labels, reliability.promise(wanted)
         self.promise = self.usual
         if (taken := confidences >= self.usual.cut).sum() >= FEWEST_ROWS:

@@ -23,6 +23,7 @@ from fewfit.explaining.effects import effects
 from fewfit.explaining.importance import PREDICTIONS, importances
 from fewfit.labelling.doubts import WrongLabels, can_judge, wrong_labels
 from fewfit.labelling.estimate import WholeTableScorer, can_estimate
+from fewfit.labelling.track_record import track_record
 from fewfit.labelling.training_scores import training_scores
 from fewfit.metrics.intervals import Score, Scored
 from fewfit.models.anchors import with_sorted_anchors
@@ -117,11 +118,12 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
     made_up = np.ascontiguousarray(np.take_along_axis(cells, donors, axis=0))
     made_up[:, [*table.schema.texts]] = np.arange(_PROBE_ROWS)[:, None]
     schema = with_texts(table.schema, lambda texts: texts.like(_PROBE_TEXTS))
+    step()
+    known = _known(learner, table, seed, step)
+    record = track_record(table, rounded, fitted, [test for _, test in known.folds], known.scored)
     fitted = for_texts_of(fitted, schema)
     if any(part.algorithm == "blend" for part in keeping):
         fitted = with_sorted_anchors(fitted)
-    step()
-    known = _known(learner, table, seed, step)
     wrong = wrong_labels(known.scored, table.y) if can_judge(spec) else None
     return TrainedModel(
         spec=spec,
@@ -132,7 +134,9 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
         readings=table.readings,
         rows=len(y),
         probe=Probe(made_up, Predictor(spec.name, fitted, schema, made_up).probabilities(made_up)),
-        summary=_summary(learner, learnt, table, rounded, known, wrong, seed, step),
+        summary=_summary(learner, learnt, table, rounded, known, wrong, seed, step)._replace(
+            track_record=record
+        ),
         **dict(zip(EVIDENCE, known.evidence, strict=True)),
     )
 

@@ -21,8 +21,8 @@ def routing_sentences(routing: Routing | None) -> list[str]:
         return said
     low, high = routing.share.low, routing.share.high
     said.append(
-        f"Automatic: {taken:,} of {counted(rows, 'row')}, or {routing.share.mean:.0%} (on more rows "
-        f'like these, {low:.0%} to {high:.0%}). The column "route" refers the others to a person.'
+        f"Automatic: {taken:,} of {counted(rows, 'row')}, or {routing.share.mean:.0%} (on more "
+        f'rows like these, {low:.0%} to {high:.0%}). The column "route" marks them.'
     )
     if accuracy := routing.accuracy:
         said.append(
@@ -54,7 +54,7 @@ def check_sentences(check: Check) -> list[str]:
     verdicts = {
         "kept": f"The promise of {wanted} is kept.",
         "broken": f"The promise of {wanted} is broken. Fit the model again, with these labels too.",
-        "unclear": f"That agrees with the promise of {wanted}, but more rows would have to prove it.",
+        "unclear": f"That agrees with the promise of {wanted}, but it takes more rows to prove.",
     }
     return [
         f"Of {counted(check.rows, 'new row')}, {check.automatic:,} are automatic, and "

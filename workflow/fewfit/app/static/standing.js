@@ -1,6 +1,7 @@
 // The count, the score and the verdict, which follow the model as it learns.
 
-import { action, call, counted, element, find, job, paragraphs, Refusal, warn } from "./common.js";
+import { call, counted, element, find, job, paragraphs, warn } from "./common.js";
+import { showGoal, watchGoal } from "./goal.js";
 import { draw } from "./labelling.js";
 import * as outbox from "./outbox.js";
 
@@ -11,6 +12,7 @@ export let standing = {};
 function show() {
   const { labels, rows, score, metric, interval, after, canStop, verdict, why, details, chart } =
     standing;
+  const note = () => standing.note ?? `probably ${interval}, after ${counted(after, "label")}`;
   find("#count").replaceChildren(
     element("b", {}, counted(labels, "label")),
     ` of ${counted(rows, "row")}`,
@@ -20,11 +22,7 @@ function show() {
   const small = (words) => element("small", {}, words);
   find("#score").replaceChildren(
     ...(score
-      ? [
-          element("b", {}, score),
-          ` ${metric}`,
-          small(`probably ${interval}, after ${counted(after, "label")}`),
-        ]
+      ? [element("b", {}, score), ` ${metric}`, small(note())]
       : [small(why?.[0] ?? "There is no score yet.")]),
   );
   warn("#verdict", verdict?.[0] ?? (canStop ? "You can stop: the target is reached." : ""));
@@ -34,14 +32,7 @@ function show() {
   find("#chart").replaceChildren(...drawing.body.children);
   find("#details div").replaceChildren(...paragraphs(details ?? []));
   find("#details").hidden = !score || !details;
-  const goal = find("#goal");
-  goal.hidden = !job.isOwner || !score;
-  goal.querySelector("span").textContent =
-    `Stop at ${metric}${standing.factor === 100 ? " (%)" : ""}`;
-  if (document.activeElement !== goal.score) {
-    goal.score.value =
-      standing.goal == null ? "" : Number((standing.goal * standing.factor).toPrecision(6));
-  }
+  showGoal(standing);
   find('nav [href="#review"]').dataset.count = standing.disputes || "";
   find('nav [href="#classes"]').dataset.count = standing.questions || "";
 }
@@ -56,12 +47,7 @@ export async function refresh() {
 }
 
 export async function follow() {
-  find("#goal").onsubmit = action(async ({ target }) => {
-    const typed = target.score.value.replace(",", ".").replace("%", "").trim();
-    if (Number.isNaN(Number(typed))) throw new Refusal("Type the score as a number, such as 90.");
-    await call("goal", { score: typed ? Number(typed) / standing.factor : null });
-    find("#row").focus();
-  });
+  watchGoal();
   for (;;) {
     try {
       if (!document.hidden) await refresh();

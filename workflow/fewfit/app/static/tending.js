@@ -294,8 +294,11 @@ function finish(show) {
     actions(
       button("Download as CSV", download("csv"), "main"),
       button("Download for Excel", download("xlsx")),
+      job.isRis && button("Download as RIS", download("ris")),
     ),
     exported,
+    standing.methods?.length > 0 && element("h2", {}, "For your methods"),
+    paragraphs(standing.methods ?? []),
     element("h2", {}, "The model"),
     actions(button("Train the model", () => busy(trained, "Training…", train), "main")),
     trained,

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -81,11 +80,11 @@ def _cells(lines: list[str]) -> dict[str, str]:
     # As lists, the tags that come twice and those that run over lines are both kept whole.
     (record,) = rispy.loads("\n".join([*lines, END]), list_tags=[*rispy.TAG_KEY_MAPPING][1:])
     words = record.get("keywords", [])
-    labels = dict(found.groups() for found in map(LABEL.fullmatch, words) if found)
+    labels = {found[1]: found[2] for found in map(LABEL.fullmatch, words) if found}
     record["keywords"] = [word for word in words if not LABEL.fullmatch(word)]
-    cells: dict[str, Any] = {}
+    cells = {}
     for name, keys in FIELDS.items():
-        parts = next((record[key] for key in keys if any(record.get(key, ()))), [])
+        parts = next((record[key] for key in keys if any(record.get(key, ()))), [""])
         cells[name] = ("; " if name in ("keywords", "authors") else " ").join(filter(None, parts))
     cells["year"] = "".join(re.findall(r"\d{4}", cells["year"])[:1])
     return labels | cells

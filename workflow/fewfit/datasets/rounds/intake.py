@@ -87,7 +87,7 @@ class Intake:
     def _is_new(self, line: Line, ask: Ask, read: ReadFile, file: RoundFile) -> bool:
         """A blank takes no label away, and saving a file again corrects none."""
         earlier = self._said.get((read.source, ask.item))
-        before = earlier.label if earlier else ask.shown
+        before = earlier.label if earlier else ask.shown * (ask.picked == names.REVIEW)
         if not line.label or line.label in (before, earlier and earlier.typed):
             return False
         if not file.is_unicode and _outline(line.label) == _outline(before):

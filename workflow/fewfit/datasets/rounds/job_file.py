@@ -17,7 +17,8 @@ FORMAT = 1
 ELSEWHERE = f"Name another folder with {option('labels')}."
 _SIGN = "fewfit_job"  # the key of the format
 _HEADER = "# A labelling job of fewfit. The path of its table starts from this folder.\n"
-_NUMBERS = {"seed": int, "target_score": float, "overlap": float}
+_SHARES = "target_score", "overlap", "recall", "accuracy", "automate"
+_NUMBERS = {"seed": int} | dict.fromkeys(_SHARES, float)
 
 
 def remembered(folder: str | Path | None) -> dict[str, Any]:

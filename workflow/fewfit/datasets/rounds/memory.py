@@ -34,7 +34,7 @@ class Ask(NamedTuple):
     picked: str
     labeller: str | None
     file: str
-    shown: str  # the label that a review shows
+    shown: str  # the label that a review shows; or, in a search, what was ranked
 
 
 class Label(NamedTuple):

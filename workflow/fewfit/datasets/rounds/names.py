@@ -12,7 +12,7 @@ JOB, MEMORY, LOCK = "job.yaml", "labels.sqlite", ".lock"
 ROW, PICKED = "row", "picked"
 RANDOM, CHOSEN, REVIEW, SPLIT = "random", "chosen", "review", "split"  # under PICKED
 LABEL, SUGGESTED, WHY = OF_A_REVIEW = "label", "suggested", "why"
-SEARCHED = "searched"
+SEARCHED, LIKELIEST = "searched", "likeliest"
 APP = "app"  # in place of a round's file
 FORMATS = "xlsx", "csv"
 

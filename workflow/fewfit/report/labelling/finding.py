@@ -27,7 +27,7 @@ def found_sentences(search: Search, classes: list[str]) -> list[str]:
     if unread := search.rows - search.read:
         said.append(
             f"About {middle:,} more may be among the {unread:,} unread (95% interval: {low:,} to "
-            f"{high:,}). That assumes that the ranking is no worse than reading at random."
+            f"{high:,}). That assumes that few of them are quite unlike those found."
         )
     if search.duplicates:
         said.append(f"Set aside {counted(search.duplicates, 'duplicate record')}.")
@@ -78,9 +78,10 @@ def methods_sentences(search: Search) -> list[str]:
     if flow["unread"]:
         rule = "had been met" if search.can_stop else "had not been met"
         said += [
-            f"The stopping rule, a recall of at least {as_given(search.recall)} with 95% confidence, "
-            f"{rule}. It rests on a Bayesian model of the falling rate of inclusions, which assumes "
-            "that the ranking is no worse than a random order",
+            f"The stopping rule, a recall of at least {as_given(search.recall)} with 95% "
+            f"confidence, {rule}. It rests on a Bayesian model of the falling rate of inclusions, "
+            "which assumes that the ranking is no worse than random, and that few relevant records "
+            "are quite unlike the others",
             f"By that model, the {flow['unread']:,} unread records hold about {middle:,} more "
             f"(95% interval: {low:,} to {high:,})"
             + f", so the recall is at least {100 * found // max(found + high, 1)}%"

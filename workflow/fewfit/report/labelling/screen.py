@@ -6,19 +6,23 @@ from fewfit.datasets.informed import model_hint
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.sentences import on_questions
 from fewfit.labelling.desk import Card
+from fewfit.labelling.finding import Search
 from fewfit.labelling.learning import Learning
 from fewfit.labelling.listing import Listed, cells_of
 from fewfit.labelling.reviewing import Review
-from fewfit.labelling.settings import Settings
+from fewfit.labelling.settings import AUTOMATE, RECALL, Settings
 from fewfit.labelling.status import JobStatus
 from fewfit.remedies import worded
+from fewfit.report.labelling import finding
 from fewfit.report.labelling.page import progress_chart
 from fewfit.report.labelling.review import review_sentences
 from fewfit.report.labelling.status import GOOD, MORE, TO_DO, on_agreement, status_parts
 from fewfit.report.page.templates import templates
+from fewfit.report.routes import AUTOMATIC
 from fewfit.report.wording import scale_of
 
 CHART = 150  # pixels high
+DETAILS = finding.FOUND, finding.COSTS, GOOD, MORE, AUTOMATIC
 LONGEST_CELL = 50_000
 
 
@@ -28,7 +32,7 @@ def of_table(pool: Pool) -> dict[str, Any]:
     texts = [name for name in shown if kinds[name] == "text"]
     ids = [name for name in shown if kinds[name] == "id"]
     found = {"target": pool.table.target, "classes": of_classes(pool)}
-    return found | {"columns": shown, "texts": texts, "ids": ids}
+    return found | {"columns": shown, "texts": texts, "ids": ids, "isRis": bool(pool.sheet.roles)}
 
 
 def of_classes(pool: Pool) -> list[dict[str, Any]]:
@@ -73,20 +77,23 @@ def of_standing(learning: Learning, settings: Settings, in_full: bool) -> dict[s
     found |= {"classes": of_classes(pool)}
     if status and status.score:
         found |= _score(status)
+    if status and status.search and status.labels:
+        found |= _search(status.search)
     if in_full:
         said = status_parts(status) if status else {}
         notes = [*pool.rounds.notes, *([] if pool.rounds.memory.labels else model_hint(pool.table))]
         found |= {
-            "goal": settings.target_score,
+            "goal": _goal(settings),
             "warnings": _worded(
                 [*learning.problems, *(said[GOOD] if status and status.is_void else [])]
             ),
-            "details": _worded([*said.get(GOOD, []), *said.get(MORE, []), *notes]),
+            "details": _worded([*(each for key in DETAILS for each in said.get(key, [])), *notes]),
+            "methods": finding.methods_sentences(status.search) if status and status.search else [],
             "agreement": on_agreement(status.agreement if status else None),
             "disputes": len(verdicts.disputes),
             "questions": len(verdicts.questions),
         }
-        found["verdict"] = _worded(said.get(TO_DO, []))[:1] if status and status.score else []
+        found["verdict"] = _worded(said.get(TO_DO, []))[:1] if "score" in found else []
         found["why"] = _worded(said.get(GOOD, []))[:1] if status and not status.is_void else []
     return found
 
@@ -97,6 +104,24 @@ def of_model(model: Any, notes: list[str]) -> dict[str, Any]:
         for heading, pieces in model.parts().items()
     }
     return {"said": said | ({"Notes": _worded(notes)} if notes else {})}
+
+
+def _goal(settings: Settings) -> dict[str, Any]:
+    if settings.find:
+        return {"find": settings.find, "recall": settings.recall or RECALL}
+    if settings.accuracy:
+        return {"accuracy": settings.accuracy, "automate": settings.automate or AUTOMATE}
+    return {"score": settings.target_score}
+
+
+def _search(search: Search) -> dict[str, Any]:
+    middle, low, high = search.left
+    return {
+        "metric": "found",
+        "score": f"{search.found:,}",
+        "note": f"about {middle:,} left, probably {low:,} to {high:,}",
+        "canStop": search.can_stop,
+    }
 
 
 def _score(status: JobStatus) -> dict[str, Any]:

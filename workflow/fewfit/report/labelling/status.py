@@ -4,7 +4,9 @@ from fewfit.datasets.rounds.sentences import on_disputes, on_questions
 from fewfit.datasets.sheets.quoting import counted, joined, quoted
 from fewfit.labelling.agreement import Agreement
 from fewfit.labelling.status import JobStatus
+from fewfit.report.labelling import finding
 from fewfit.report.progress import gain_sentences, score_sentences, target_sentence
+from fewfit.report.routes import AUTOMATIC, automation_sentences, goal_sentence
 from fewfit.report.wording import MEANINGS, VOID
 
 CLASSES_SHOWN, PAIRS_SHOWN = 8, 5
@@ -43,6 +45,13 @@ def on_agreement(found: Agreement | None) -> list[str]:
 
 
 def _score_parts(status: JobStatus, next_round: int) -> dict[str, list[str]]:
+    if search := status.search:
+        return {
+            finding.FOUND: finding.found_sentences(search, [*status.classes]) * bool(status.labels),
+            finding.COSTS: finding.cost_sentences(search) if search.read < search.rows else [],
+            finding.METHODS: finding.methods_sentences(search) * search.can_stop,
+            TO_DO: [finding.stop_sentence(search)] * bool(status.labels),
+        }
     if not status.labels:
         return {GOOD: [BY_NAMES]} if status.has_names else {}
     each = [f"{count:,} {quoted(name)}" for name, count in status.classes.items()]
@@ -64,4 +73,7 @@ def _score_parts(status: JobStatus, next_round: int) -> dict[str, list[str]]:
     said[MORE] = gain_sentences(now, next_round)
     if status.target_score is not None:
         said[TO_DO] = [target_sentence(now, status.target_score)]
+    if status.automation:
+        said[AUTOMATIC] = automation_sentences(status.automation)
+        said[TO_DO] = [goal_sentence(status.automation)]
     return said
