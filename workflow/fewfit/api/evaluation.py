@@ -20,7 +20,8 @@ class Evaluation(RowsEvaluation, Shown):
 
     def parts(self) -> Parts:
         own = {"Is the promise kept?": check_sentences(self.promise)} if self.promise else {}
-        return {**evaluation_parts(self, self.title), **own}
+        first, *rest = evaluation_parts(self, self.title).items()
+        return dict([first, *own.items(), *rest])
 
     def _chart(self) -> Chart:
         return calibration_chart(self)

@@ -14,7 +14,7 @@ from fewfit.report.labelling.finding import METHODS, methods_sentences
 def export(options: Namespace) -> None:
     job = LabellingJob(options.labels or FOLDER)
     out = Path(options.out or f"{job.dataset.name}-labelled.csv")
-    rows = len(job.export(out, force=is_forced(options)))
-    show(f"Wrote {counted(rows, 'row')} to {out}, of which {len(job.labels):,} have a label.")
+    labels = job.export(out, force=is_forced(options))[job.pool.table.target]
+    show(f"Wrote {counted(len(labels), 'row')} to {out}, of which {labels.count():,} have a label.")
     if search := job.settings.find and job.status().search:
         show(f"{METHODS}:", *(f"  {each}" for each in methods_sentences(search)))

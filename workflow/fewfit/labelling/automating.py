@@ -20,7 +20,6 @@ from fewfit.protocol.cross_validation import cross_validated
 
 SURE = 0.95
 SMALLEST_SHARE = 0.1  # on fewer of the rows, their accuracy would be mostly luck
-FEWEST_ROWS = 30  # held out, whatever the prior would make of fewer
 SLICES, BINS, CURVES = 150, 40, 2_000  # of the rows to route, the held-out ones, and the posterior
 # Beforehand, the log odds of being right are about those that the model gives.
 SHIFT_SPREAD, LOG_SLOPE_SPREAD = 1.0, 0.5
@@ -104,7 +103,7 @@ class Reliability:
     def promise(self, wanted: float, trade: Trade | None = None) -> Promise:
         trade = trade or self.usual
         kept = np.flatnonzero((trade.assured >= wanted) & (trade.shares >= SMALLEST_SHARE))
-        if not len(kept) or self._rows < FEWEST_ROWS:
+        if not len(kept) or self._rows < _fewest_rows(wanted):
             return Promise(wanted, np.inf, Span(0, 0, 0), None)
         cut, share, *accuracy, _ = (float(each[kept[-1]]) for each in trade)
         rows = len(self._record.usual) * self._record.row_weight
@@ -117,8 +116,8 @@ class Reliability:
 
         None if only a better model could.
         """
-        if self._rows < FEWEST_ROWS / 2:  # as many as it would take with no mistake
-            return int(np.ceil((3 / (1 - wanted) - self._rows) / 10).clip(min=2)) * 10
+        if self._rows < _fewest_rows(wanted) / 4:  # too few to show how it does
+            return int(np.ceil((_fewest_rows(wanted) - self._rows) / 10)) * 10
         for times in 1, *MORE:
             if (Reliability(self._record, times) if times > 1 else self).promise(wanted).accuracy:
                 return int(np.ceil((times - 1) * self._record.labels / 10)) * 10
@@ -146,12 +145,17 @@ def automation_of(table: Table, wanted: float, goal: float, seed: int) -> Automa
     table = informed(table)
     folds, scored = cross_validated(CHOOSER, table, seed)
     fitted = CHOOSER.fit(table.x, table.y, table.task, seed)
-    record = track_record(table, table.x, fitted, [test for _, test in folds], scored)
+    record = track_record(table, table.x, fitted, folds, scored)
     found = Reliability(record)
     # Each round gives luck another chance, so to stop it takes the worse end of both intervals.
     sure = found.promise(wanted, found.usual._replace(assured=found.usual.low)).share.low
     promise, needed = found.promise(wanted), found.labels_needed(wanted)
     return Automation(promise, goal, record.labels, needed, sure >= goal)
+
+
+def _fewest_rows(wanted: float) -> float:
+    """Fewer could not prove it even with no mistake, whatever the prior makes of them."""
+    return max(np.log(1 - SURE) / np.log(wanted), 30)
 
 
 def _log_odds(confidences: Floats) -> Floats:

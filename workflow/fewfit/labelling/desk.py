@@ -96,8 +96,12 @@ class Desk:
                     refused[each.request] = str(error)
             latest, waiting = self._answered(by, asks, changes)
             held = 2 + (len(self._memory.labels) >= FEW_LABELS)
+            # A search cannot stop while a row waits for someone who has left.
+            urgent = team if self._settings().find else None
             while len(waiting) < held and (
-                ask := self._ask_next(pool, by) or self._inherit(by, team)
+                ask := self._inherit(by, urgent)
+                or self._ask_next(pool, by)
+                or self._inherit(by, team)
             ):
                 waiting.append(ask)
             recent = [*(each for each in latest if each.label)][:RECENT]

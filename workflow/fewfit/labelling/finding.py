@@ -1,5 +1,6 @@
 """A job that finds the rows of one class: which to read next, and how far the search has come."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from fewfit.strategies.question import UNLABELLED, Question
 from fewfit.text.names import in_words
 
 RECALLS = (0.8, 0.9, 0.95)
+JUST_DEALT = 50  # rows, among which those of a team wait for their labellers
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Search:
     read: int
     found: int
     known: int  # of those, the ones that the ranking did not ask for
-    skipped: int  # rows that it asked for, and that have no label though later ones have
+    skipped: list[int]  # the rows that were asked for, and then passed over
     finds: list[int]  # how many rows had been read at each of its own finds
     text_model: str | None
     has_text: bool
@@ -46,11 +48,11 @@ class Search:
     def left(self) -> Range:
         """Nothing is assumed of a skipped row."""
         middle, low, high = self.unfound.count
-        return Range(middle + self.skipped // 2, low, high + self.skipped)
+        return Range(middle + len(self.skipped) // 2, low, high + len(self.skipped))
 
     @property
     def can_stop(self) -> bool:
-        return self.unfound.assures(self.recall, self.known, self.skipped)
+        return self.unfound.assures(self.recall, self.known, len(self.skipped))
 
     @cached_property
     def costs(self) -> dict[float, Range]:
@@ -130,11 +132,19 @@ def likeliest_rows(pool: Pool, sought: Sought, asked: Bools, count: int, seed: i
 def search_of(pool: Pool, wanted: str, recall: float) -> Search:
     sought, items = Sought.of(pool, wanted), pool.rounds.items
     place_of = dict(zip(pool.sheet.row_numbers.tolist(), sought.originals.tolist(), strict=True))
-    asked = (items.rows[ask.item] for ask in _ranked(pool, sought) if items.places[ask.item] >= 0)
-    order = np.array([*dict.fromkeys(place_of[row] for row in asked if row in place_of)], np.int64)
+
+    def papers(asks: Iterable[Ask]) -> Ints:
+        numbers = (items.rows[ask.item] for ask in asks if items.places[ask.item] >= 0)
+        return np.array([*dict.fromkeys(place_of[n] for n in numbers if n in place_of)], np.int64)
+
+    order, asks = papers(_ranked(pool, sought)), pool.rounds.memory.asks
     has_label = sought.y[order] >= 0
-    answers = sought.y[order][has_label]
-    skipped = int(np.flatnonzero(has_label).max(initial=-1)) + 1 - len(answers)
+    answers, seen = sought.y[order][has_label], {each.item for each in pool.rounds.memory.labels}
+    # Those after the last answer are merely unread, and so are those that the app has just dealt.
+    coming = order[np.flatnonzero(has_label).max(initial=-1) + 1 :]
+    dealt = papers(ask for ask in asks[-JUST_DEALT:] if ask.file == names.APP)
+    waiting = np.setdiff1d([*coming, *dealt], papers(ask for ask in asks if ask.item in seen))
+    skipped = np.setdiff1d(papers(asks), [*waiting, *np.flatnonzero(sought.y >= 0)])
     rows, read, found = (
         int(each.sum()) for each in (sought.is_original, sought.y >= 0, sought.y > 0)
     )
@@ -142,11 +152,11 @@ def search_of(pool: Pool, wanted: str, recall: float) -> Search:
     model = next((texts.model for texts in pool.table.schema.texts.values()), None)
     return Search(
         *(sought.name, recall, rows, len(sought.y) - rows, read, found, found - len(finds)),
-        skipped=skipped,
+        skipped=pool.sheet.row_numbers[skipped].tolist(),
         finds=(before + finds + 1).tolist(),
         text_model=model.name if model else None,
         has_text=bool(pool.table.schema.texts),
-        unfound=Unfound(finds, len(answers), rows - before - skipped),
+        unfound=Unfound(finds, len(answers), rows - before - len(skipped)),
     )
 
 

@@ -42,17 +42,17 @@ def scored(learner: Learner, table: Table, seed: int, every_fold: bool = True) -
         rows = np.concatenate([table.x[test], table.others[:YARDSTICK]])
         both = run_split(learner, table, np.delete(everything, test), rows, seed).prediction
         own, theirs = both.of_rows(slice(len(test))), both.of_rows(slice(len(test), None))
-        probabilities[test] = _rescaled(
+        probabilities[test] = rescaled(
             own.probabilities, theirs.probabilities, yardstick.probabilities
         )
-        ranking[test] = _rescaled(own.ranking, theirs.ranking, yardstick.ranking)
+        ranking[test] = rescaled(own.ranking, theirs.ranking, yardstick.ranking)
         votes[test] = own.votes
         scales.append(np.log(np.sort(theirs.probabilities, axis=0) + TINY))
         done[test] = True
         if not every_fold and done.sum() >= ENOUGH_ROWS and done[is_rarer].sum() >= ENOUGH_RARER:
             break
     every = np.concatenate([probabilities[done], final.probabilities])
-    steady = _rescaled(every, yardstick.probabilities, np.exp(np.mean(scales, axis=0)))
+    steady = rescaled(every, yardstick.probabilities, np.exp(np.mean(scales, axis=0)))
     labelled = Prediction(_adding_to_one(probabilities[done]), ranking[done], votes[done])
     return PoolScores(np.flatnonzero(done), labelled, final, _adding_to_one(steady))
 
@@ -61,7 +61,7 @@ def _adding_to_one(scores: Floats) -> Floats:
     return (scores + TINY) / (scores + TINY).sum(axis=1, keepdims=True)
 
 
-def _rescaled(scores: Floats, before: Floats, after: Floats) -> Floats:
+def rescaled(scores: Floats, before: Floats, after: Floats) -> Floats:
     """For each class, from one model's scale to another's, given their scores of the same rows."""
     if len(before) < 50:  # too few to show a scale
         return scores

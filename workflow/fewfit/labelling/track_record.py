@@ -1,5 +1,6 @@
 """How often a model was right on held-out rows, by how sure it was. `automating.py` acts on it."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.learner import Fitted
 from fewfit.datasets.table import Table
+from fewfit.errors import Refusal
 from fewfit.labelling.estimate import picked_by_class
+from fewfit.labelling.held_out import YARDSTICK, rescaled
 from fewfit.labelling.strangeness import BY_TEXT, Classes, Placing
 from fewfit.metrics.intervals import Scored, design_effect
 from fewfit.schema import Schema
@@ -37,14 +40,17 @@ class TrackRecord(NamedTuple):
 
 
 def track_record(
-    table: Table, x: Floats, fitted: Fitted, tests: list[Ints], scored: Scored
+    table: Table, x: Floats, fitted: Fitted, folds: list[tuple[Fitted, Ints]], scored: Scored
 ) -> TrackRecord:
-    """`scored` has the rows of `tests`, in the table's order. It learns from the cells of `x`."""
-    rows = np.sort(np.concatenate([np.zeros(0, np.int64), *tests]))
+    """`scored` has the folds' test rows, in the table's order. It learns from the cells of `x`."""
+    rows = np.sort(np.concatenate([np.zeros(0, np.int64), *(test for _, test in folds)]))
     kept = np.flatnonzero(~picked_by_class(table)[rows])
     if not len(kept):
         none = np.zeros(0)
         return TrackRecord(none, none > 0, 1.0, len(table.y), none, BY_TEXT, Classes(none, ()), 0.0)
+    confidences = np.zeros(len(table.y))
+    confidences[rows] = confidences_of(scored.probabilities, scored.predicted)
+    confidences = _on_final_scale(confidences, table, fitted, folds)
     kept = kept[:: 1 + len(kept) // MOST_ROWS]
     rows, scored = rows[kept], scored.of_rows(kept)
     is_right, schema = scored.predicted == scored.y, table.schema
@@ -62,7 +68,7 @@ def track_record(
     if not placing.by_text:
         distances = _held_out(table, points, rows, scored.predicted)[0]
     classes = Classes.of(points, table.y, schema.n_classes)
-    confidences = confidences_of(scored.probabilities, scored.predicted)
+    confidences = confidences[rows]
 
     usual = np.column_stack([confidences, distances])
     if table.others is not None and table.all_rows:  # chosen rows count by their share of the table
@@ -93,6 +99,29 @@ def track_record(
 
 def confidences_of(probabilities: Floats, predicted: Ints) -> Floats:
     return probabilities[np.arange(len(predicted)), predicted]
+
+
+def _on_final_scale(
+    confidences: Floats, table: Table, fitted: Fitted, folds: list[tuple[Fitted, Ints]]
+) -> Floats:
+    """One fit may be bolder than the next. So each is matched to the final one by rank, on rows
+    that none has learnt: unlabelled ones, or else crosses of two labelled ones.
+    """
+    others = table.unlabelled if table.others is None else table.others
+    if others is None or len(others) < YARDSTICK / 2:
+        rng = np.random.default_rng(0)
+        one, other = table.x[rng.integers(len(table.x), size=(2, YARDSTICK))]
+        others = np.where(rng.random(one.shape) < 0.5, one, other)
+
+    def scale(model: Fitted) -> Floats:
+        said = model.predict(others[:YARDSTICK])
+        return confidences_of(said.probabilities, said.votes.argmax(axis=1))[:, None]
+
+    with suppress(Refusal):
+        final = scale(fitted)
+        for model, test in folds:
+            confidences[test] = rescaled(confidences[test, None], scale(model), final)[:, 0]
+    return confidences
 
 
 def _held_out(table: Table, points: Floats, rows: Ints, predicted: Ints) -> tuple[Floats, Ints]:

@@ -8,7 +8,7 @@ import numpy as np
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.encoded import Encoded
 from fewfit.datasets.text_columns import narrowed
-from fewfit.labelling.automating import FEWEST_ROWS, Span
+from fewfit.labelling.automating import Span
 from fewfit.labelling.track_record import confidences_of
 from fewfit.metrics.intervals import design_effect, wilson
 from fewfit.models.cautions import cautions_on
@@ -16,6 +16,7 @@ from fewfit.models.model import TrainedModel
 
 # The cut is the same for every file, unless it would allow this many times the wanted mistakes.
 HARDER = 1.1
+FEWEST_ROWS = 30  # automatic ones, to show that a file is harder
 ROWS_AT_ONCE = 2_000
 
 

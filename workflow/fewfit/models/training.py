@@ -120,7 +120,7 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
     schema = with_texts(table.schema, lambda texts: texts.like(_PROBE_TEXTS))
     step()
     known = _known(learner, table, seed, step)
-    record = track_record(table, rounded, fitted, [test for _, test in known.folds], known.scored)
+    record = track_record(table, rounded, fitted, known.folds, known.scored)
     fitted = for_texts_of(fitted, schema)
     if any(part.algorithm == "blend" for part in keeping):
         fitted = with_sorted_anchors(fitted)

@@ -3,7 +3,6 @@
 from fewfit.datasets.sheets.quoting import counted
 from fewfit.labelling.automating import Automation, Promise, Span
 from fewfit.models.routing import Check, Routing
-from fewfit.remedies import option
 
 AUTOMATIC = "What it can automate"
 
@@ -54,7 +53,7 @@ def check_sentences(check: Check) -> list[str]:
     verdicts = {
         "kept": f"The promise of {wanted} is kept.",
         "broken": f"The promise of {wanted} is broken. Fit the model again, with these labels too.",
-        "unclear": f"That agrees with the promise of {wanted}, but it takes more rows to prove.",
+        "unclear": f"That is within luck of the promised {wanted}. More rows would tell.",
     }
     return [
         f"Of {counted(check.rows, 'new row')}, {check.automatic:,} are automatic, and "
@@ -69,7 +68,7 @@ def automation_sentences(found: Automation) -> list[str]:
         return [_too_few(promise, found.labels, found.labels_needed)]
     return [
         f"At an accuracy of {as_given(promise.wanted)}, {_span(promise.share)} of the rows can be "
-        f"automatic. To route them, add {option('accuracy', promise.wanted)} to fewfit predict."
+        "automatic. The export marks them."
     ]
 
 

@@ -23,35 +23,40 @@ TOPICS, TOPIC_SAMPLE = (12, 32), 10_000  # broad and finer ones, and the rows th
 TOPIC_SHARE, SENTENCE_SHARE, OTHER_SHARE = 0.05, 0.05, 0.05
 PENALTY = 7.0
 # The found rows together outweigh the others, which were asked for because they are so like them.
-FOUND_WEIGHT = 8.0
+FOUND_WEIGHT = 12.0
+TOPICS_FADE_IN = 0.25  # of the reading: words find the first rows, and topics the last
 
 
 class Features(NamedTuple):
     """Each has a row for each of the table's, and then one for the description."""
 
     words: csr_array  # TF-IDF, without the terms of a single row
-    dense: Any  # topics, sentence vectors, other columns, and a constant
+    dense: Any  # topics, a constant, sentence vectors and other columns
+    topics: int  # how many
 
 
 def ranking(
     x: Floats, schema: Schema, labelled: Ints, is_sought: Bools, description: str
 ) -> Floats:
     """A score for each row of `x`. The class's description counts as one more example of it."""
-    words, dense = _features(x.tobytes(), schema.columns, description)
+    words, dense, topics = _features(x.tobytes(), schema.columns, description)
     if description:
         labelled, is_sought = np.append(labelled, len(x)), np.append(is_sought, True)
     own_words, own_dense = words[labelled], dense[labelled]
     by_term, count, found = own_words.T, len(labelled), is_sought.sum()
     weights = np.where(is_sought, FOUND_WEIGHT / max(found, 1), 1 / max(count - found, 1))
     ridge = (PENALTY * weights.mean() / weights).astype(np.float32)
+    shares = np.ones(dense.shape[1], np.float32)
+    shares[:topics] = min(count / len(x) / TOPICS_FADE_IN, 1)
+    by_feature = (own_dense * shares).T
 
     def pulled(pulls: Floats) -> Floats:
-        return own_words @ (by_term @ pulls) + own_dense @ (pulls @ own_dense) + ridge * pulls
+        return own_words @ (by_term @ pulls) + own_dense @ (by_feature @ pulls) + ridge * pulls
 
     system = LinearOperator((count, count), pulled, dtype=np.float32)
     scaling = LinearOperator((count, count), lambda each: each / (ridge + 0.5), dtype=np.float32)
     pulls, _ = cg(system, np.where(is_sought, 1, -1).astype(np.float32), rtol=1e-3, M=scaling)
-    return (words @ (by_term @ pulls) + dense @ (pulls @ own_dense))[: len(x)]
+    return (words @ (by_term @ pulls) + dense @ (by_feature @ pulls))[: len(x)]
 
 
 @lru_cache(maxsize=1)
@@ -59,13 +64,13 @@ def _features(cells: bytes, columns: tuple[Any, ...], description: str) -> Featu
     schema, x = Schema(columns, ()), np.frombuffer(cells).reshape(-1, len(columns))
     texts = [(own, own.places(x[:, place])) for place, own in schema.texts.items()]
     words = _words(texts, description)
-    parts = [np.ones((len(x) + 1, 1)), TOPIC_SHARE**0.5 * _topics(words)]
+    parts = [TOPIC_SHARE**0.5 * _topics(words), np.ones((len(x) + 1, 1))]
     if texts[0][0].model:
         parts.append(SENTENCE_SHARE**0.5 * _sentences(texts, description))
     if len(texts) < len(columns):
         rest = other_cells(x, schema.texts), np.arange(len(x)), schema.without_texts()
         parts.append((2 * OTHER_SHARE) ** 0.5 * np.pad(as_points(*rest)[0], [(0, 1), (0, 0)]))
-    return Features(words, np.hstack(parts, dtype=np.float32))
+    return Features(words, np.hstack(parts, dtype=np.float32), parts[0].shape[1])
 
 
 def _words(texts: list[tuple[Texts, Ints]], description: str) -> csr_array:

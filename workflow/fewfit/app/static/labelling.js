@@ -191,7 +191,7 @@ function onKey(event) {
   const { key, target } = event;
   const isAltGraph = event.getModifierState?.("AltGraph");
   const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !isAltGraph;
-  if (find("#label").hidden || event.isComposing || isChord) return;
+  if (find("#label").hidden || event.isComposing || isChord || target.matches("select")) return;
   const work = target.matches("input") ? inField(key, target) : atRest(key, event);
   if (!work) return;
   event.preventDefault();

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fewfit import __version__
-from fewfit.datasets.sheets.quoting import counted, quoted
+from fewfit.datasets.sheets.quoting import counted, quoted, rows_named
 from fewfit.errors import did_you_mean
 from fewfit.labelling.finding import Search
 from fewfit.report.routes import as_given
@@ -25,9 +25,10 @@ def found_sentences(search: Search, classes: list[str]) -> list[str]:
     if not search.found:
         said[0] += did_you_mean(search.sought, classes)
     if unread := search.rows - search.read:
+        more = f"About {middle:,}" if middle else "Probably no"
         said.append(
-            f"About {middle:,} more may be among the {unread:,} unread (95% interval: {low:,} to "
-            f"{high:,}). That assumes that few of them are quite unlike those found."
+            f"{more} more are among the {unread:,} unread (95% interval: {low:,} to {high:,}). "
+            "That assumes that few of them are quite unlike those found."
         )
     if search.duplicates:
         said.append(f"Set aside {counted(search.duplicates, 'duplicate record')}.")
@@ -40,7 +41,7 @@ def cost_sentences(search: Search) -> list[str]:
         spread = f" ({low:,} to {high:,})" * (low < high)
         cost = f"about {counted(middle, 'more row')}{spread}" if high else "no more rows"
         said.append(f"To be sure of {as_given(recall)}: {cost}.")
-    return said
+    return said * any(each.high for each in search.costs.values()) if said else []
 
 
 def stop_sentence(search: Search) -> str:
@@ -49,13 +50,13 @@ def stop_sentence(search: Search) -> str:
         return "You can stop: every row has been read."
     if search.can_stop:
         return f"You can stop: with 95% confidence, you have found at least {wanted}."
-    skipped = (
-        f" Give a label to the {counted(search.skipped, 'row')} that you passed over: until then, "
-        "each counts as missed."
-    )
-    return f"Go on: it is not yet sure that you have found {wanted}." + skipped * bool(
-        search.skipped
-    )
+    said = f"Go on: it is not yet sure that you have found {wanted}."
+    if search.skipped:
+        said += (
+            f" Give a label to {rows_named(search.skipped)}: a row that was passed over counts as "
+            "missed."
+        )
+    return said
 
 
 def methods_sentences(search: Search) -> list[str]:
@@ -76,13 +77,14 @@ def methods_sentences(search: Search) -> list[str]:
         + f", of which {search.known:,} did not come from the ranking" * bool(search.known)
     )
     if flow["unread"]:
+        more = f"about {middle:,}" if middle else "most likely no"
         rule = "had been met" if search.can_stop else "had not been met"
         said += [
             f"The stopping rule, a recall of at least {as_given(search.recall)} with 95% "
             f"confidence, {rule}. It rests on a Bayesian model of the falling rate of inclusions, "
             "which assumes that the ranking is no worse than random, and that few relevant records "
             "are quite unlike the others",
-            f"By that model, the {flow['unread']:,} unread records hold about {middle:,} more "
+            f"By that model, the {flow['unread']:,} unread records hold {more} more "
             f"(95% interval: {low:,} to {high:,})"
             + f", so the recall is at least {100 * found // max(found + high, 1)}%"
             * bool(found),
