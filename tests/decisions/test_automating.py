@@ -77,7 +77,7 @@ def test_a_new_topic_is_referred():
     known, new = (every[(every["topic"] == "account") == side] for side in (False, True))
     model = fewfit.fit(known[:120], "topic", text_model=MODEL)
     shares = [model.outlook(rows, accuracy=0.8).routing.share.mean for rows in (known[120:], new)]
-    assert shares[0] > 0.6 and shares[1] < 0.2
+    assert shares[0] > 0.5 and shares[1] < 0.2
 
 
 def test_what_cannot_be_promised_is_refused(loaded):

@@ -12,7 +12,6 @@ from fewfit.errors import InputError
 from fewfit.labelling.desk import Answer
 from fewfit.labelling.unfound import Unfound
 from labelling_job import command, fill
-from text_tables import messages
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -87,17 +86,21 @@ def test_from_nothing_to_a_true_stop():
 
 @pytest.mark.parametrize("start", ["description", "examples"])
 def test_a_text_is_searched_far_sooner_than_by_chance(start):
-    every = messages(600)
-    every = every[(every["topic"] != "return") | (every.index % 5 == 0)]
-    truth = pd.Series(np.where(every["topic"] == "return", "yes", "no"), every.index)
-    frame, keys = every.drop(columns="topic"), {}
+    random, keys = np.random.default_rng(0), {}
+    truth = pd.Series(np.where(np.arange(400) % 20 == 0, "yes", "no"))
+    filler = ["".join(random.choice([*"aeinrst"], 5)) for _ in range(200)]
+    telling = {"yes": ["refund", "return", "money", "back"], "no": ["parcel", "login", "card"]}
+    words = ([*random.choice(filler, 10), *random.choice(telling[each], 2)] for each in truth)
+    frame = pd.DataFrame(
+        {"message": [*map(" ".join, words)], "hour": random.integers(24, size=400)}
+    )
     if start == "description":
-        keys["classes"] = {"yes": "wants to return it, or send it back for a refund", "no": ""}
+        keys["classes"] = {"yes": "wants a refund", "no": ""}
     else:
-        frame = frame.assign(wanted=truth[truth == "yes"][:3])
+        frame["wanted"] = truth[truth == "yes"][:3]
     job = fewfit.LabellingJob("labels", frame, "wanted", find="yes", **keys)
-    found = [(read(job, truth, 8) == "yes").sum() for _ in range(6)]
-    assert found[0] >= 2 and sum(found) >= 3 * 48 * (truth == "yes").mean()
+    found = [(read(job, truth, 8) == "yes").sum() for _ in range(4)]
+    assert found[0] >= 4 and sum(found) >= 15  # where chance finds 0.4 in a round
     assert job.status().found == sum(found) + 3 * (start == "examples")
 
 
