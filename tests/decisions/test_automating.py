@@ -1,5 +1,7 @@
 """`--accuracy`: which rows are automatic, and whether the promise holds."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,3 +102,10 @@ def test_a_job_stops_once_its_share_can_be_automatic():
     table = job.export()
     taken = table["route_by_fewfit"] == "automatic"
     assert taken.sum() >= 425 and (table["predicted"] == frame["late"])[taken].mean() >= 0.9
+
+
+def test_a_stored_model_routes_as_it_did():
+    folder = ROOT / "tests/stored/format-3/with-routes"
+    routes = json.loads((folder / "predictions.json").read_text())["routes"]
+    found = fewfit.load(folder / "bayes.fewfit").decide(folder / "new.csv", accuracy=0.9)
+    assert found["route"].tolist() == routes and len(set(routes)) == 2

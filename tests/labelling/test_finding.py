@@ -1,5 +1,6 @@
 """A job that finds a rare class."""
 
+import shutil
 import uuid
 
 import numpy as np
@@ -12,6 +13,7 @@ from fewfit.errors import InputError
 from fewfit.labelling.desk import Answer
 from fewfit.labelling.unfound import Unfound
 from labelling_job import command, fill
+from support import ROOT
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -139,3 +141,10 @@ def test_the_desk_deals_the_likeliest_rows_to_a_team():
         assert held[0].row in [each.row for each in desk.exchange("owner", [], ["owner", "ben"])[0]]
     finally:
         desk.close()
+
+
+def test_a_stored_search_keeps_its_evidence(tmp_path):
+    shutil.copytree(ROOT / "tests/stored/job-1/search", tmp_path, dirs_exist_ok=True)
+    search, answers = fewfit.LabellingJob().status().search, pd.read_csv("expected.csv")["state"]
+    assert search.finds == list(answers.index[answers == "ill"] + 1) and len(search.finds) > 1
+    assert (search.recall, search.read, search.skipped) == (0.8, 12, [])

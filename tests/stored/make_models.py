@@ -247,6 +247,27 @@ def models_with_unlabelled_rows(folder):
         assert name == "names" or getattr(model.fitted.model, name)[-1].size
         expected[name] = model.predict(model.read(folder / "new.csv")).probabilities.tolist()
     return {"probabilities": expected, "slack": 1e-4}
+def a_model_with_routes(folder):
+    patients(150).to_csv(folder / "train.csv", index=False)
+    patients(20, seed=1).to_csv(folder / "new.csv", index=False)
+    model = fewfit.fit(folder / "train.csv", "state", classifier="W-NB-NS")
+    said = fewfit.load(model.save(folder / "bayes.fewfit")).decide(folder / "new.csv", accuracy=0.9)
+    found = said.filter(like="probability").to_numpy().tolist()
+    return {"probabilities": {"bayes": found}, "routes": said["route"].tolist()}
+
+
+def a_search(folder):
+    """Two rounds of the likeliest rows, of which the last has no answer."""
+    frame = patients(40)
+    truth = frame.pop("state").set_axis(frame.index + 2)
+    folder.mkdir()
+    frame.to_csv(folder / "table.csv", index=False)
+    keys = {"find": "ill", "recall": 0.8, "format": "csv"}
+    job = fewfit.LabellingJob(folder / "labels", folder / "table.csv", "state", **keys)
+    job.record(labels := truth[job.ask(12).index])
+    job.ask(3)
+    labels.to_csv(folder / "expected.csv")
+    (job.folder / ".lock").unlink(missing_ok=True)
 
 
 def a_job(folder):
@@ -290,11 +311,14 @@ def frame_of(table):
 def main():
     if not (job := HERE / f"job-{job_file.FORMAT}").exists():
         a_job(job)
+    if not (search := job / "search").exists():
+        a_search(search)
     sets = {".": models_of_each_algorithm, "from-a-file": models_from_a_file}
     sets |= {"with-guesses": a_model_with_guesses, "with-rounds": rounds_of_labels}
     sets |= {"with-text": models_with_text, "with-summary": a_model_with_a_summary}
     sets |= {"with-every-member": a_model_with_every_member, "with-doubts": a_model_with_doubts}
     sets["with-unlabelled-rows"] = models_with_unlabelled_rows
+    sets |= {"with-routes": a_model_with_routes}
     folders = {HERE / f"format-{FORMAT}" / name: write for name, write in sets.items()}
     # A pickled estimator is no model file, so a new format of those needs no new set of these.
     folders[HERE / "format-1" / "pickles"] = pickled_estimators
