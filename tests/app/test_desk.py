@@ -198,7 +198,7 @@ def test_a_link_can_label_and_do_nothing_else_until_it_is_withdrawn(site):
     )
     rules = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith(owner.name)]
     for rule in rules:
-        path = rule.rule.replace("/<secret>", theirs).replace("<any(csv, xlsx):suffix>", "csv")
+        path = rule.rule.replace("/<secret>", theirs).replace("<any(csv, xlsx, ris):suffix>", "csv")
         assert {
             client.open(path, method=method, json={}).status_code for method in rule.methods
         } == {403}
