@@ -62,6 +62,8 @@ def test_a_strategy_is_one_more_classifier(tmp_path):
     whole = project.scores()
     auc = whole.groupby("classifier")["auc"].agg(list)
     assert auc["mine"] == auc["FewFit"] != auc["FewFit-Active"]
+    found = pd.read_csv(tmp_path / "results/tables/found.csv").groupby("classifier").last()
+    assert found["found"]["mine"] == pytest.approx(found["at_random"]["mine"], rel=0.3)
     # The leaders are refitted on the rows that they chose.
     confusion = pd.read_csv(tmp_path / "results/tables/confusion.csv").query("actual == predicted")
     right = confusion.groupby(["classifier", "size"])["share"].sum()

@@ -79,7 +79,8 @@ def test_from_nothing_to_a_true_stop():
 
     # Nothing is known of rows that were not there to be ranked, or of another class.
     grown = pd.concat([frame, audit(10, seed=1)[0]], ignore_index=True)
-    assert not fewfit.LabellingJob("labels", grown).status().can_stop
+    status = fewfit.LabellingJob("labels", grown).status()
+    assert status.search.is_restarted and not status.can_stop
     assert not fewfit.LabellingJob("labels", frame, find="fine").status().can_stop
     job = fewfit.LabellingJob("labels", frame, find="fraud")
     job.change_classes(rename={"fraud": "theft"})

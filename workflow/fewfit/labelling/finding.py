@@ -40,6 +40,7 @@ class Search:
     known: int  # of those, the ones that the ranking did not ask for
     skipped: list[int]  # the rows that were asked for, and then passed over
     finds: list[int]  # how many rows had been read at each of its own finds
+    is_restarted: bool  # since rows were added, or another class was sought
     text_model: str | None
     has_text: bool
     unfound: Unfound = field(repr=False)
@@ -49,6 +50,11 @@ class Search:
         """Nothing is assumed of a skipped row."""
         middle, low, high = self.unfound.count
         return Range(middle + len(self.skipped) // 2, low, high + len(self.skipped))
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether the middle of `left` says too little to be shown."""
+        return self.left.high > 2 * self.found + 5
 
     @property
     def can_stop(self) -> bool:
@@ -137,7 +143,8 @@ def search_of(pool: Pool, wanted: str, recall: float) -> Search:
         numbers = (items.rows[ask.item] for ask in asks if items.places[ask.item] >= 0)
         return np.array([*dict.fromkeys(place_of[n] for n in numbers if n in place_of)], np.int64)
 
-    order, asks = papers(_ranked(pool, sought)), pool.rounds.memory.asks
+    ranked, asks = _ranked(pool, sought), pool.rounds.memory.asks
+    order = papers(ranked)
     has_label = sought.y[order] >= 0
     answers, seen = sought.y[order][has_label], {each.item for each in pool.rounds.memory.labels}
     # Those after the last answer are merely unread, and so are those that the app has just dealt.
@@ -154,6 +161,7 @@ def search_of(pool: Pool, wanted: str, recall: float) -> Search:
         *(sought.name, recall, rows, len(sought.y) - rows, read, found, found - len(finds)),
         skipped=pool.sheet.row_numbers[skipped].tolist(),
         finds=(before + finds + 1).tolist(),
+        is_restarted=len(ranked) < sum(ask.picked == names.LIKELIEST for ask in asks),
         text_model=model.name if model else None,
         has_text=bool(pool.table.schema.texts),
         unfound=Unfound(finds, len(answers), rows - before - len(skipped)),

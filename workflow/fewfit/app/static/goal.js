@@ -41,8 +41,7 @@ export function showGoal(now) {
 
 export function watchGoal() {
   form.prepend(kind);
-  form.style.flexWrap = "wrap";
-  kind.style.width = "100%";
+  Object.assign(kind.style, { width: "100%", marginBottom: "0.5rem" });
   kind.onchange = fill;
   form.onsubmit = action(async () => {
     const typed = form.score.value.replace(",", ".").replace("%", "").trim();

@@ -24,12 +24,19 @@ def found_sentences(search: Search, classes: list[str]) -> list[str]:
     said = [f"Found {search.found:,} {name} in the {counted(search.read, 'row')} read so far."]
     if not search.found:
         said[0] += did_you_mean(search.sought, classes)
-    if unread := search.rows - search.read:
+    if (unread := search.rows - search.read) and search.is_vague:
+        said.append(
+            f"It is too early to say how many more are among the {unread:,} unread: anything from "
+            f"{low:,} to {high:,} (a 95% interval)."
+        )
+    elif unread:
         more = f"About {middle:,}" if middle else "Probably no"
         said.append(
             f"{more} more are among the {unread:,} unread (95% interval: {low:,} to {high:,}). "
             "That assumes that few of them are quite unlike those found."
         )
+    if search.is_restarted and not search.can_stop:
+        said.append("The table has grown, or the class has changed, so that estimate started anew.")
     if search.duplicates:
         said.append(f"Set aside {counted(search.duplicates, 'duplicate record')}.")
     return said
@@ -78,6 +85,7 @@ def methods_sentences(search: Search) -> list[str]:
     )
     if flow["unread"]:
         more = f"about {middle:,}" if middle else "most likely no"
+        more = "an unknown number" if search.is_vague else more
         rule = "had been met" if search.can_stop else "had not been met"
         said += [
             f"The stopping rule, a recall of at least {as_given(search.recall)} with 95% "

@@ -119,7 +119,9 @@ def _search(search: Search) -> dict[str, Any]:
     return {
         "metric": "found",
         "score": f"{search.found:,}",
-        "note": f"about {middle:,} left, probably {low:,} to {high:,}",
+        "note": f"about {middle:,} left, " * (not search.is_vague)
+        + f"probably {low:,} to {high:,}"
+        + " left" * search.is_vague,
         "canStop": search.can_stop,
     }
 
