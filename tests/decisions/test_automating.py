@@ -56,6 +56,9 @@ def test_the_command_routes_as_python_does_and_evaluate_checks_it(capsys, model,
     alone = [loaded.decide(row, accuracy=0.9)["route"][0] for row in NEW[:12].to_dict("records")]
     assert alone == written["route"][:12].tolist() and len(set(alone)) == 2
 
+    share = loaded.reliability.promise(0.95).share.mean
+    assert f"{share:.0%} of the rows can be automatic" in loaded.explain("m.html").read_text()
+
     check = loaded.evaluate(NEW, accuracy=0.9).promise
     assert check.right == (written["predicted"] == NEW["late"])[taken].sum()
     NEW.assign(late=NEW["late"].mask(NEW.index % 5 == 0, "lost")).to_csv("later.csv", index=False)

@@ -120,6 +120,9 @@ def test_the_commands_remember_one_goal(capsys, tmp_path):
     assert set(lines["picked"]) == {"likeliest"} and set(lines["state"]) == {"fraud"}
     said, status = command(capsys, "next"), fewfit.LabellingJob().status()
     assert f'Found {status.found} "fraud" in the 51 rows' in said and "found 80% of" in said
+    assert (
+        f"of the rows has found {status.found}" in (tmp_path / "labels/progress.html").read_text()
+    )
     assert "screened: 51" in command(capsys, "export")
     with pytest.raises(InputError, match=r"ends in \.csv or \.xlsx\."):
         fewfit.LabellingJob().export("t.ris")

@@ -247,6 +247,8 @@ def models_with_unlabelled_rows(folder):
         assert name == "names" or getattr(model.fitted.model, name)[-1].size
         expected[name] = model.predict(model.read(folder / "new.csv")).probabilities.tolist()
     return {"probabilities": expected, "slack": 1e-4}
+
+
 def a_model_with_routes(folder):
     patients(150).to_csv(folder / "train.csv", index=False)
     patients(20, seed=1).to_csv(folder / "new.csv", index=False)

@@ -34,8 +34,8 @@ from fewfit.labelling.status import JobStatus, status_of
 from fewfit.notes import say
 from fewfit.ownership import is_among, own_output
 from fewfit.remedies import option
-from fewfit.report.labelling.finding import methods_sentences
 from fewfit.report.drawing import Chart
+from fewfit.report.labelling.finding import found_chart, methods_sentences
 from fewfit.report.labelling.page import progress_chart
 from fewfit.report.labelling.status import status_parts
 from fewfit.report.reading import found_text_notes
@@ -64,6 +64,8 @@ class Status(JobStatus, Shown):
         return {**said, **({"Notes": self.notes} if self.notes else {})}
 
     def _chart(self) -> Chart | None:
+        if self.search and self.labels:
+            return found_chart(self.search)
         return progress_chart(self) if self.rounds else None
 
 

@@ -107,7 +107,7 @@ class Reliability:
             return Promise(wanted, np.inf, Span(0, 0, 0), None)
         cut, share, *accuracy, _ = (float(each[kept[-1]]) for each in trade)
         rows = len(self._record.usual) * self._record.row_weight
-        if len(self._record.usual) <= self._record.labels:  # so only the folds' models scored them
+        if len(self._record.usual) <= 2 * self._record.labels:  # so the folds scored most of them
             rows /= FOLDS_DIFFER
         return Promise(wanted, cut, Span(share, *map(float, wilson(share, rows))), Span(*accuracy))
 

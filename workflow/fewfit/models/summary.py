@@ -46,10 +46,9 @@ class Summary(NamedTuple):
     by_class: Ints | None = None  # of over two: held-out rows by [class, log-odds, is of it]
     familiar: Familiar | None = None
     wrong_labels: WrongLabels | None = None  # if many seem so; earlier models do not say
-    track_record: TrackRecord | None = None  # earlier models lack it
-    track_record: TrackRecord | None = None  # unless no row was held out; earlier models lack it
     effects: tuple[Effect, ...] | None = None  # earlier models lack these two
     expected_confusion: Floats | None = None  # if the rows were chosen: shares of the whole table
+    track_record: TrackRecord | None = None  # earlier models lack it
 
 
 def of_format_1(probe: Floats, held_out: Scored | None, positive: int) -> Summary:

@@ -1,10 +1,14 @@
 """What can be left to a model at a wanted accuracy, in sentences."""
 
 from fewfit.datasets.sheets.quoting import counted
-from fewfit.labelling.automating import Automation, Promise, Span
+from fewfit.labelling.automating import SMALLEST_SHARE, Automation, Promise, Reliability, Span
 from fewfit.models.routing import Check, Routing
+from fewfit.report.blocks import Aside, Section
+from fewfit.report.drawing import Chart, Line, percent_axis, score_axis
+from fewfit.report.wording import scale_of
 
 AUTOMATIC = "What it can automate"
+USUAL = 0.95
 
 
 def routing_sentences(routing: Routing | None) -> list[str]:
@@ -81,6 +85,32 @@ def goal_sentence(found: Automation) -> str:
     if found.promise.share.mean >= found.goal:
         return f"Go on: your goal of {goal} looks reached, but more labels must confirm it."
     return f"Go on: your goal of {goal} is not reached yet."
+
+
+def trade_section(reliability: Reliability | None) -> Section | None:
+    """For a model's page."""
+    if not reliability or (shown := reliability.usual.shares >= SMALLEST_SHARE / 2).sum() < 2:
+        return None
+    _, shares, mean, low, high, _ = (each[shown].tolist() for each in reliability.usual)
+    promise, wanted = reliability.promise(USUAL), as_given(USUAL)
+    heading, marks = f"It cannot promise an accuracy of {wanted} on a tenth of the rows", {}
+    if promise.accuracy:
+        heading = (
+            f"At an accuracy of {wanted}, {promise.share.mean:.0%} of the rows can be automatic"
+        )
+        marks = {"promised": promise.share.mean}
+    how = (
+        "The surest rows come first, and those unlike any that were labelled never do. The band is "
+        "the 95% interval. To route rows, use fewfit predict with --accuracy."
+    )
+    axes = (
+        percent_axis("Rows that are automatic"),
+        score_axis(scale_of("accuracy"), [*low, *high, USUAL]),
+    )
+    line = Line(shares, mean, list(zip(low, high, strict=True)))
+    return Section(
+        heading, [Aside(how), Chart(*axes, [line], {wanted: USUAL}, marks)], id="automatic"
+    )
 
 
 def _too_few(promise: Promise, labels: int, needed: int | None) -> str:

@@ -6,7 +6,9 @@ from fewfit import __version__
 from fewfit.datasets.sheets.quoting import counted, quoted, rows_named
 from fewfit.errors import did_you_mean
 from fewfit.labelling.finding import Search
+from fewfit.report.drawing import Axis, Chart, Line, ticks
 from fewfit.report.routes import as_given
+from fewfit.report.wording import count
 
 FOUND, COSTS, METHODS = "What is found", "What each recall would still cost", "For your methods"
 FLOW = {
@@ -99,3 +101,15 @@ def methods_sentences(search: Search) -> list[str]:
         ]
     counts = "; ".join(f"{FLOW[key]}: {count:,}" for key, count in flow.items())
     return [". ".join(said) + ".", f"For a flow diagram, {counts}."]
+
+
+def found_chart(search: Search, height: int = 240) -> Chart:
+    """The estimate of all that there are is left out while it would dwarf the curve."""
+    xs = [0, *(each - step for each in search.finds for step in (1, 0)), search.read]
+    ys = [search.known + turn // 2 for turn in range(len(xs))]
+    lines, (middle, low, high) = [Line(xs, ys)], (search.found + each for each in search.left)
+    if is_shown := not search.is_vague:
+        lines.append(Line([search.rows], [middle], [(low, high)], has_dots=True))
+    across = Axis("Rows read", ticks(0, max(search.rows * 1.02, 6)), count)
+    up = Axis("Found", ticks(0, max(high if is_shown else search.found, 6)), count)
+    return Chart(across, up, lines, height=height)

@@ -9,18 +9,20 @@ from fewfit.analysis.chosen_forecast import Progress
 from fewfit.analysis.paths import without_folders
 from fewfit.datasets.rounds.job_file import ELSEWHERE
 from fewfit.datasets.rounds.names import PAGE, PROGRESS
-from fewfit.datasets.sheets.quoting import counted
+from fewfit.datasets.sheets.quoting import counted, quoted
 from fewfit.files import write_text
+from fewfit.labelling.finding import Search
 from fewfit.labelling.status import JobStatus
 from fewfit.notes import say
 from fewfit.ownership import claim, is_as_written, keep_earlier, mark_as_written
 from fewfit.remedies import worded
 from fewfit.report.blocks import Aside, Caution, Figure, Glance, Section
 from fewfit.report.drawing import Axis, Chart, Line, score_axis, ticks
+from fewfit.report.labelling.finding import METHODS, found_chart, methods_sentences
 from fewfit.report.labelling.status import QUESTIONS, TO_DO
 from fewfit.report.page.templates import plain_page
 from fewfit.report.text_table import Cell, Field, Grid, numbers, words
-from fewfit.report.wording import capital, count, scale_of
+from fewfit.report.wording import capital, count, scale_of, share
 
 COLUMNS = ["labels", "metric", "mean", "low", "high", "round"]
 _SIGNS = {PROGRESS: ",".join(COLUMNS), PAGE: "<title>fewfit: labelling "}
@@ -62,6 +64,9 @@ def _page(title: str, said: dict[str, list[str]], status: JobStatus) -> str:
     }
     warnings = [each for own in said.values() for each in own if each.startswith("Warning: ")]
     glance = _glance(status, said.get(TO_DO, []))._replace(warnings=warnings)
+    if status.search and status.labels:
+        glance = _with_search(glance, status.search)
+        said[METHODS] = methods_sentences(status.search)
     told = {*warnings, *said.get(TO_DO, [])[: bool(glance.sentences)]}
     sections = [
         Section(heading, [Caution(e) if heading == QUESTIONS else e for e in own if e not in told])
@@ -95,6 +100,22 @@ def _glance(status: JobStatus, to_do: list[str]) -> Glance:
         tone = "bad" if advice[1] == "Think again" else found.tone
         found = found._replace(verdict=advice[1], tone=tone, sentences=[capital(advice[2])])
     return found._replace(picture=_picture(status) if status.rounds else None)
+
+
+def _with_search(glance: Glance, search: Search) -> Glance:
+    middle, low, high = map(count, search.left)
+    figures = [
+        Figure(count(search.found), f"{quoted(search.sought)} found"),
+        Figure("?" if search.is_vague else middle, "left", f"Probably {low} to {high}."),
+        Figure(count(search.read), "rows read", f"Of {count(search.rows)}."),
+    ]
+    how = (
+        "The curve flattens as the rows run out. A dot at the right, once there is one, is about "
+        "how many there are in all, with the 95% interval."
+    )
+    heading = f"Reading {share(search.read / search.rows)} of the rows has found {search.found:,}"
+    picture = Section(heading, [found_chart(search), Aside(how)])
+    return glance._replace(figures=figures, picture=picture)
 
 
 def _picture(status: JobStatus) -> Section:

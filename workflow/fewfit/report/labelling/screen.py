@@ -13,6 +13,7 @@ from fewfit.labelling.reviewing import Review
 from fewfit.labelling.settings import AUTOMATE, RECALL, Settings
 from fewfit.labelling.status import JobStatus
 from fewfit.remedies import worded
+from fewfit.report.drawing import Chart
 from fewfit.report.labelling import finding
 from fewfit.report.labelling.page import progress_chart
 from fewfit.report.labelling.review import review_sentences
@@ -123,13 +124,13 @@ def _search(search: Search) -> dict[str, Any]:
         + f"probably {low:,} to {high:,}"
         + " left" * search.is_vague,
         "canStop": search.can_stop,
+        "chart": _drawn(finding.found_chart(search, CHART)),
     }
 
 
 def _score(status: JobStatus) -> dict[str, Any]:
     assert status.score
     now, scale, chart = status.score, scale_of(status.metric), progress_chart(status, CHART)
-    plot = templates().get_template("parts.html.jinja").module.plot  # type: ignore[attr-defined]
     return {
         "metric": scale.title,
         "factor": scale.factor,
@@ -137,8 +138,12 @@ def _score(status: JobStatus) -> dict[str, Any]:
         "interval": f"{scale.score(now.low)} to {scale.score(now.high)}",
         "after": now.labels,
         "canStop": status.can_stop,
-        "chart": str(plot(chart)),
+        "chart": _drawn(chart),
     }
+
+
+def _drawn(chart: Chart) -> str:
+    return str(templates().get_template("parts.html.jinja").module.plot(chart))  # type: ignore[attr-defined]
 
 
 def _pairs(cells: dict[str, str]) -> list[tuple[str, str]]:

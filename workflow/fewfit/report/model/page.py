@@ -16,6 +16,7 @@ from fewfit.report.model import grids, mistakes
 from fewfit.report.model.doubts import wrong_label_sentences
 from fewfit.report.model.standing import OLDER, how_good
 from fewfit.report.page.templates import plain_page
+from fewfit.report.routes import trade_section
 from fewfit.report.wording import MEANINGS, method_of, new_and_known
 
 HARD = (
@@ -31,6 +32,7 @@ def write_model_page(model: TrainedModel, title: str, path: Path) -> list[str]:
         columns.section("columns", chosen) if columns else None,
         mistakes.confusion_section(model),
         mistakes.thresholds_section(model),
+        trade_section(model.reliability),
         _scores(model),
         _calibration(model),
         Section("What it is", [*_what_it_is(model), *skipped], id="about"),
