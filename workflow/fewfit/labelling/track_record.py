@@ -109,6 +109,8 @@ def _on_final_scale(
     """
     others = table.unlabelled if table.others is None else table.others
     if others is None or len(others) < YARDSTICK / 2:
+        if table.schema.texts:  # a cross would keep a whole text that the final one has learnt
+            return confidences
         rng = np.random.default_rng(0)
         one, other = table.x[rng.integers(len(table.x), size=(2, YARDSTICK))]
         others = np.where(rng.random(one.shape) < 0.5, one, other)
