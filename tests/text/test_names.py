@@ -83,8 +83,22 @@ def test_a_held_out_score_is_that_of_centres_fitted_without_the_row(table, row):
     rows, rest = ground.view.rows(table.schema.texts, table.x[:12]), np.delete(np.arange(12), row)
     closed = fit_centres(ground, rows, y, np.array([row]))
     refitted = fit_centres(ground, rows[rest], y[rest], rest[:0])
-    for (_, scores), (weights, _) in zip(closed, refitted, strict=True):
+    for (_, scores, _), (weights, _, _) in zip(closed, refitted, strict=True):
         np.testing.assert_allclose(scores, rows[[row]] @ weights, atol=1e-5)
+
+
+def test_it_is_no_surer_of_the_unlabelled_texts_that_it_saw_than_of_new_ones():
+    frame, random = inbox(400), np.random.default_rng(0)
+    frame["text"] += [" " + "".join(random.choice([*"bcdfghjkqxz   "], 60)) for _ in frame.index]
+    table = table_from_frame(frame[["text"]], frame["topic"], "text")
+    task = replace(table.task, names=table.schema.classes, unlabelled=table.x[10:110])
+    fitted = FEWFIT.fit(table.x[:10], table.y[:10], task, 0)
+
+    def lead(model):
+        sure = model.predict(table.x).probabilities.max(axis=1)
+        return sure[10:110].mean() - sure[110:].mean()
+
+    assert abs(lead(fitted)) < 0.02 and lead(replace(fitted, echoes=())) > 0.04
 
 
 def test_a_class_with_no_label_is_sought():

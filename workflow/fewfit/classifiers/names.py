@@ -60,6 +60,7 @@ RECORDS = {
 # Those of a model that reads text, and their classes under TEXT_HOME.
 TEXT_HOME = "fewfit.classifiers.text"
 TEXT_RECORDS = {
+    "text.Echoes": "guided.Echoes",
     "text.Guided": "guided.Guided",
     "text.Linear": "views.Linear",
     "text.Summarised": "summarised.Summarised",

@@ -38,7 +38,9 @@ def telling_words(texts: Sequence[str], judge: Judge) -> list[list[str]]:
     best = [np.argsort(-each[1:], kind="stable")[:FINALISTS] for each in alone]
     finalists = [[own[place] for place in places] for own, places in zip(words, best, strict=True)]
     pairs = zip(texts, finalists, strict=True)
-    without = _judged(judge, [[text, *(_without(text, w) for w in own)] for text, own in pairs])
+    # With a space, the whole text is as new to the model as its variants are.
+    variants = [[f"{text} ", *(_without(text, word) for word in own)] for text, own in pairs]
+    without = _judged(judge, variants)
     return [
         _chosen(own, (first[1:][places] - first[0] + last[0] - last[1:]) / 2)
         for own, places, first, last in zip(finalists, best, alone, without, strict=True)

@@ -6,6 +6,8 @@ decide how far the names count, and how far the model of the labels alone.
 
 from dataclasses import dataclass, replace
 from functools import partial
+from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
@@ -33,16 +35,45 @@ MOST_JUDGED = 512
 SCORE_LIMIT = 30.0
 
 
+class Echoes(NamedTuple):
+    """An unlabelled text helped to set the weights, and is like itself. Left in, that would make
+    the model surer of its own table than it has any right to be.
+    """
+
+    place: int
+    keys: np.ndarray  # of those texts, ascending
+    scores: Floats  # [key, class]
+
+    def of(self, texts: Texts, x: Floats) -> Floats:
+        keys = _keys(texts.cells(x[:, self.place]))
+        at = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        return self.scores[at] * (self.keys[at] == keys)[:, None]
+
+
+def _keys(strings: list[str]) -> np.ndarray:
+    digests = (blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in strings)
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def _echoes(place: int, strings: list[str], scores: Floats) -> Echoes:
+    keys, own = np.unique(_keys(strings), return_inverse=True)
+    np.add.at(sums := np.zeros((len(keys), scores.shape[1])), own, scores)
+    return Echoes(place, keys, sums)
+
+
 @dataclass(frozen=True)
 class Guided:
     base: Weighed | None  # the model of the labels alone
     base_weight: float
     intercepts: Floats
     members: tuple[Linear, ...]  # with their weights in them
+    echoes: tuple[Echoes, ...]
     texts: dict[int, Texts]
 
     def predict(self, x: Floats) -> Prediction:
         scores = self.intercepts + sum(m.of(m.view.rows(self.texts, x)) for m in self.members)
+        for each in self.echoes:
+            scores -= each.of(self.texts[each.place], x)
         if self.base:
             scores[:, self.base.seen] += self.base_weight * self.base.scores(x)[0]
         scores -= scores.max(axis=1, keepdims=True)
@@ -71,35 +102,40 @@ def fit_guided(learner: Learner, x: Floats, y: Ints, schema: Schema, seed: int) 
     judged = base.rows[:MOST_JUDGED] if base else np.zeros(0, np.int64)
     counts = np.bincount(y, minlength=schema.n_classes)
     counts_without = counts - np.eye(schema.n_classes)[y[judged]]
-    views, weighted, said, priors = [], [], [], []
+    views, every, priors = [], [], []
     for place, texts in schema.texts.items():
         cells = None if unlabelled is None else unlabelled[:, place]
         grounds = grounds_of(texts, place, x[:, place], cells, names or ("",) * schema.n_classes)
         for ground, usual in zip(grounds, USUAL[len(grounds)], strict=True):
             centres = fit_centres(ground, ground.view.rows(schema.texts, x), y, judged)
             views.append(ground.view)
-            for (weights, scores), useful in zip(centres, _usefulness(schema), strict=True):
-                weighted.append(weights)
-                said.append(scores)
-                priors.append(prior_of(usual * STEPS, ODDS, useful))
+            every += centres
+            priors += [prior_of(usual * STEPS, ODDS, useful) for useful in _usefulness(schema)]
     # Measured from its share, the score of a class that has no row is 0. So is that of a class
     # whose only row is held out.
     shares = np.log(np.where(counts, counts / max(len(y), 1), 1))
     evidence = np.zeros_like(counts_without)
     if base:
         evidence[:, counts > 0] = base.held_out[: len(judged)]
+    said = [each.held_out for each in every]
     said += [np.log(counts_without + IMAGINED_ROWS), (evidence - shares) * (counts_without > 0)]
     found = posterior_weights(
         [*priors, SHARES, BASE], np.array(said), partial(softmax, axis=2), y[judged]
     )
-    parts = [weight * each for weight, each in zip(found, weighted, strict=False)]
-    members = (
-        Linear(view, (named + unnamed).astype(np.float32), np.zeros(schema.n_classes))
-        for view, named, unnamed in zip(views, parts[::2], parts[1::2], strict=True)
+    members, echoes = [], dict.fromkeys(schema.texts, np.zeros(1))
+    for at, view in enumerate(views):
+        pair = [*zip(found[2 * at :], every[2 * at : 2 * at + 2], strict=False)]
+        weights = np.sum([weight * each.weights for weight, each in pair], axis=0).astype("f4")
+        members.append(Linear(view, weights, np.zeros(schema.n_classes)))
+        echoes[view.place] = echoes[view.place] + sum(weight * each.echoes for weight, each in pair)
+    kept = tuple(
+        _echoes(place, schema.texts[place].cells(unlabelled[: len(own), place]), own)
+        for place, own in echoes.items()
+        if unlabelled is not None
     )
     intercepts = found[-2] * np.log(counts + IMAGINED_ROWS) - found[-1] * shares
     model = base and replace(base.model, unseen=None)  # which would keep texts of the draw
-    return Guided(model, float(found[-1]), intercepts, tuple(members), schema.texts)
+    return Guided(model, float(found[-1]), intercepts, tuple(members), kept, schema.texts)
 
 
 def _usefulness(schema: Schema) -> tuple[float, float]:
