@@ -80,7 +80,7 @@ def test_next(capsys):
         said = command(capsys, "next", *first, "--count", 25)
         file = Path(f"labels/round-00{turn}.csv")
         assert file.read_bytes() == (job.folder / file.name).read_bytes()
-        assert ("You can stop" in said) == status.can_stop == (turn > 2)
+        assert ("You can stop" in said) == status.can_stop == (turn > 3)
         job.record(truth[rows.index])
         asked = pd.read_csv(file, dtype=str, keep_default_na=False)
         asked.assign(late=truth[rows.index].to_numpy()).to_csv(file, index=False)
