@@ -4,6 +4,7 @@
 groups:
   default: [paper, FewFit]
   active: [FewFit, FewFit-Margin, FewFit-Entropy, FewFit-Coverage, FewFit-Weighted, FewFit-Active]
+  finding: [FewFit, FewFit-Likeliest]
   unlabelled: [FewFit, FewFit-Unlabelled]
   stream:
     - FewFit-Stream

@@ -115,5 +115,7 @@ def test_it_learns(name, classes):
 
 def test_it_belongs_to_a_group(name):
     assert name in {
-        each for group in ("default", "classic", "active", "unlabelled") for each in groups()[group]
+        each
+        for group in ("default", "classic", "active", "finding", "unlabelled")
+        for each in groups()[group]
     }

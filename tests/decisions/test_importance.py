@@ -185,6 +185,7 @@ def test_chosen_labels_give_a_confusion_table_that_is_near_the_truth(tmp_path):
 
 def test_a_model_that_has_no_score_says_so_first(loaded):
     summary = loaded.summary._replace(scores=(), confusion=None, importances=(), effects=())
+    summary = summary._replace(track_record=None)
     bare = replace(
         loaded, rows=0, summary=summary, held_out=HeldOut(np.empty(0), np.empty(0, bool))
     )

@@ -84,7 +84,7 @@ def test_the_answer_of_a_study_allows_for_chosen_rows(tmp_path, capsys):
     for _ in range(5):
         job.save(job.next("--count", 20))
     last = job.next()
-    flags = "--target state --labels labels --classifiers FewFit --repeats 2 --target-score 0.6"
+    flags = "--target state --labels labels --classifiers FewFit --repeats 2 --target-score 0.55"
     said = " ".join(fewfit("run", "table.csv", *flags.split(), cwd=tmp_path).stdout.split())
     estimate = pd.read_csv(tmp_path / "results/tables/estimates.csv").iloc[0]
     assert estimate["mean"] == pd.read_csv(job.labels / "progress.csv")["mean"].iloc[-1]

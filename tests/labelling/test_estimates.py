@@ -13,6 +13,7 @@ from sklearn.metrics import accuracy_score, f1_score, recall_score, roc_auc_scor
 from fewfit.analysis.chosen_forecast import Progress
 from fewfit.classifiers.build import build
 from fewfit.cli import main
+from fewfit.datasets.informed import informed
 from fewfit.labelling import progress
 from fewfit.labelling.calibration import calibrate, chances
 from fewfit.labelling.estimate import CHOOSER, WholeTableScorer
@@ -40,13 +41,13 @@ def hard_rows(seed, classes=2):
     return part, whole.y[y < 0]
 
 
-@pytest.mark.parametrize(("name", "classes"), [("FewFit", 2), ("W-NB-NS", 2), ("FewFit", 3)])
+@pytest.mark.parametrize(("name", "classes"), [("FewFit", 2), ("W-NB-NS", 2), ("FewFit", 4)])
 @pytest.mark.slow
 def test_the_estimate_is_near_the_truth_where_cross_validation_is_not(name, classes):
     learner, errors, plain, covered = build(classifier_spec(name)), [], [], 0
     for seed in range(8):
         table, truth = hard_rows(seed, classes)
-        said = scored(learner, table, 0)
+        said = scored(learner, informed(table), 0)
         true = accuracy_score(truth, said.others.probabilities.argmax(axis=1))
         estimate = WholeTableScorer(table, 0).scores(learner, ["accuracy"])[0]
         errors.append(estimate.mean - true)
@@ -64,7 +65,8 @@ def test_many_small_classes_do_not_make_the_estimate_gloomy():
         x = 1.2 * random.normal(size=(30, 10))[whole.y] + random.normal(size=whole.x.shape)
         known = np.isin(np.arange(1000), [*np.unique(whole.y, return_index=True)[1], *range(100)])
         table = replace(whole, x=x[known], y=whole.y[known], others=x[~known], all_rows=1000)
-        said = CHOOSER.fit(table.x, table.y, table.task, 0).predict(table.others).probabilities
+        model = CHOOSER.fit(table.x, table.y, informed(table).task, 0)
+        said = model.predict(table.others).probabilities
         (now,) = WholeTableScorer(table, 0).scores(CHOOSER, ["accuracy"])
         errors.append(now.mean - accuracy_score(whole.y[~known], said.argmax(axis=1)))
         assert now.rarer > 90 and is_reached(now, 0.2)

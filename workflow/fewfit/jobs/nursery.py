@@ -85,7 +85,7 @@ def _be_the_job(line: socket.socket, files: list[int]) -> NoReturn:
         os.environ.update(environment)
         blame.unshare()
         # Nothing more is sent, so a signal from the line means that its other end has gone.
-        signal.signal(signal.SIGIO, lambda *_: os.kill(os.getpid(), signal.SIGTERM))
+        signal.signal(signal.SIGIO, lambda *_: signal.raise_signal(signal.SIGTERM))
         fcntl.fcntl(line, fcntl.F_SETOWN, os.getpid())
         fcntl.fcntl(line, fcntl.F_SETFL, os.O_ASYNC)
         line.sendall(b"+")

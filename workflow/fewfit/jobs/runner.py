@@ -82,11 +82,13 @@ def _in_turn(stage: str, task: Task, steps: list[Task]) -> bool:
 
 def _watched(stage: str, task: Task, steps: list[Task]) -> bool:
     """In a child process. If that dies, another takes the steps after the one at fault."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOPPING)  # until it can be passed on to the child
     child = os.fork()
+    for number in STOPPING if child else ():
+        signal.signal(number, lambda *_: os.kill(child, signal.SIGTERM))
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPPING)
     if not child:
         leave(SUCCEEDED if _in_turn(stage, task, steps) else FAILED)
-    for number in STOPPING:
-        signal.signal(number, lambda *_: os.kill(child, signal.SIGTERM))
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     for number in STOPPING:
         signal.signal(number, signal.SIG_DFL)

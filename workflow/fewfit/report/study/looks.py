@@ -39,7 +39,7 @@ BUILT_IN = (
 )
 VARIANTS = tuple(
     f"FewFit-{each}"
-    for each in ("Margin", "Active", "Coverage", "Weighted", "Entropy", "Unlabelled")
+    for each in ("Margin", "Active", "Coverage", "Weighted", "Entropy", "Unlabelled", "Likeliest")
 )
 STREAM_LEARNERS = (
     *("Hoeffding-FewFit", "Hoeffding-Adaptive", "Hoeffding-Bayes", "Hoeffding-Majority"),
@@ -65,7 +65,8 @@ def look_of(name: str) -> Look:
     for shift, group in enumerate([VARIANTS, STREAM_LEARNERS]):
         if name in group:  # a group is all in one study, and so must all differ
             place = group.index(name)
-            return Look(COLOURS[place], *OWN_MARKERS[(place + 2 * shift) % len(OWN_MARKERS)])
+            marker = OWN_MARKERS[(place + 2 * shift) % len(OWN_MARKERS)]
+            return Look(COLOURS[place % len(COLOURS)], *marker)
     if name in BUILT_IN:
         line, place = divmod(BUILT_IN.index(name), len(COLOURS))
         return Look(COLOURS[place], *MARKERS[(line + place) % len(MARKERS)], DASHES[line])
