@@ -30,23 +30,23 @@ from text_tables import table_of
 
 
 @cache
-def hard_rows(seed, classes=2):
+def hard_rows(seed, classes=2, batch=40):
     """A table of 120 rows that were chosen by margin, and the labels of its other rows."""
     whole = random_table(rows=1500, numeric=3, nominal=0, classes=classes, seed=seed)
     y = np.full(1500, -1)
-    for _ in range(3):
-        rows = margin(Question(whole.x, y, np.flatnonzero(y < 0), whole.task, CHOOSER, 0), 40)
+    for _ in range(120 // batch):  # the first batch is random, so smaller ones give harder rows
+        rows = margin(Question(whole.x, y, np.flatnonzero(y < 0), whole.task, CHOOSER, 0), batch)
         y[rows] = whole.y[rows]
     part = replace(whole, x=whole.x[y >= 0], y=y[y >= 0], others=whole.x[y < 0], all_rows=1500)
     return part, whole.y[y < 0]
 
 
-@pytest.mark.parametrize(("name", "classes"), [("FewFit", 2), ("W-NB-NS", 2), ("FewFit", 4)])
+@pytest.mark.parametrize(("name", "classes"), [("FewFit", 2), ("W-NB-NS", 2), ("FewFit", 3)])
 @pytest.mark.slow
 def test_the_estimate_is_near_the_truth_where_cross_validation_is_not(name, classes):
     learner, errors, plain, covered = build(classifier_spec(name)), [], [], 0
     for seed in range(8):
-        table, truth = hard_rows(seed, classes)
+        table, truth = hard_rows(seed, classes, 40 if classes == 2 else 20)
         said = scored(learner, informed(table), 0)
         true = accuracy_score(truth, said.others.probabilities.argmax(axis=1))
         estimate = WholeTableScorer(table, 0).scores(learner, ["accuracy"])[0]
