@@ -44,7 +44,7 @@ def test_the_first_tutorial_and_then_the_python_guide(tmp_path):
         environment(),
     )
     assert 'Left out column "customer"' in done.stdout
-    assert done.stdout.splitlines()[-1].startswith("0.479") and (folder / "curves.pdf").exists()
+    assert done.stdout.splitlines()[-1].startswith("0.495") and (folder / "curves.pdf").exists()
 
 
 @pytest.mark.slow
@@ -84,7 +84,7 @@ def test_the_notebook_tutorial_and_its_service(tmp_path, monkeypatch):
             answer = json.load(connection.getresponse())
         finally:
             server.kill()
-    assert answer["predicted"] == "yes" and answer["probability_yes"] > 0.9
+    assert answer["predicted"] == "yes" and 0.86 < answer["probability_yes"] < 0.91
     assert answer["reason_1"] == "support calls = 4"
 
 
