@@ -35,7 +35,7 @@ def names_of(table: Table, classes: tuple[str, ...] | None = None) -> tuple[str,
 
 def model_hint(table: Table) -> list[Remark]:
     """Without a sentence model, a name matches only the texts that share its letters."""
-    names = names_of(table, tuple(dict.fromkeys([*table.listed, *table.schema.classes])))
+    names = names_of(table, _every_class(table))
     if not names or any(texts.model for texts in table.schema.texts.values()):
         return []
     remedy = option("text_model", SUGGESTED)
@@ -44,8 +44,7 @@ def model_hint(table: Table) -> list[Remark]:
 
 def informed(table: Table) -> Informed:
     """Where the names can predict a class that has no row yet, that class is there too."""
-    own = table.schema.classes
-    every = tuple(dict.fromkeys([*table.listed, *own]))
+    own, every = table.schema.classes, _every_class(table)
     if len(every) == len(own) or not names_of(table, every):
         return Informed.of(table)
     places = np.array([every.index(name) for name in own])
@@ -53,3 +52,8 @@ def informed(table: Table) -> Informed:
     return Informed.of(
         table, y=places[table.y], schema=schema, positive=int(places[table.positive])
     )
+
+
+def _every_class(table: Table) -> tuple[str, ...]:
+    """In the order of its list, and then any that the list lacks."""
+    return tuple(dict.fromkeys([*table.listed, *table.schema.classes]))

@@ -41,8 +41,7 @@ def progress_of(
     except (OSError, ValueError, TypeError, AttributeError):
         before = {}
     keys = replace(spec, name="", path=None, labels=None, classes={})
-    columns = [*pool.sheet.columns]
-    rounds = _by_round(pool, digest([of_package(), metric, seed, keys, columns]))
+    rounds = _by_round(pool, digest([of_package(), metric, seed, keys, [*pool.sheet.columns]]))
     last = max(rounds)
     of_table = _digest(labelled, rounds[last][0])
 
