@@ -97,6 +97,7 @@ class Table:
             "all_rows": self.all_rows,
             "doubts": self.doubts,
             "listed": self.listed,
+            "names": next((t.names.strings for t in self.schema.texts.values() if t.names), None),
         }
         arrays = {key: getattr(self, key) for key in ("x", "y", "others", *BY_ROW)}
         present: dict[str, Any] = {key: rows for key, rows in arrays.items() if rows is not None}
@@ -111,9 +112,20 @@ class Table:
             parts = dict(stored)
         header = json.loads(parts.pop("header").tobytes())
         schema = schema_from_dict(header["schema"])
+        if names := header.pop("names", None):
+            schema = with_names(schema, tuple(names))
         for place, texts in schema.texts.items():
             texts.restore(partial(_popped, parts, f"text{place}_"))
         return cls(**header | parts | {"schema": schema})
+
+
+def with_names(schema: Schema, names: tuple[str, ...]) -> Schema:
+    """Its texts keep the classes in words, which are then embedded and saved with them."""
+    columns = (
+        replace(each, texts=each.texts and replace(each.texts, names=each.texts.like(names)))
+        for each in schema.columns
+    )
+    return replace(schema, columns=tuple(columns))
 
 
 def _popped(parts: dict[str, Any], prefix: str, key: str) -> Any:

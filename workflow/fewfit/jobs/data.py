@@ -41,13 +41,16 @@ def embed(
     advice: Style,
     output: str,
 ) -> None:
-    from fewfit.datasets.table import Table
+    from fewfit.datasets.informed import informed
+    from fewfit.datasets.table import Table, with_names
     from fewfit.datasets.text_columns import cut_notes, with_model
     from fewfit.text.sentence_model import SentenceModel
     from fewfit.text.vectors import embed
 
     plain, found = Table.load(table), SentenceModel.from_dict(model)
     schema = with_model(plain.schema, found)
+    if names := informed(plain).task.names:
+        schema = with_names(schema, names)
     with open(TERMINAL, "w", closefd=False) as terminal:
         for texts in schema.texts.values():
             texts.knowing(embedded=embed(found, texts.strings, threads=threads, terminal=terminal))

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,8 @@ class Texts:
     strings: tuple[str, ...] = ()
     model: SentenceModel | None = None
     passing: bool = False  # rows to predict, whose vectors are not worth keeping
+    # The classes in words, as a study embedded them. Its later jobs may be far from the model.
+    names: "Texts | None" = None
 
     def __repr__(self) -> str:
         content = json.dumps([self.strings, self.model and self.model.identity])
@@ -49,11 +51,20 @@ class Texts:
 
     def like(self, strings: Iterable[str]) -> "Texts":
         """Other texts, to be read in the same way."""
-        return Texts(tuple(strings), self.model, self.passing)
+        return replace(self, strings=tuple(strings))
+
+    def of_classes(self, names: tuple[str, ...]) -> "Texts":
+        """The classes in words, read in the same way. The model is run only if it must be."""
+        if self.names and self.names.strings == names:
+            return self.names
+        if self.model and not any(names):
+            (vectors, cut), gaps = self.embedded, [-1] * (len(names) + 1)
+            return Texts(names, self.model).knowing(embedded=Embedded(vectors[gaps], cut[gaps]))
+        return _passing(names, self.model)
 
     def read_by(self, model: SentenceModel) -> "Texts":
         known = {"terms": self.terms} if "terms" in vars(self) else {}
-        return replace(self, model=model).knowing(**known)
+        return replace(self, model=model, names=None).knowing(**known)
 
     def knowing(self, **made: Any) -> "Texts":
         """These texts, with `terms` or `embedded` as they were made before."""
@@ -64,7 +75,9 @@ class Texts:
         """All that is made of the texts, for `restore`."""
         hashes, strengths = self.terms
         sparse = {name: getattr(strengths, name) for name in _SPARSE}
-        return {"hashes": hashes, **sparse, **(self.embedded._asdict() if self.model else {})}
+        made = {"hashes": hashes, **sparse, **(self.embedded._asdict() if self.model else {})}
+        of_names = self.names.arrays() if self.names else {}
+        return made | {f"names_{key}": array for key, array in of_names.items()}
 
     def restore(self, array: Callable[[str], Any]) -> None:
         from scipy.sparse import csr_array
@@ -74,3 +87,10 @@ class Texts:
         self.knowing(terms=Terms(hashes, csr_array(tuple(map(array, _SPARSE)), shape=shape)))
         if self.model:
             self.knowing(embedded=Embedded(*map(array, Embedded._fields)))
+        if self.names:
+            self.names.restore(lambda key: array(f"names_{key}"))
+
+
+@lru_cache(maxsize=4)  # the folds of one table share them
+def _passing(strings: tuple[str, ...], model: SentenceModel | None) -> Texts:
+    return Texts(strings, model, passing=True)

@@ -13,7 +13,6 @@ from scipy.special import softmax
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.text.views import Matrix, View, learn_views, similarities, squared_lengths
-from fewfit.text.sentence_model import SentenceModel
 from fewfit.text.texts import Texts
 
 FEWEST_UNLABELLED, MOST_UNLABELLED = 50, 2_000
@@ -53,7 +52,7 @@ def grounds_of(
 def _grounds(
     texts: Texts, place: int, cells: bytes, names: tuple[str, ...], is_unlabelled: bool
 ) -> list[Ground]:
-    named, grounds = _named(texts.model, names), []
+    named, grounds = texts.of_classes(names), []
     codes = np.where([bool(name) for name in names], np.arange(len(names)), np.nan)
     x, of_names = (np.tile(each[:, None], place + 1) for each in (np.frombuffer(cells), codes))
     for view, rows in learn_views({place: texts}, x, place, len(names), named):
@@ -64,11 +63,6 @@ def _grounds(
             centres, lent = _moved(centres, rows)
         grounds.append(Ground(view, rows if is_unlabelled else None, centres, lent))
     return grounds
-
-
-@lru_cache(maxsize=4)
-def _named(model: SentenceModel | None, names: tuple[str, ...]) -> Texts:
-    return Texts(names, model, passing=True)
 
 
 def _moved(names: Floats, rows: Matrix) -> tuple[Floats, Floats]:
