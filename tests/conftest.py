@@ -55,7 +55,7 @@ def _keep_first_cases(config, items):
 
 
 def pytest_collection_finish():
-    """As in jobs/start.py: searching the libraries' objects for cycles is wasted."""
+    """As in jobs/load.py: searching the libraries' objects for cycles is wasted."""
     gc.freeze()
     gc.set_threshold(50_000)
 

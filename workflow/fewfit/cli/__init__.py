@@ -16,7 +16,7 @@ from fewfit.remedies import worded
 
 def main(arguments: list[str] | None = None) -> int:
     if arguments is None:  # the process is fewfit's own
-        gc.set_threshold(200_000)  # see jobs/start.py
+        gc.set_threshold(200_000)  # see jobs/load.py
         atexit.register(gc.freeze)
         expect_short_loops()
     try:

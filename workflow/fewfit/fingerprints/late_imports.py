@@ -21,7 +21,8 @@ def record(folder: Path, foreseen: list[str]) -> None:
     installed = (sys.base_prefix + "/lib", *site.getsitepackages(), site.getusersitepackages())
     modules = [each for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
     named = {vars(module).get("__file__") for module in modules}
-    sources = {Path(name) for name in named if name and not name.startswith(installed)}
+    known = (*installed, f"{PACKAGE}/")
+    sources = {Path(name) for name in named if name and not name.startswith(known)}
     own = {path.resolve() for path in sources if path.suffix == ".py" and path.is_file()}
     late = [path for path in own - set(map(Path, foreseen)) if not path.is_relative_to(PACKAGE)]
     if late:

@@ -62,9 +62,20 @@ class _Lazy:
         return self._dispatcher(*arguments)
 
 
+_called_from_python: list[_Lazy] = []
+
+
+def load_kept() -> None:
+    """Read all the kept code of the modules that are imported, for the processes forked later."""
+    from fewfit.jit.numba_internals import load_files
+
+    load_files(each._dispatcher for each in list(_called_from_python))
+
+
 def compiled(function: Function) -> Function:
     """A function that Python calls, with positional arguments. Compiled code may call it too."""
-    return cast(Function, _Lazy(function))
+    _called_from_python.append(lazy := _Lazy(function))
+    return cast(Function, lazy)
 
 
 def step(function: Function) -> Function:

@@ -6,9 +6,10 @@ function, signature, source, processor and numba version. A damaged file counts 
 """
 
 import hashlib
+import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from numba.core import compiler, serialize, sigutils, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
+from numba.core.typing import Signature
 
 from fewfit import stopwatch
 from fewfit.files import cache_folder
@@ -26,20 +28,21 @@ from fewfit.sources import module_digests
 
 # Part of every file's name, since this module sets the compiler's options.
 _OWN_SOURCES = module_digests([__name__])
+_looked_at: set[str] = set()
 
 
 class _Cache:
     def __init__(self, function: Callable[..., Any], sources: dict[str, str], checks: bool) -> None:
         self._name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
-        self._identity = (sources, _OWN_SOURCES, sys.version, numba.__version__, np.__version__)
-        self._checks = checks
+        versions = sys.version, numba.__version__, np.__version__
+        identity = sources, _OWN_SOURCES, versions, checks, numba.config.BOUNDSCHECK
+        self.start = f"{self._name}-{_digest(identity)}"  # of the names of its files
         self.cache_path = cache_folder("compiled")
 
     def path(self, signature: Any, context: Any) -> Path:
         arguments = [_describe(kind) for kind in sigutils.normalize_signature(signature)[0]]
         processor = context.codegen().magic_tuple()
-        key = repr((self._identity, arguments, processor, self._checks, numba.config.BOUNDSCHECK))
-        return self.cache_path / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
+        return self.cache_path / f"{self.start}-{_digest((arguments, processor))}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         content = cache_files.read(self.path(signature, context))
@@ -54,6 +57,10 @@ class _Cache:
             raise TypeError(f"{self._name} uses a large global array, so it cannot be cached")
         path = self.path(signature, result.target_context)
         cache_files.write(path, serialize.dumps(result._reduce()))
+
+
+def _digest(key: object) -> str:
+    return hashlib.sha256(repr(key).encode()).hexdigest()[:20]
 
 
 def _describe(kind: Any) -> Any:
@@ -102,6 +109,18 @@ class _Dispatcher(CPUDispatcher):
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         """Compile once for all integers, not again for each constant that is passed."""
         return super().get_call_template(tuple(map(types.unliteral, arguments)), keywords)
+
+
+def load_files(dispatchers: Iterable[Any]) -> None:
+    """Give each the code of every signature that it has a file for. Nothing is compiled."""
+    folder, owners = cache_folder("compiled"), {each._cache.start: each for each in dispatchers}
+    for name in {*os.listdir(folder)} - _looked_at:  # noqa: PTH208
+        if owner := owners.get(name.rpartition("-")[0]):
+            _looked_at.add(name)
+            if content := cache_files.read(folder / name):
+                (signature,) = (each for each in pickle.loads(content) if type(each) is Signature)
+                if owner._cache.path(signature.args, owner.targetctx).name == name:
+                    owner.compile(signature.args)
 
 
 def dispatcher(

@@ -1,4 +1,4 @@
-"""One process that imports the libraries once, and forks each job of a local run.
+"""One process that loads the libraries and compiled code once, and forks each job of a local run.
 
 Importing takes longer than most jobs do. Snakemake still starts every job, as start.py, which
 passes its files and its task here and waits for the outcome. If either is killed, so is the other.
@@ -6,37 +6,31 @@ passes its files and its task here and waits for the outcome. If either is kille
 
 import fcntl
 import gc
+import json
 import marshal
 import os
 import select
 import shutil
 import signal
 import socket
+import sys
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from fewfit.jit.decorators import load_kept
 from fewfit.jit.short_loops import expect_short_loops
 from fewfit.jobs import blame, runner
+from fewfit.jobs.start import STAGE_BYTES
 from fewfit.jobs.terminal import TERMINAL
 
-# What each stage will import, in the order in which a study reaches them.
-IMPORTS = {
-    "split": ["protocol.defaults", "protocol.splits"],
-    "train": ["jobs.train", "jit.numba_internals"],
-    "prepare": ["datasets.prepare", "report.reading"],
-    "refit_ahead": ["jobs.leaders", "jobs.trained"],
-    "gather": ["jobs.gather"],
-    "tables": ["analysis.forecast", "analysis.switching", "analysis.tables"],
-    "figures": ["report.figures.write"],
-    "report": ["report.page.write", "report.study.closing", "report.study.readable"],
-}
 LISTENER, PARENT = 0, 1  # its standard input, and its output: a line that ends when the run does
+COMPILING = ("prepare", *runner.FITTING)  # the stages that run compiled code
 
 
-def serve(folder: str | None) -> NoReturn:
-    """Between requests, it imports what later stages will need."""
-    listener, ahead = socket.socket(fileno=os.dup(LISTENER)), dict(IMPORTS)
+def serve(folder: str, imports: str, variables: dict[str, str]) -> NoReturn:
+    """`imports` has each stage's modules. Between requests, it imports those of later stages."""
+    listener, ahead = socket.socket(fileno=os.dup(LISTENER)), json.loads(imports)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # it ends with the run, and tidies up
     expect_short_loops()
     while True:
@@ -44,26 +38,29 @@ def serve(folder: str | None) -> NoReturn:
         if PARENT in ready:
             break
         if not ready:
-            _import(ahead.pop(next(iter(ahead))))
+            _get_ready(next(iter(ahead)), ahead)
             continue
         with listener.accept()[0] as line:
-            stage, files, *_ = socket.recv_fds(line, 32, 3)
-            _import(ahead.pop(stage.decode().strip(), []))
+            stage, files, *_ = socket.recv_fds(line, STAGE_BYTES, 3)
+            _get_ready(stage.decode().strip(), ahead)
             if files and not os.fork():
                 listener.close()
-                _be_the_job(line, files)
+                _be_the_job(line, files, variables)
             for each in files:
                 os.close(each)
         _collect_ended()
     _collect_ended()
-    shutil.rmtree(str(folder), ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 
 
-def _import(modules: list[str]) -> None:
-    for name in modules:
+def _get_ready(stage: str, ahead: dict[str, list[str]]) -> None:
+    for name in ahead.pop(stage, []):
         with suppress(Exception):  # the job will meet the same error, and has a log for it
-            import_module(f"fewfit.{name}")
+            import_module(name)
+    if stage in COMPILING and "numba" in sys.modules:
+        with suppress(Exception):
+            load_kept()  # each time, since an earlier job may have compiled more
     gc.freeze()  # a search for cycles would copy every page in each job
 
 
@@ -73,7 +70,7 @@ def _collect_ended() -> None:
             pass
 
 
-def _be_the_job(line: socket.socket, files: list[int]) -> NoReturn:
+def _be_the_job(line: socket.socket, files: list[int], variables: dict[str, str]) -> NoReturn:
     try:
         with line.makefile("rb") as request:
             arguments, folder, environment = marshal.load(request)
@@ -82,7 +79,7 @@ def _be_the_job(line: socket.socket, files: list[int]) -> NoReturn:
         for each in files:
             os.close(each)
         os.chdir(folder)
-        os.environ.update(environment)
+        os.environ.update(environment | variables)
         blame.unshare()
         # Nothing more is sent, so a signal from the line means that its other end has gone.
         signal.signal(signal.SIGIO, lambda *_: signal.raise_signal(signal.SIGTERM))

@@ -9,7 +9,7 @@ from fewfit.classifiers.build import build, complexity_unit
 from fewfit.datasets.table import Table
 from fewfit.files import atomic
 from fewfit.fingerprints import late_imports
-from fewfit.protocol.batches import shared_identity
+from fewfit.protocol.batches import part_of, shared_identity
 from fewfit.protocol.draws import kept_draws, splits_of
 from fewfit.protocol.scoring import Columns, score_splits
 from fewfit.protocol.splits import Split, Splits
@@ -26,11 +26,12 @@ def train(
 ) -> None:
     spec = ClassifierSpec.from_dict(classifier)
     table, index = Table.load(data), Splits.load(splits)
-    identity = shared_identity(batch)
-    chosen = [split for split in index if split[: len(identity)] == identity]
-    arrays = (_along_orders if index.protocol.is_prequential else _on_draws)(
-        spec, table, index, chosen, index.protocol
-    )
+    identity, (part, parts) = shared_identity(batch), part_of(batch)
+    folds = {*np.array_split(np.arange(len(index.shuffles)), parts)[part].tolist()}
+    chosen = [each for each in index if each[: len(identity)] == identity and each.fold in folds]
+    score = _along_orders if index.protocol.is_prequential else _on_draws
+    # A part is empty if the table has turned out too small for as many folds.
+    arrays = score(spec, table, index, chosen, index.protocol) if chosen else {}
     folder = Path(output).parent
     if spec.references:
         late_imports.record(folder, foreseen)

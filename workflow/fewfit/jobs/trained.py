@@ -13,7 +13,7 @@ from fewfit.arrays import Ints
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.jobs.stored import equally_precise, record_of, require_same, stored_columns
-from fewfit.protocol.batches import batch_names
+from fewfit.protocol.batches import batch_names, begun_in, part_of
 from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws
 from fewfit.protocol.scoring import Columns, require_one_fit
@@ -91,10 +91,13 @@ class Trained:
     def _scores(self, spec: ClassifierSpec) -> Scores:
         folder, (folds, repeats, _) = self.folders[spec.name], self.index.shuffles.shape
         parts, drawn, periods = [], [], []
-        for batch in batch_names(self.batch, folds, self.index.sizes, repeats):
+        batches = batch_names(self.batch, folds, self.index.sizes, repeats)
+        for batch in (self.batch == "shared" and begun_in(folder)) or batches:
             path = Path(folder, f"{batch}.npz")
             try:
                 with np.load(path) as stored:
+                    if "rows" not in stored and part_of(batch)[0] >= folds:
+                        continue
                     parts.append(stored["rows"])
                     drawn.append(stored["drawn"])
                     periods += [stored["periods"]] if "periods" in stored else []

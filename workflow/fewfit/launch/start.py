@@ -21,6 +21,7 @@ from fewfit.forked import in_a_fork
 from fewfit.launch import drafts
 from fewfit.locations import ROOT
 from fewfit.pipeline import housekeeping, remarks
+from fewfit.pipeline.nursery import Nursery
 from fewfit.pipeline.plan import Plan
 from fewfit.pipeline.saved import is_saved, read_study
 from fewfit.publishing import lock
@@ -64,7 +65,9 @@ def start(
     if has_table:
         with in_a_fork(lambda: _first_look(study, dry_run)) as wait:
             # With a table that was read before, there may turn out to be nothing to do.
-            if not Path(Plan(study, Path.cwd()).prepared(study.datasets[0].name)).exists():
+            plan = Plan(study, Path.cwd())
+            if not Path(plan.prepared(study.datasets[0].name)).exists():
+                _begin_nursery(plan, extra, has_read=True)
                 import_module("snakemake.cli")
             wait()
     if not dry_run:
@@ -74,6 +77,7 @@ def start(
     plan = Plan(study, Path.cwd(), absolute=True, config_files=[file])
     if not extra and housekeeping.is_up_to_date(plan):
         return remarks.with_nothing_to_do(plan)  # as Snakemake would, after some seconds
+    _begin_nursery(plan, extra)
     start_snakemake(_for_snakemake(file, study.results, cores, extra))
     return ""
 
@@ -85,6 +89,12 @@ def configured(configfile: str | None, given: dict[str, Any]) -> tuple[dict[str,
         return config, parse_study(config, Path.cwd())
     except InputError as error:
         raise naming_its_source(error, [(configfile or "", written), ("", given)]) from None
+
+
+def _begin_nursery(plan: Plan, extra: Sequence[str], has_read: bool = False) -> None:
+    """Unless flags for Snakemake may mean that no job runs here."""
+    if not extra:
+        Nursery.of(plan, has_read)
 
 
 def _first_look(study: Study, dry_run: bool) -> None:

@@ -63,14 +63,19 @@ def one_draw(plan: Plan, dataset: str) -> float:
     return SECONDS_EACH + SECONDS_PER_CELL * cells(plan, dataset)
 
 
+def folds(plan: Plan, dataset: str) -> int:
+    protocol = plan.study.protocol
+    if protocol.is_prequential:
+        return 1 if plan.datasets[dataset].is_timed else protocol.folds
+    return {"holdout": 1, "leave-one-out": 100}.get(protocol.resampling, protocol.folds)
+
+
 def all_draws(plan: Plan, dataset: str) -> float:
     protocol = plan.study.protocol
     if protocol.is_prequential:
         rows = _shape(plan, dataset)[0]
-        orders = 1 if plan.datasets[dataset].is_timed else protocol.folds
-        return orders * SECONDS_PER_ROW * min(rows, 2 * (protocol.max_size or rows))
-    folds = {"holdout": 1, "leave-one-out": 100}.get(protocol.resampling, protocol.folds)
-    return folds * protocol.repeats * one_draw(plan, dataset)
+        return folds(plan, dataset) * SECONDS_PER_ROW * min(rows, 2 * (protocol.max_size or rows))
+    return folds(plan, dataset) * protocol.repeats * one_draw(plan, dataset)
 
 
 def cost_of(spec: ClassifierSpec) -> Cost:

@@ -37,8 +37,6 @@ from fewfit.study.config_file import read_config, with_typed_options
 
 
 class Invocation:
-    _nursery: Nursery | None = None
-
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         self._settings, self._started = Settings(workflow), time.time()
         with _short_errors():
@@ -53,27 +51,20 @@ class Invocation:
             self.tasks = Tasks(self.plan)
             if self._settings.is_main_process:
                 self._look_over_results()
-                # Now, so that it imports on another core while Snakemake works out the jobs.
-                if not (Path(self.plan.published).exists() or self._settings.dry_run):
-                    self._nursery = Nursery(self._start_of_job) if self._settings.is_local else None
 
     def command(self, wildcards: Any, input: Any) -> str:
         """How a job is started. As a function of the input it is no reason for a rerun."""
-        return shlex.join(self._start_of_job)
-
-    @property
-    def _start_of_job(self) -> list[str]:
         python = "python" if self._settings.uses_conda else sys.executable
-        return [python, "-P", str(PACKAGE / "jobs" / "start.py")]
+        return shlex.join([python, "-IS", str(PACKAGE / "jobs" / "start.py")])
 
     def start(self) -> None:
         with _short_errors():
             lock.hold(self.plan.results)
         self._settings.lift_rate_limit()
         if self._settings.is_local:  # only now is the executor known
-            (self._nursery or Nursery(self._start_of_job)).open()
-        elif self._nursery:
-            self._nursery.close()
+            Nursery.of(self.plan).open()
+        elif Nursery.running:
+            Nursery.running.close()
 
     def succeed(self) -> None:
         plan = self.plan
@@ -154,7 +145,7 @@ class Invocation:
             print(line, file=sys.stderr)
         if not self._settings.is_module:
             console.expect(
-                lambda: work_ahead(plan, self.needs.untrained, self._cores),
+                lambda: work_ahead(plan, self._cores),
                 lambda: remarks.with_nothing_to_do(plan),
             )
 

@@ -5,7 +5,6 @@ But it can force only a job that it sees, so a run that forces any is shown them
 """
 
 import math
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -57,24 +56,6 @@ class Needs:
     def to_refit_ahead(self, part: int, checkpoint: Any) -> list[str]:
         return self._trained(refit_parts(self._plan)[part], checkpoint, self._plan.refitted(part))
 
-    @cached_property
-    def untrained(self) -> dict[str, list[str]]:
-        """For each data set, the classifiers that had no scores at all when the run started."""
-        plan = self._plan
-        found = {
-            dataset: [
-                name
-                for name in plan.classifiers
-                if not (
-                    Path(plan.scores(dataset, name)).exists()
-                    if plan.study.batch in ("shared", "dataset")
-                    else any(Path(plan.score_folder(dataset, name)).glob("fold*.npz"))
-                )
-            ]
-            for dataset in plan.datasets
-        }
-        return {dataset: names for dataset, names in found.items() if names}
-
     def _trained(self, datasets: list[str], checkpoint: Any, *outputs: str) -> list[str]:
         """These inputs differ from run to run, which Snakemake would take as cause for a rerun."""
         plan = self._plan
@@ -89,16 +70,11 @@ class Needs:
 
     def _scores_on(self, dataset: str) -> list[str]:
         plan = self._plan
-        batches = plan.batches(dataset)
-        paths = [
-            plan.scores(dataset, name, batch) for name in plan.classifiers for batch in batches
-        ]
-        made = {path for path in paths if Path(path).exists()}
-        seen = [path for path in paths if path in made and self._settings.forces()]
-        if plan.study.batch != "shared":
-            return seen + [path for path in paths if path not in made]
-        least_jobs = math.ceil(self._cores / max(len(self.untrained), 1))
-        return [*seen, *sharing.outputs(plan, dataset, self.untrained.get(dataset, []), least_jobs)]
+        new = plan.untrained.get(dataset, []) if plan.study.batch == "shared" else []
+        others = (name for name in plan.classifiers if name not in new)
+        paths = [path for name in others for path in plan.score_files(dataset, name)]
+        asked = [path for path in paths if self._settings.forces() or not Path(path).exists()]
+        return [*asked, *sharing.outputs(plan, dataset, new, self._cores)] if new else asked
 
 
 def refit_parts(plan: Plan) -> list[list[str]]:

@@ -1,34 +1,63 @@
 """Starting the process that forks the jobs of a local run: see jobs/nursery.py."""
 
 import atexit
+import json
 import os
 import socket
 import subprocess
+import sys
 import tempfile
 from contextlib import chdir, suppress
+from pathlib import Path
+
+from fewfit.classifiers.names import module_of
+from fewfit.locations import PACKAGE
+from fewfit.pipeline.plan import Plan
 
 NURSERY = "FEWFIT_NURSERY"  # where jobs/start.py looks for its folder
+# What a stage's job would import, in the order in which a study reaches them.
+IMPORTS = {
+    "download": ["datasets.download"],
+    "prepare": ["datasets.prepare", "report.reading"],
+    "split": ["protocol.defaults", "protocol.splits"],
+    "train": ["jobs.train", "jit.numba_internals"],
+    "refit_ahead": ["jobs.leaders"],
+    "gather": ["jobs.gather"],
+    "tables": ["analysis.forecast", "analysis.switching", "analysis.tables"],
+    "figures": ["report.figures.write"],
+    "report": ["report.page.write", "report.study.closing", "report.study.readable"],
+    "publish": ["publishing.publish"],
+}
+FOR_ESTIMATORS = ["fewfit.classifiers.adapters.estimator", "fewfit.classifiers.adapters.importing"]
 
 
 class Nursery:
     """Where it cannot be started, each job imports for itself."""
 
-    def __init__(self, command: list[str]) -> None:
+    running: "Nursery | None" = None
+
+    def __init__(self, imports: dict[str, list[str]]) -> None:
         self._folder, (self._line, theirs) = "", socket.socketpair()
         with suppress(OSError), theirs, socket.socket(socket.AF_UNIX) as listener:
             folder = tempfile.mkdtemp(prefix="fewfit-")  # which only this user can enter
             with chdir(folder):
                 listener.bind("socket")
             listener.listen(socket.SOMAXCONN)
+            script = str(PACKAGE / "jobs" / "load.py")
             process = subprocess.Popen(
-                command,
+                [sys.executable, "-P", script, "--nursery", folder, json.dumps(imports)],
                 stdin=listener.fileno(),
                 stdout=theirs.fileno(),
-                env=os.environ | {NURSERY: folder},
             )
             self._folder = folder
             atexit.register(process.wait)
             atexit.register(self.close)
+
+    @classmethod
+    def of(cls, plan: Plan, has_read: bool = False) -> "Nursery":
+        """This process's own. The sooner it starts, the more it has imported for the first job."""
+        cls.running = cls.running or cls(imports_of(plan, has_read))
+        return cls.running
 
     def open(self) -> None:
         """To the jobs that this process starts."""
@@ -36,3 +65,21 @@ class Nursery:
 
     def close(self) -> None:
         self._line.close()
+
+
+def imports_of(plan: Plan, has_read: bool = False) -> dict[str, list[str]]:
+    """Of a user's classifiers, only scikit-learn's are sure to bear being forked."""
+    imports = {stage: [f"fewfit.{name}" for name in names] for stage, names in IMPORTS.items()}
+    if has_read or all(Path(plan.splits(name)).exists() for name in plan.datasets):
+        del imports["download"], imports["prepare"], imports["split"]
+    elif len(plan.datasets) > 1:
+        imports["prepare"] += ["scipy.special", "scipy.sparse.csgraph"]
+    names = {name for names in plan.untrained.values() for name in names}
+    for spec in (part for name in sorted(names) for part in plan.classifiers[name].parts):
+        module = (spec.estimator or "").rpartition(".")[0]
+        imports["train"] += [module_of(spec.algorithm)] if spec.algorithm else []
+        imports["train"] += FOR_ESTIMATORS * bool(spec.estimator)
+        imports["train"] += [module] * module.startswith("sklearn.")
+    if not names:
+        del imports["train"]
+    return {stage: list(dict.fromkeys(names)) for stage, names in imports.items()}

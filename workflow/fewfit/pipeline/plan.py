@@ -17,7 +17,7 @@ from fewfit.errors import InputError
 from fewfit.fingerprints import identity
 from fewfit.fingerprints.identity import digest
 from fewfit.pipeline.saved import with_config
-from fewfit.protocol.batches import WHOLE, batch_names
+from fewfit.protocol.batches import WHOLE, batch_names, begun_in
 from fewfit.publishing.contents import DRAFTS
 from fewfit.specs import Study
 from fewfit.study.baselines import open_baseline
@@ -151,7 +151,29 @@ class Plan:
             return self.path(f"cache/splits/{dataset}/{self.key(dataset)}.json")
         return None
 
-    def batches(self, dataset: str) -> list[str]:
+    @cached_property
+    def untrained(self) -> dict[str, list[str]]:
+        """For each data set, the classifiers that had no scores at all when the run started."""
+
+        def is_begun(folder: str) -> bool:
+            if self.study.batch == "shared":
+                return bool(begun_in(folder))
+            return any(
+                Path(folder).glob(f"{WHOLE if self.study.batch == 'dataset' else 'fold*'}.npz")
+            )
+
+        found = {
+            dataset: [n for n in self.classifiers if not is_begun(self.score_folder(dataset, n))]
+            for dataset in self.datasets
+        }
+        return {dataset: names for dataset, names in found.items() if names}
+
+    def score_files(self, dataset: str, classifier: str) -> list[str]:
+        """All that make up its scores."""
+        begun = self.study.batch == "shared" and begun_in(self.score_folder(dataset, classifier))
+        return [self.scores(dataset, classifier, each) for each in begun or self._batches(dataset)]
+
+    def _batches(self, dataset: str) -> list[str]:
         batch, protocol = self.study.batch, self.study.protocol
         if listing := self.batch_listing(dataset):
             shape = json.loads(Path(listing).read_bytes())

@@ -45,9 +45,7 @@ def report_without(
 def _is_trained(plan: Plan, dataset: str) -> bool:
     needed = filter(None, [plan.splits(dataset), plan.batch_listing(dataset)])
     return all(Path(path).exists() for path in needed) and all(
-        Path(plan.scores(dataset, name, batch)).exists()
-        for batch in plan.batches(dataset)
-        for name in plan.classifiers
+        Path(path).exists() for name in plan.classifiers for path in plan.score_files(dataset, name)
     )
 
 

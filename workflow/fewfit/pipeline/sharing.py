@@ -7,11 +7,13 @@ the members are, because on a cluster the Snakefile is read again when some have
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
 from pathlib import Path
 
 from fewfit.pipeline import effort
 from fewfit.pipeline.plan import Plan
-from fewfit.protocol.batches import WHOLE
+from fewfit.protocol.batches import part_names, part_of
 from fewfit.specs import ClassifierSpec
 
 # In place of a classifier's name: the first member's, and a bit for each classifier after it.
@@ -19,6 +21,7 @@ JOINT = "+"
 MORE_MEMBERS = rf"(\{JOINT}[0-9a-f]+)?"
 MOST_APART = 128  # places in the study, which keeps that name short
 SECONDS_EACH = 30  # of work in a job, beside which its start no longer counts
+LEAST_SECONDS = 1  # of work in one part of a job
 
 
 def members(plan: Plan, name: str) -> list[str]:
@@ -28,22 +31,50 @@ def members(plan: Plan, name: str) -> list[str]:
     return [first, *(each for place, each in enumerate(later) if int(bits or "0", 16) >> place & 1)]
 
 
-def outputs(plan: Plan, dataset: str, classifiers: list[str], least_jobs: int) -> Iterator[str]:
+def outputs(plan: Plan, dataset: str, classifiers: list[str], cores: int) -> Iterator[str]:
     """What to ask Snakemake for, to have these classifiers trained on all of a data set."""
+    batches = batches_for(plan, dataset, cores)
     sharing = [name for name in classifiers if _can_share(plan.classifiers[name])]
-    yield from (plan.scores(dataset, name) for name in classifiers if name not in sharing)
+    jobs = [[name] for name in classifiers if name not in sharing]
+    least_jobs = math.ceil(cores / len(plan.untrained) / len(batches))
     places = {name: place for place, name in enumerate(plan.classifiers)}
     for start in range(0, len(places), MOST_APART):
         near = [name for name in sharing if start <= places[name] < start + MOST_APART]
-        for first, *others in _divide(plan, dataset, near, least_jobs):
-            bits = sum(1 << places[name] - places[first] - 1 for name in others)
-            folder = f"{dataset}/{first}{JOINT}{bits:x}/{plan.key(dataset, first, *others)}"
-            receipt = plan.path(f"cache/scores/{folder}/{WHOLE}.npz")
-            # A receipt that a killed run left behind would pass for scores that were lost since.
-            if others and not Path(receipt).exists():
-                yield receipt
-            else:
-                yield from (plan.scores(dataset, name) for name in (first, *others))
+        jobs += _divide(plan, dataset, near, least_jobs)
+    for (first, *others), batch in product(jobs, batches):
+        bits = sum(1 << places[name] - places[first] - 1 for name in others)
+        folder = f"{dataset}/{first}{JOINT}{bits:x}/{plan.key(dataset, first, *others)}"
+        receipt = plan.path(f"cache/scores/{folder}/{batch}.npz")
+        # A receipt that a killed run left behind would pass for scores that were lost since.
+        if others and not Path(receipt).exists():
+            yield receipt
+        else:
+            yield from (plan.scores(dataset, name, batch) for name in (first, *others))
+
+
+def batches_for(plan: Plan, dataset: str, cores: int) -> list[str]:
+    """A data set with much of the work is cut by its folds, or it would end on one core."""
+    seconds = _seconds(plan)
+    for_balance = math.ceil(2 * cores * seconds[dataset] / sum(seconds.values()))
+    worth_starting = int(seconds[dataset] / LEAST_SECONDS)
+    return part_names(min(for_balance, worth_starting, cores, effort.folds(plan, dataset)))
+
+
+@lru_cache(maxsize=1)
+def _seconds(plan: Plan) -> dict[str, float]:
+    return {
+        dataset: effort.all_draws(plan, dataset)
+        * sum(effort.cost_of(plan.classifiers[name]).fitting for name in names)
+        for dataset, names in plan.untrained.items()
+    }
+
+
+def in_order(names: list[str], batch: str) -> list[str]:
+    """The parts of a job set out from different members, so that each compiles other code."""
+    part, parts = part_of(batch)
+    start = len(names) * (part - part % 2) // parts
+    turned = names[start:] + names[:start]
+    return turned[::-1] if part % 2 else turned
 
 
 def _can_share(spec: ClassifierSpec) -> bool:

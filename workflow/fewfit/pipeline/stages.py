@@ -7,6 +7,7 @@ from fewfit.files import cache_folder
 from fewfit.pipeline import effort
 from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.plan import Plan
+from fewfit.pipeline.sharing import batches_for
 from snakemake_logger_plugin_fewfit import Work
 
 START = 0.5  # of a job that imports numba or pandas, in the seconds of effort.py
@@ -16,8 +17,8 @@ FIGURE = 0.65
 SERIAL = {"gather": 0.002, "tables": 0.008, "report": 0.012}
 
 
-def work_ahead(plan: Plan, untrained: dict[str, list[str]], cores: int) -> list[Work]:
-    side_by_side = [*_training(plan, untrained), *_reading(plan), *_refitting(plan, untrained)]
+def work_ahead(plan: Plan, cores: int) -> list[Work]:
+    side_by_side = [*_training(plan, cores), *_reading(plan), *_refitting(plan)]
     work = [each._replace(seconds=each.seconds / cores) for each in side_by_side]
     figures = [plan.staged(path) for path in figure_paths(plan.study)]
     work += [
@@ -32,13 +33,14 @@ def _reading(plan: Plan) -> list[Work]:
     return [Work("prepare", START, plan.prepared(dataset)) for dataset in plan.datasets]
 
 
-def _training(plan: Plan, untrained: dict[str, list[str]]) -> list[Work]:
+def _training(plan: Plan, cores: int) -> list[Work]:
     # Only a first run is known to compile. After an upgrade, the time left starts too low.
     is_first = not any(cache_folder("compiled").iterdir())
     in_one_file = plan.study.batch in ("shared", "dataset")
     work, compiled = [], set()
-    for dataset, names in untrained.items():
+    for dataset, names in plan.untrained.items():
         draws = effort.all_draws(plan, dataset)
+        batches = batches_for(plan, dataset, cores if plan.study.batch == "shared" else 1)
         for name in names:
             spec = plan.classifiers[name]
             cost = effort.cost_of(spec)
@@ -46,14 +48,15 @@ def _training(plan: Plan, untrained: dict[str, list[str]]) -> list[Work]:
             if is_first and spec.algorithm not in compiled:
                 seconds += cost.compiling
                 compiled.add(spec.algorithm)
-            work.append(Work("train", seconds, plan.scores(dataset, name) * in_one_file))
+            files = (plan.scores(dataset, name, batch) * in_one_file for batch in batches)
+            work += [Work("train", seconds / len(batches), file) for file in files]
     return work
 
 
-def _refitting(plan: Plan, untrained: dict[str, list[str]]) -> list[Work]:
+def _refitting(plan: Plan) -> list[Work]:
     draws = REFIT_DRAWS * min(len(plan.classifiers), LEADERS) * effort.COSTS["blend"].fitting
     rule = "refit_ahead" if refit_parts(plan) else "refit"
     return [
         Work(rule, draws * effort.one_draw(plan, dataset), plan.staged(f"leaders/{dataset}"))
-        for dataset in untrained
+        for dataset in plan.untrained
     ]

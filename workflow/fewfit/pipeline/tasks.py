@@ -74,7 +74,7 @@ class Tasks:
                 "foreseen": list(plan.of_classifier[name].files) * (len(names) == 1),
                 "output": plan.scores(dataset, name, wildcards.batch),
             }
-            for name in names
+            for name in sharing.in_order(names, wildcards.batch)
         ]
         return self._task(
             *(plan.of_classifier[name] for name in names),

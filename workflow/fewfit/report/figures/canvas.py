@@ -1,29 +1,19 @@
 """What all figures share. They avoid pyplot, so no backend or global setting is touched."""
 
-from pathlib import Path
 from typing import Any
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.lines import Line2D
 
-from fewfit.analysis.outputs import FIGURE_FORMATS, SIGNATURE
-from fewfit.files import atomic
 from fewfit.report.study.looks import look_of
 
 INK, MUTED, FAINT = "#1c2430", "#5b6572", "#e6e8ec"
 DOTS_PER_INCH = 200
 # Without this, matplotlib would set a name such as `$x^$` as mathematics.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
-# Undated, so that equal figures are equal files. The name tells them from a user's own.
-_ABOUT = {
-    "png": {"Software": SIGNATURE},
-    "svg": {"Creator": SIGNATURE, "Date": None},
-    "pdf": {"Creator": SIGNATURE, "CreationDate": None},
-}
 
 
 def new_figure(width: float, height: float) -> Figure:
@@ -106,10 +96,3 @@ def fitting_title(title: str, name: str, inches: float) -> str:
     while len(text) > 2 and text_width([text], 11) > inches:
         text = text[: int(len(text) * 0.9) - 1] + "…"
     return text
-
-
-def save(figure: Figure, stem: Path) -> None:
-    for suffix in FIGURE_FORMATS:
-        # Journals refuse the Type 3 fonts that matplotlib would put into a PDF.
-        with atomic(f"{stem}.{suffix}") as temporary, rc_context({"pdf.fonttype": 42}):
-            figure.savefig(temporary, format=suffix, dpi=DOTS_PER_INCH, metadata=_ABOUT[suffix])

@@ -5,13 +5,13 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from fewfit.analysis.outputs import figure_names
-from fewfit.report.figures.canvas import save
 from fewfit.report.figures.curve_figures import dataset_figure, panels_figure, switch_figure
 from fewfit.report.figures.point_figures import (
     critical_difference_figure,
     early_late_figure,
     reproduction_figure,
 )
+from fewfit.report.figures.saving import save
 from fewfit.report.figures.timeline import timeline_figure
 from fewfit.report.study.results import Results
 
