@@ -2,6 +2,9 @@
 #
 # A rule's task is a function of its input, which Snakemake does not compare between runs, and inputs
 # up to training are `ancient`: the fingerprint in an output's path alone decides whether it is made.
+#
+# `refit_ahead` and the figures have the lowest priorities. They fill the cores that the stages which
+# follow one another leave free.
 
 import re
 import sys

@@ -4,7 +4,7 @@ rule download:
         plan.download("{file}"),
     log:
         plan.path("logs/downloads/{file}.log"),
-    priority: 3
+    priority: 5
     localrule: True
     conda:
         ENVIRONMENT

@@ -6,7 +6,7 @@ rule embed:
         plan.path("cache/embedded/{dataset}/{key}.npz"),
     log:
         plan.path("logs/embedded/{dataset}/{key}.log"),
-    priority: 2
+    priority: 3
     localrule: True
     conda:
         ENVIRONMENT

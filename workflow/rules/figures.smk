@@ -1,5 +1,5 @@
-# A job pays for importing matplotlib, so it takes several data sets.
-FIGURE_JOBS = 1 if len(plan.datasets) < 6 else 2
+# A job may have to import matplotlib, and reads the tables, so it takes several data sets.
+FIGURE_JOBS = 1 if len(plan.datasets) < 6 else max(2, len(plan.datasets) // 15)
 
 for part in range(FIGURE_JOBS):
 

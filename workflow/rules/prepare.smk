@@ -6,7 +6,7 @@ rule prepare:
         plan.path("cache/data/{dataset}/{key}.npz"),
     log:
         plan.path("logs/data/{dataset}/{key}.log"),
-    priority: 2
+    priority: 3
     localrule: True
     conda:
         ENVIRONMENT

@@ -10,6 +10,7 @@ rule report:
         plan.staged(CLOSING),
     log:
         plan.log("report"),
+    priority: 2
     localrule: True
     conda:
         ENVIRONMENT

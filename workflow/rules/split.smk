@@ -6,7 +6,7 @@ rule split:
         plan.path("cache/splits/{dataset}/{key}.npz"),
     log:
         plan.path("logs/splits/{dataset}/{key}.log"),
-    priority: 1
+    priority: 4
     localrule: True
     conda:
         ENVIRONMENT

@@ -10,6 +10,7 @@ rule gather:
         periods=plan.tables(*stream_tables(plan.study)),
     log:
         plan.log("gather"),
+    priority: 2
     localrule: True
     conda:
         ENVIRONMENT
@@ -31,6 +32,7 @@ rule tables:
         plan.tables("forecast", "labels_needed", "switches", "savings"),
     log:
         plan.log("tables"),
+    priority: 2
     localrule: True
     conda:
         ENVIRONMENT
@@ -42,7 +44,7 @@ rule tables:
 
 
 rule refit_ahead:
-    """The work of `refit` for the built-in leaders of a few data sets, once those are trained."""
+    """The work of `refit` for the leaders of a few data sets, once those are trained."""
     input:
         to_refit_ahead,
     output:
@@ -67,14 +69,14 @@ rule refit:
     input:
         tables=rules.tables.output,
         record=rules.gather.output.record,
-        ahead=[plan.refitted(part) for part in range(len(refit_parts(plan)))],
+        ahead=needs.refitted_ahead,
         data=leading_on(TABLES_AND_SPLITS),
     output:
         plan.tables("confusion", "roc", "overfitting", "estimates", "familiar", "importance"),
         plan.tables("wrong_labels", "effects"),
     log:
         plan.log("refit"),
-    priority: 1
+    priority: 2
     conda:
         ENVIRONMENT
     resources:

@@ -7,6 +7,7 @@ rule train:
         plan.path("cache/scores/{dataset}/{classifier}/{key}/{batch}.npz"),
     log:
         plan.path("logs/scores/{dataset}/{classifier}/{key}/{batch}.log"),
+    priority: 2
     conda:
         ENVIRONMENT
     resources:

@@ -13,11 +13,10 @@ from fewfit.specs import Study
 Places = dict[str, dict[str, Any]]
 
 
-def refit_ahead(study: dict[str, Any], places: Places, pieces: str) -> None:
-    """A user's estimator is left to `refit`, which a cluster's profile may give more resources."""
+def refit_ahead(study: dict[str, Any], places: Places, pieces: str, built_in_only: bool) -> None:
     for dataset in places:
         remove(Path(pieces, dataset))
-        _make_piece(study, dataset, places, pieces, built_in_only=True)
+        _make_piece(study, dataset, places, pieces, built_in_only)
 
 
 def refit(study: dict[str, Any], places: Places, pieces: str, outputs: list[str]) -> None:

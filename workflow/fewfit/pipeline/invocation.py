@@ -48,7 +48,7 @@ class Invocation:
             self.plan = self._make_plan(config)
             self._cores = _cores(workflow)
             self.needs = Needs(self.plan, self._settings, self._cores)
-            self.tasks = Tasks(self.plan)
+            self.tasks = Tasks(self.plan, self._settings)
             if self._settings.is_main_process:
                 self._look_over_results()
 

@@ -53,6 +53,12 @@ class Needs:
             [] if needed == [plan.path(NOT_NEEDED)] and self._settings.names("gather") else needed
         )
 
+    def refitted_ahead(self, wildcards: Any) -> list[str]:
+        """On a cluster a user's estimator waits for `refit`, which may be given more resources."""
+        plan = self._plan
+        can_refit = any(self._settings.is_local or not s.references for s in plan.study.trained)
+        return [plan.refitted(part) for part in range(len(refit_parts(plan)) * can_refit)]
+
     def to_refit_ahead(self, part: int, checkpoint: Any) -> list[str]:
         return self._trained(refit_parts(self._plan)[part], checkpoint, self._plan.refitted(part))
 
@@ -78,8 +84,8 @@ class Needs:
 
 
 def refit_parts(plan: Plan) -> list[list[str]]:
-    """The data sets of each `refit_ahead` job. There are none if it could refit no classifier."""
-    names = list(plan.datasets) * any(not spec.references for spec in plan.study.trained)
+    """The data sets of each `refit_ahead` job."""
+    names = list(plan.datasets)
     parts = math.ceil(len(names) / DATASETS_TO_REFIT)
     return [names[part::parts] for part in range(parts)]
 

@@ -80,6 +80,8 @@ def imports_of(plan: Plan, has_read: bool = False) -> dict[str, list[str]]:
         imports["train"] += [module_of(spec.algorithm)] if spec.algorithm else []
         imports["train"] += FOR_ESTIMATORS * bool(spec.estimator)
         imports["train"] += [module] * module.startswith("sklearn.")
+    if len(plan.datasets) > 1:
+        imports["refit_ahead"] += ["scipy.cluster.hierarchy"]
     if not names:
         del imports["train"]
     return {stage: list(dict.fromkeys(names)) for stage, names in imports.items()}

@@ -24,8 +24,8 @@ class Settings:
 
     @property
     def is_local(self) -> bool:
-        """Whether the jobs run here, in Snakemake's own environment."""
-        return bool(self._workflow.local_exec and not self.uses_conda)
+        """Whether jobs run here, in Snakemake's environment. Known once the Snakefile is read."""
+        return bool(self.is_main_process and self._workflow.local_exec and not self.uses_conda)
 
     def asks_for_all(self) -> bool:
         asked = self._workflow.dag_settings

@@ -5,14 +5,13 @@ from pathlib import Path
 from fewfit.analysis.outputs import FIGURE_FORMATS, figure_paths
 from fewfit.files import cache_folder
 from fewfit.pipeline import effort
-from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.plan import Plan
 from fewfit.pipeline.sharing import batches_for
 from snakemake_logger_plugin_fewfit import Work
 
 START = 0.5  # of a job that imports numba or pandas, in the seconds of effort.py
 REFIT_DRAWS, LEADERS = 12, 3  # how many of FewFit's draws it costs to refit one leader
-FIGURE = 0.65
+FIGURE = 0.35
 # Each data set costs these stages so much for each classifier. They use one core.
 SERIAL = {"gather": 0.002, "tables": 0.008, "report": 0.012}
 
@@ -55,8 +54,9 @@ def _training(plan: Plan, cores: int) -> list[Work]:
 
 def _refitting(plan: Plan) -> list[Work]:
     draws = REFIT_DRAWS * min(len(plan.classifiers), LEADERS) * effort.COSTS["blend"].fitting
-    rule = "refit_ahead" if refit_parts(plan) else "refit"
     return [
-        Work(rule, draws * effort.one_draw(plan, dataset), plan.staged(f"leaders/{dataset}"))
+        Work(
+            "refit_ahead", draws * effort.one_draw(plan, dataset), plan.staged(f"leaders/{dataset}")
+        )
         for dataset in plan.untrained
     ]

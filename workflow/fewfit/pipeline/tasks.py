@@ -10,13 +10,14 @@ from fewfit.metrics.definitions import METRICS
 from fewfit.pipeline import sharing
 from fewfit.pipeline.needs import refit_parts
 from fewfit.pipeline.plan import Plan
+from fewfit.pipeline.snakemake_internals import Settings
 from fewfit.specs import ClassifierSpec, DatasetSpec, to_json
 from fewfit.study.baselines import open_baseline, source_of
 
 
 class Tasks:
-    def __init__(self, plan: Plan) -> None:
-        self._plan, self._study = plan, plan.study
+    def __init__(self, plan: Plan, settings: Settings) -> None:
+        self._plan, self._study, self._settings = plan, plan.study, settings
 
     def download(self, wildcards: Any, input: Any, output: Any) -> str:
         file = self._plan.files_to_download[wildcards.file]
@@ -108,9 +109,10 @@ class Tasks:
         )
 
     def refit_ahead(self, wildcards: Any, input: Any, output: Any) -> str:
-        plan, study = self._plan, self._study
+        plan, study, is_local = self._plan, self._study, self._settings.is_local
         return self._task(
-            *(plan.of_classifier[spec.name] for spec in study.trained if not spec.references),
+            *(plan.of_classifier[s.name] for s in study.trained if is_local or not s.references),
+            built_in_only=not is_local,
             watch=True,
             receipt=output[0],
             study=study,

@@ -42,7 +42,7 @@ def _pairs(results: Results, dataset: str | None) -> Json:
             "title": "the whole curve (ALC)" if is_area else counted(size, "label"),
             "digits": scale.digits,
             "sign": scale.sign,
-            **{key: rows[key].map(position).tolist() for key in ("first", "second")},
+            **{key: [*map(position.get, rows[key].tolist())] for key in ("first", "second")},
             **{key: _rounded(scale.factor * rows[key], scale.digits) for key in ends},
             **{k: _rounded(rows[k].mask(rows[k] < 0.001, 0), 3) for k in ("p_value", *ADJUSTED)},
             # Decided before the rounding, as it is for the sentences.

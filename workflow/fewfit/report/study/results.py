@@ -158,7 +158,8 @@ class Results:
     @remembered
     def _scores(self, metric: str) -> Any:
         scores = read_scores(self.folder, ["dataset", *AXES, metric])
-        return scores.groupby(["dataset", "classifier"], observed=True)
+        names = ["dataset", "classifier"]
+        return scores.astype(dict.fromkeys(names, "category")).groupby(names, observed=True)
 
     @remembered
     def columns(self, dataset: str) -> dict[str, Columns]:
