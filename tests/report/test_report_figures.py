@@ -6,8 +6,10 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import rc_context
 from matplotlib.colors import to_rgb
 from matplotlib.text import Text
+from PIL import Image, ImageFilter
 
 from fewfit.analysis.outputs import figure_names, figure_paths
 from fewfit.errors import InputError
@@ -15,6 +17,7 @@ from fewfit.report.figures.canvas import add_axes, new_figure
 from fewfit.report.figures.plot_curves import plot_curves
 from fewfit.report.figures.point_figures import cliques
 from fewfit.report.figures.point_labels import label_points
+from fewfit.report.figures.saving import save
 from fewfit.report.figures.write import draw_figure, write_figures
 from fewfit.report.study.looks import COLOURS, look_of
 from fewfit.report.study.results import Results
@@ -136,6 +139,37 @@ def test_which_figures_a_study_has(tmp_path):
     assert names(datasets="adult", classifiers="FewFit")[2:] == []
     (tmp_path / "adult.csv").touch()
     assert names(datasets=[{"name": "adult", "path": "adult.csv", "target": "y"}])[2:] == []
+
+
+@pytest.mark.parametrize("name", ["curves/adult", "critical_difference", "reproduction"])
+def test_one_drawing_gives_the_picture_that_matplotlib_saves(crowded, tmp_path, name):
+    def blurred(path):  # letters may stand a dot or two apart
+        picture = Image.open(path).convert("RGB").filter(ImageFilter.BoxBlur(12))
+        return np.asarray(picture, float)
+
+    with rc_context({"text.hinting": "no_hinting"}):  # as in a drawing for any resolution
+        draw_figure(crowded, name).savefig(tmp_path / "theirs.png")
+    save(draw_figure(crowded, name), tmp_path / "ours")
+    ours, theirs = blurred(tmp_path / "ours.png"), blurred(tmp_path / "theirs.png")
+    assert abs(ours - theirs).mean() < 0.05 * (255 - theirs).mean()
+    assert b"/Type3" not in (tmp_path / "ours.pdf").read_bytes()
+
+
+def test_letters_outside_the_cut_down_font_are_drawn_and_a_damaged_one_is_not_used(
+    tmp_path, monkeypatch
+):
+    def picture(text):
+        (figure := new_figure(2, 1)).text(0.1, 0.5, text)
+        save(figure, tmp_path / "a")
+        return (tmp_path / "a.png").read_bytes()
+
+    monkeypatch.setenv("FEWFIT_CACHE", str(tmp_path))
+    assert picture("a Жук") != picture("a Щит")
+    sound = picture("a b")
+    (font,) = tmp_path.glob("fonts/*")
+    font.unlink()
+    font.write_bytes(b"")
+    assert picture("a b") == sound != picture("a c")
 
 
 def test_two_jobs_write_the_listed_files_with_no_display(tmp_path):

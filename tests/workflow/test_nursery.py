@@ -5,27 +5,61 @@ import os
 import select
 import subprocess
 import sys
+from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
 import pytest
 
-from fewfit.jobs import start
+from fewfit import classifier
+from fewfit.jobs import runner, start
 from fewfit.locations import PACKAGE
 from fewfit.pipeline import nursery
+from fewfit.pipeline.plan import Plan
+from fewfit.study.config import parse_study
 
-START = [sys.executable, "-P", str(PACKAGE / "jobs" / "start.py")]
+START = [sys.executable, "-IS", str(PACKAGE / "jobs" / "start.py")]
 TASK = {"current": True, "files": {}, "watch": False, "own_code": None, "steps": [{}]}
 TASK |= {"receipt": None, "advice": "flags"}
+LOADED = """
+from fewfit.classifiers.algorithms.bayes import vfi
+from fewfit.jit import decorators
+decorators.load_kept()
+print(sum(len(each._dispatcher.overloads) for each in decorators._called_from_python))
+"""
 
 
 @pytest.fixture(scope="module")
 def environment():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(start.NURSERY, "")
-        (running := nursery.Nursery(START)).open()
+        (running := nursery.Nursery({})).open()
         found = dict(os.environ)
     yield found
     running.close()
+
+
+def test_it_imports_what_exists_and_none_of_the_users_code(tmp_path):
+    (tmp_path / "mine.py").write_text("class Mine: ...")
+    own = {"name": "mine", "estimator": "mine.Mine"}
+    bayes = {"name": "bayes", "estimator": "sklearn.naive_bayes.GaussianNB"}
+    config = {"classifiers": ["W-VFI", own, bayes], "results": str(tmp_path / "results")}
+    imports = nursery.imports_of(Plan(parse_study(config, tmp_path), tmp_path))
+    assert {"sklearn.naive_bayes", "fewfit.classifiers.algorithms.bayes.vfi"} < {*imports["train"]}
+    assert {*imports} <= {*runner.MODULES}
+    for name in chain(*imports.values()):
+        assert not name.startswith("mine") and find_spec(name)
+
+
+def test_kept_code_is_loaded_and_none_is_compiled(tmp_path):
+    def loaded(**variables):
+        return int(
+            subprocess.check_output([sys.executable, "-c", LOADED], env=os.environ | variables)
+        )
+
+    classifier("W-VFI").fit([[0.0], [1.0]], [0, 1]).predict([[0.5]])
+    assert loaded() >= 2
+    assert loaded(FEWFIT_CACHE=str(tmp_path)) == 0
 
 
 def job(folder, environment, **task):

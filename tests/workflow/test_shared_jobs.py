@@ -9,6 +9,7 @@ import pytest
 
 from fewfit.pipeline import sharing
 from fewfit.pipeline.plan import Plan
+from fewfit.protocol.batches import part_names, part_of
 from fewfit.study.config import parse_study
 from project import Project
 
@@ -20,9 +21,11 @@ MISBEHAVIOURS = {
 }
 
 
-def jobs_for(plan, names, least_jobs):
-    outputs = sharing.outputs(plan, "wine", names, least_jobs)
-    return [sharing.members(plan, Path(output).parts[-3]) for output in outputs]
+def jobs_for(plan, names, cores):
+    """Those of the first part, where they are cut."""
+    outputs = map(Path, sharing.outputs(plan, "wine", names, cores))
+    firsts = (path for path in outputs if not part_of(path.stem)[0])
+    return [sharing.members(plan, path.parts[-3]) for path in firsts]
 
 
 def test_each_classifier_that_is_asked_for_is_in_exactly_one_job(tmp_path):
@@ -46,6 +49,46 @@ def test_there_is_a_job_for_each_core_and_a_stale_receipt_is_not_asked_for(tmp_p
     receipt.parent.mkdir(parents=True)
     receipt.touch()
     assert jobs_for(plan, TOGETHER, 1) == [[name] for name in TOGETHER]
+
+
+def test_only_a_data_set_with_much_of_the_work_is_cut(tmp_path):
+    def parts(cores, **config):
+        plan = Plan(parse_study(config | {"results": str(tmp_path)}, tmp_path), tmp_path)
+        return {name: len(sharing.batches_for(plan, name, cores)) for name in plan.datasets}
+
+    assert [parts(cores, datasets="adult")["adult"] for cores in (1, 2, 64)] == [1, 2, 10]
+    assert parts(2, datasets=["adult", "wine"]) == {"adult": 2, "wine": 1}
+    assert parts(2, datasets="adult", protocol={"resampling": "holdout"}) == {"adult": 1}
+    assert parts(2, datasets="wine", classifiers="W-VFI") == {"wine": 1}
+    assert {*parts(2, datasets="wide").values()} == {1}
+
+
+@pytest.mark.parametrize("parts", [1, 2, 3, 8])
+def test_each_part_has_every_member_and_starts_with_another(parts):
+    names = [*"abcdefghijklmnop"]
+    orders = [sharing.in_order(names, batch) for batch in part_names(parts)]
+    assert all(sorted(order) == names for order in orders)
+    assert len({order[0] for order in orders}) == parts
+
+
+@pytest.mark.slow
+def test_a_cut_job_gives_the_same_scores_and_a_lost_part_is_made_alone(finished, tmp_path):
+    project = finished.copy(tmp_path / "study")
+    shutil.rmtree(project.folder / "results")
+    project.edit(
+        "workflow/fewfit/pipeline/sharing.py", "LEAST_SECONDS = 1 ", "LEAST_SECONDS = 1e-9 "
+    )
+    # As if the table had turned out too small for a third fold.
+    project.edit("workflow/fewfit/pipeline/sharing.py", "effort.folds(plan, dataset)", "3")
+    project.trained(cores=3)
+    assert len(project.jobs) == 3
+    assert {path.stem for path in project.score_files()} == {*part_names(3)}
+    pd.testing.assert_frame_equal(project.scores(), finished.scores(), check_exact=True)
+
+    next(project.folder.glob("results/cache/scores/a/votes/*/part2of3.npz")).unlink()
+    shutil.rmtree(project.folder / "results/cache/staged")
+    assert project.trained(cores=1) == ["a/votes"]
+    pd.testing.assert_frame_equal(project.scores(), finished.scores(), check_exact=True)
 
 
 @pytest.fixture(scope="module")

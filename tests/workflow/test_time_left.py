@@ -40,10 +40,10 @@ def test_no_time_is_told_before_any_work_is_done(capsys):
 def test_the_last_stages_are_still_ahead_when_all_is_trained(tmp_path):
     config = {"datasets": "paper", "results": str(tmp_path), "protocol": {"repeats": 1}}
     plan = Plan(parse_study(config, tmp_path), tmp_path, absolute=True)
-    work = work_ahead(plan, {name: [*plan.classifiers] for name in plan.datasets}, cores=2)
+    work = work_ahead(plan, cores=2)
     for each in work:
         if each.rule in ("prepare", "train"):
-            Path(each.file).parent.mkdir(parents=True)
+            Path(each.file).parent.mkdir(parents=True, exist_ok=True)
             Path(each.file).touch()
     left = {each.rule for each in work if not (each.file and Path(each.file).exists())}
     assert left == {"refit_ahead", "gather", "tables", "figures", "report"}

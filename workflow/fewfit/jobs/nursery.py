@@ -38,7 +38,7 @@ def serve(folder: str, imports: str, variables: dict[str, str]) -> NoReturn:
         if PARENT in ready:
             break
         if not ready:
-            _get_ready(next(iter(ahead)), ahead)
+            _get_ready(next(iter(ahead)), ahead, most=1)  # so that no job waits long
             continue
         with listener.accept()[0] as line:
             stage, files, *_ = socket.recv_fds(line, STAGE_BYTES, 3)
@@ -54,10 +54,15 @@ def serve(folder: str, imports: str, variables: dict[str, str]) -> NoReturn:
     os._exit(0)
 
 
-def _get_ready(stage: str, ahead: dict[str, list[str]]) -> None:
-    for name in ahead.pop(stage, []):
+def _get_ready(stage: str, ahead: dict[str, list[str]], most: int | None = None) -> None:
+    names = ahead.get(stage, [])
+    for name in names[:most]:
         with suppress(Exception):  # the job will meet the same error, and has a log for it
             import_module(name)
+    del names[:most]
+    if names:
+        return
+    ahead.pop(stage, None)
     if stage in COMPILING and "numba" in sys.modules:
         with suppress(Exception):
             load_kept()  # each time, since an earlier job may have compiled more

@@ -6,6 +6,7 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -140,8 +141,15 @@ def _confirm_inputs(task: Task) -> None:
     if not task["current"]:
         raise InputError("the study changed while this job waited. Run it again.")
     for path, checksum in task["files"].items():
-        if sha256(path) != checksum:
+        now = Path(path).stat()
+        if _checksum(path, now.st_ino, now.st_size, now.st_ctime_ns) != checksum:
             raise InputError(f"{path} changed while the study ran. Run it again.")
+
+
+@cache
+def _checksum(path: str, *state: int) -> str:
+    """A job of many steps reads a file again only once it has been written to."""
+    return sha256(path)
 
 
 def _cause_of_death(status: int) -> str:

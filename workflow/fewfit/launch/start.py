@@ -32,6 +32,9 @@ from fewfit.study.config import hand_on_login, naming_its_source, parse_study, u
 
 # The keys that can name a file.
 _PATHS = ("path", "labels", "classes", "text_model", "estimator", "query")
+# Bytes. A larger table is read in a fork, which gives its memory back. That costs a second import
+# of pandas, which Snakemake's plugins load too.
+SMALL_TABLE = 1_000_000
 _DRY_RUN = re.compile(r"--dry[\w-]*|-[a-zA-Z]*n[a-zA-Z]*")
 
 
@@ -63,13 +66,17 @@ def start(
 
     _give_snakemake_a_cache()
     if has_table:
-        with in_a_fork(lambda: _first_look(study, dry_run)) as wait:
-            # With a table that was read before, there may turn out to be nothing to do.
-            plan = Plan(study, Path.cwd())
-            if not Path(plan.prepared(study.datasets[0].name)).exists():
-                _begin_nursery(plan, extra, has_read=True)
-                import_module("snakemake.cli")
-            wait()
+        plan = Plan(study, Path.cwd())
+        # With a table that was read before, there may turn out to be nothing to do.
+        if is_new := not Path(plan.prepared(study.datasets[0].name)).exists():
+            _begin_nursery(plan, extra, has_read=True)
+        if sum(Path(file).stat().st_size for file in inputs) < SMALL_TABLE:
+            _first_look(study, dry_run)
+        else:
+            with in_a_fork(lambda: _first_look(study, dry_run)) as wait:
+                if is_new:
+                    import_module("snakemake.cli")
+                wait()
     if not dry_run:
         lock.hold(results)
     file = own if as_written else drafts.draft(_whole(config, study), study, dry_run)

@@ -15,18 +15,20 @@ from fewfit.locations import PACKAGE
 from fewfit.pipeline.plan import Plan
 
 NURSERY = "FEWFIT_NURSERY"  # where jobs/start.py looks for its folder
-# What a stage's job would import, in the order in which a study reaches them.
+# What a stage's job would import, in the order in which a study reaches them. A job waits for an
+# import that has begun, so the large libraries come first and by themselves.
 IMPORTS = {
-    "download": ["datasets.download"],
-    "prepare": ["datasets.prepare", "report.reading"],
-    "split": ["protocol.defaults", "protocol.splits"],
-    "train": ["jobs.train", "jit.numba_internals"],
-    "refit_ahead": ["jobs.leaders"],
-    "gather": ["jobs.gather"],
-    "tables": ["analysis.forecast", "analysis.switching", "analysis.tables"],
-    "figures": ["report.figures.write"],
-    "report": ["report.page.write", "report.study.closing", "report.study.readable"],
-    "publish": ["publishing.publish"],
+    "download": "fewfit.datasets.download",
+    "prepare": "pandas fewfit.datasets.prepare fewfit.report.reading",
+    "split": "fewfit.protocol.defaults fewfit.protocol.splits",
+    "train": "fewfit.jobs.train fewfit.jit.numba_internals",
+    "refit_ahead": "pandas scipy.special fewfit.jobs.leaders scipy.cluster.hierarchy",
+    "gather": "fewfit.jobs.gather",
+    "tables": "pyarrow.dataset fewfit.analysis.forecast fewfit.analysis.tables",
+    "figures": "matplotlib matplotlib.text matplotlib.axes matplotlib.figure fontTools.subset "
+    "fewfit.report.figures.write",
+    "report": "fewfit.report.page.write fewfit.report.study.closing",
+    "publish": "fewfit.publishing.publish",
 }
 FOR_ESTIMATORS = ["fewfit.classifiers.adapters.estimator", "fewfit.classifiers.adapters.importing"]
 
@@ -69,7 +71,7 @@ class Nursery:
 
 def imports_of(plan: Plan, has_read: bool = False) -> dict[str, list[str]]:
     """Of a user's classifiers, only scikit-learn's are sure to bear being forked."""
-    imports = {stage: [f"fewfit.{name}" for name in names] for stage, names in IMPORTS.items()}
+    imports = {stage: names.split() for stage, names in IMPORTS.items()}
     if has_read or all(Path(plan.splits(name)).exists() for name in plan.datasets):
         del imports["download"], imports["prepare"], imports["split"]
     elif len(plan.datasets) > 1:
@@ -80,8 +82,6 @@ def imports_of(plan: Plan, has_read: bool = False) -> dict[str, list[str]]:
         imports["train"] += [module_of(spec.algorithm)] if spec.algorithm else []
         imports["train"] += FOR_ESTIMATORS * bool(spec.estimator)
         imports["train"] += [module] * module.startswith("sklearn.")
-    if len(plan.datasets) > 1:
-        imports["refit_ahead"] += ["scipy.cluster.hierarchy"]
     if not names:
         del imports["train"]
     return {stage: list(dict.fromkeys(names)) for stage, names in imports.items()}

@@ -21,7 +21,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import FigureCanvasPdf
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont
+from matplotlib.font_manager import findfont
 from matplotlib.transforms import Affine2D
 
 from fewfit.analysis.outputs import FIGURE_FORMATS, SIGNATURE
@@ -62,7 +62,7 @@ def save(figure: Figure, stem: Path) -> None:
 class _Recorder(RendererBase):
     def __init__(self, width: float, height: float) -> None:
         super().__init__()
-        self._size = width, height
+        self._size, self._cut_down = (width, height), cache(_cut_down)
         self.strokes: list[tuple[GraphicsContextBase, Stroke]] = []
 
     def get_canvas_width_height(self) -> tuple[float, float]:
@@ -95,7 +95,9 @@ class _Recorder(RendererBase):
         self, gc: Any, x: float, y: float, s: str, prop: Any, angle: float, ismath: Any = False,
         mtext: Any = None,
     ) -> None:  # fmt: skip
-        font = prop if ismath or s.strip(_COMMON_LETTERS) else _with_few_letters(prop.copy())
+        font = prop.copy()
+        if not (ismath or s.strip(_COMMON_LETTERS)):
+            font.set_file(self._cut_down(findfont(prop)))
 
         def stroke(to: Any, zoom: Affine2D, gc: GraphicsContextBase) -> None:
             across, up = zoom.transform((x, y))
@@ -124,13 +126,6 @@ class _Replay(Artist):
             gc.restore()
 
 
-@cache
-def _with_few_letters(font: FontProperties) -> FontProperties:
-    (small := font.copy()).set_file(_cut_down(findfont(font)))
-    return small
-
-
-@cache
 def _cut_down(font_file: str) -> Path:
     """Each PDF gets the letters that it uses, and cutting them from a whole font takes 0.1 s."""
     folder, key = cache_folder("fonts"), digest([sha256(font_file), _COMMON_LETTERS])
