@@ -147,9 +147,10 @@ def test_one_drawing_gives_the_picture_that_matplotlib_saves(crowded, tmp_path, 
         picture = Image.open(path).convert("RGB").filter(ImageFilter.BoxBlur(12))
         return np.asarray(picture, float)
 
+    figure = draw_figure(crowded, name)
     with rc_context({"text.hinting": "no_hinting"}):  # as in a drawing for any resolution
-        draw_figure(crowded, name).savefig(tmp_path / "theirs.png")
-    save(draw_figure(crowded, name), tmp_path / "ours")
+        figure.savefig(tmp_path / "theirs.png")
+    save(figure, tmp_path / "ours")
     ours, theirs = blurred(tmp_path / "ours.png"), blurred(tmp_path / "theirs.png")
     assert abs(ours - theirs).mean() < 0.05 * (255 - theirs).mean()
     assert b"/Type3" not in (tmp_path / "ours.pdf").read_bytes()

@@ -86,7 +86,7 @@ def test_a_cut_job_gives_the_same_scores_and_a_lost_part_is_made_alone(finished,
     pd.testing.assert_frame_equal(project.scores(), finished.scores(), check_exact=True)
 
     next(project.folder.glob("results/cache/scores/a/votes/*/part2of3.npz")).unlink()
-    shutil.rmtree(project.folder / "results/cache/staged")
+    project.config["batch"] = "dataset"  # which keeps the parts that are there
     assert project.trained(cores=1) == ["a/votes"]
     pd.testing.assert_frame_equal(project.scores(), finished.scores(), check_exact=True)
 

@@ -1,8 +1,7 @@
-"""From the command to the answer, in wall time on two cores, beside an earlier fewfit."""
+"""From the command to the answer, in wall time on two cores, beside the last release."""
 
 import csv
 import json
-import math
 import shutil
 import subprocess
 import sys
@@ -16,7 +15,7 @@ import pandas as pd
 
 from fewfit.datasets.catalogue import groups
 from project import read_scores
-from speed_rows.lines import Line, at_most, faster, skipped
+from speed_rows.lines import Line, at_most, faster, noted, skipped
 from speed_rows.turns import Command, in_turns
 from weka_oracle import WEKA_CLASSIFIERS
 
@@ -112,18 +111,23 @@ def warm_study(sides, study):
 
 
 def with_nothing_to_do(sides, run):
-    yield compare("the same again, with `fewfit run`", 2, run, ROUNDS)
+    yield compare("the same again, with `fewfit run`", 1, run, ROUNDS)
     words = "-c2", "--configfile", "study.yaml", "--snakefile"
     run = [side.command("snakemake", *words, side.snakefile()) for side in sides]
-    yield compare("the same again, with `snakemake`", 2, run, ROUNDS)
+    yield compare("the same again, with `snakemake`", 1, run, ROUNDS)
 
 
 def same_scores(sides):
-    """FewFit is left out, since it has other members and weights than the first release's."""
+    """FewFit is left out, since its members and weights differ from release to release."""
     both = (read_scores(side.folder / "results") for side in sides)
     earlier, this = (scores[scores["classifier"] != "FewFit"] for scores in both)
     same = this[earlier.columns].equals(earlier)
     return Line("their scores", f"{len(this):,} rows", "the same", "met" if same else "missed")
+
+
+def fitting_alone(sides):
+    earlier, this = (_seconds(side.folder / "results") for side in sides)
+    return noted("fitting and predicting within it", this, "CPU s", f"it was {earlier:.1f}")
 
 
 @on_both_sides
@@ -132,7 +136,13 @@ def first_answer(sides, options):
     run = fewfit(sides, "run", "bank.csv", "--target", "y", "--cores", 2)
     yield compare("`fewfit run` on 150 rows, from an empty cache", 1.5, run)
     yield compare("the same, warm", 2, run, ROUNDS, lambda: remove(sides, "results"))
-    yield same_scores(sides)
+    yield from (same_scores(sides), fitting_alone(sides))
+    run = [each._replace(words=[*each.words, "--classifiers", "paper"]) for each in run]
+    yield compare("the same without FewFit", 2, run, ROUNDS, lambda: remove(sides, "results"))
+    yield fitting_alone(sides)
+    remove(sides, "results")
+    empty_the_caches(sides)
+    yield compare("without FewFit, from an empty cache", 1.5, run)
 
 
 @on_both_sides
@@ -140,16 +150,16 @@ def predict(sides, options):
     empty_the_caches(sides)
     in_turns(*fewfit(sides, "fit", "bank.csv", "--target", "y", "--classifier", "FewFit"))
     command = fewfit(sides, "predict", "bank.fewfit", "new.csv")
-    yield compare("the first `predict` after `fit`, on 100 rows", 2, command)
-    yield compare("later ones", 2, command, 3 * ROUNDS)
+    yield compare("the first `predict` after `fit`, on 100 rows", 1, command)
+    yield compare("later ones", 1, command, 3 * ROUNDS)
     empty_the_caches(sides)
-    yield compare("the first `predict` on another machine", 2, command)
+    yield compare("the first `predict` on another machine", 1, command)
 
 
 @on_both_sides
 def in_a_program(sides, options):
     times = [[side.printed(ONE_ROW, "bank.csv") for side in sides] for _ in range(ROUNDS)]
-    yield faster("FewFit's `predict_proba` on a frame of one row", *np.median(times, axis=0), 5)
+    yield faster("FewFit's `predict_proba` on a frame of one row", *np.median(times, axis=0), 1)
     earlier, this = (side.printed(MANY_CLASSES) for side in sides)
     title = "FewFit of 5,000 rows, 10 columns and 500 classes"
     yield at_most(title, this, 50, "MB", f"pickled; it was {earlier:.0f} MB")
@@ -159,6 +169,7 @@ def in_a_program(sides, options):
 def default_study(sides, options):
     run = warm_study(sides, {"datasets": "bundled"})
     yield compare("the default study", 1, run)
+    yield fitting_alone(sides)
     yield from with_nothing_to_do(sides, run)
 
 
@@ -168,8 +179,8 @@ def paper_study(sides, options):
     study = {"datasets": names, "classifiers": "paper", "protocol": protocol}
     run = warm_study(sides, study | {"mirror": options.mirror})
     yield compare(f"the paper's study on {len(names)} sets, {options.repeats} repeats", 1, run)
-    yield same_scores(sides)
-    seconds = [_weka_classifiers_seconds(side.folder / "results") for side in sides]
+    yield from (same_scores(sides), fitting_alone(sides))
+    seconds = [_seconds(side.folder / "results", WEKA_CLASSIFIERS) for side in sides]
     yield faster("the 11 of Weka within it, fitting and predicting", *seconds, 1, "CPU time")
 
 
@@ -186,29 +197,29 @@ def wide_study(sides, options):
         for entry in entries
     ]
     run = warm_study(sides, {"datasets": datasets, "protocol": WIDE_PROTOCOL})
-    yield compare(f"{len(datasets)} of the wide sets", 2.5, run)
+    yield compare(f"{len(datasets)} of the wide sets", 1, run)
     yield same_scores(sides)
     yield from with_nothing_to_do(sides, run)
 
 
-def against_baselines(options):
+@on_both_sides
+def against_baselines(sides, options):
     own = {"name": "mine", "estimator": "sklearn.naive_bayes.GaussianNB"}
     names = groups()["wide"][:: options.every]
     study = {"datasets": names, "baselines": "wide", "classifiers": [own], "mirror": options.mirror}
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "study.yaml").write_text(json.dumps(study))
-        words = [sys.executable, "-m", "fewfit", "run", "--configfile", "study.yaml", "--cores", 2]
-        (run,) = in_turns(Command(words, folder, {"FEWFIT_CACHE": f"{folder}/cache"}, math.inf))
-        title = f"naive Bayes ranked on {len(names)} wide sets, from an empty cache"
-        yield at_most(title, run.wall / 60, 5, "minutes", f"CPU {run.cpu:.0f} s")
-        yield at_most(
-            "its page", Path(folder, "results/report.html").stat().st_size / 1e6, 15, "MB"
-        )
+    empty_the_caches(sides)
+    for side in sides:
+        (side.folder / "study.yaml").write_text(json.dumps(study))
+    run = fewfit(sides, "run", "--configfile", "study.yaml", "--cores", 2)
+    yield compare(f"naive Bayes ranked on {len(names)} wide sets, from an empty cache", 3, run)
+    yield from (same_scores(sides), fitting_alone(sides))
+    page = sides[-1].folder / "results/report.html"
+    yield at_most("its page", page.stat().st_size / 1e6, 15, "MB")
 
 
-def _weka_classifiers_seconds(results):
+def _seconds(results, classifiers=None):
     scores = pd.read_parquet(results / "tables" / "scores.parquet")
-    scores = scores[scores["classifier"].isin(WEKA_CLASSIFIERS)]
+    scores = scores[scores["classifier"].isin(classifiers)] if classifiers else scores
     return scores["fit_seconds"].sum() + scores["predict_seconds"].sum()
 
 

@@ -13,7 +13,7 @@ from fewfit.arrays import Ints
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError
 from fewfit.jobs.stored import equally_precise, record_of, require_same, stored_columns
-from fewfit.protocol.batches import batch_names, begun_in, part_of
+from fewfit.protocol.batches import IN_ONE, batch_names, begun_in, part_of
 from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws
 from fewfit.protocol.scoring import Columns, require_one_fit
@@ -92,7 +92,7 @@ class Trained:
         folder, (folds, repeats, _) = self.folders[spec.name], self.index.shuffles.shape
         parts, drawn, periods = [], [], []
         batches = batch_names(self.batch, folds, self.index.sizes, repeats)
-        for batch in (self.batch == "shared" and begun_in(folder)) or batches:
+        for batch in (self.batch in IN_ONE and begun_in(folder)) or batches:
             path = Path(folder, f"{batch}.npz")
             try:
                 with np.load(path) as stored:

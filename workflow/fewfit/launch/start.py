@@ -21,7 +21,7 @@ from fewfit.forked import in_a_fork
 from fewfit.launch import drafts
 from fewfit.locations import ROOT
 from fewfit.pipeline import housekeeping, remarks
-from fewfit.pipeline.nursery import Nursery
+from fewfit.pipeline.nursery import READING, Nursery
 from fewfit.pipeline.plan import Plan
 from fewfit.pipeline.saved import is_saved, read_study
 from fewfit.publishing import lock
@@ -69,7 +69,7 @@ def start(
         plan = Plan(study, Path.cwd())
         # With a table that was read before, there may turn out to be nothing to do.
         if is_new := not Path(plan.prepared(study.datasets[0].name)).exists():
-            _begin_nursery(plan, extra, has_read=True)
+            _begin_nursery(plan, extra, unlikely=READING)
         if sum(Path(file).stat().st_size for file in inputs) < SMALL_TABLE:
             _first_look(study, dry_run)
         else:
@@ -98,10 +98,10 @@ def configured(configfile: str | None, given: dict[str, Any]) -> tuple[dict[str,
         raise naming_its_source(error, [(configfile or "", written), ("", given)]) from None
 
 
-def _begin_nursery(plan: Plan, extra: Sequence[str], has_read: bool = False) -> None:
+def _begin_nursery(plan: Plan, extra: Sequence[str], unlikely: tuple[str, ...] = ()) -> None:
     """Unless flags for Snakemake may mean that no job runs here."""
     if not extra:
-        Nursery.of(plan, has_read)
+        Nursery.of(plan, unlikely)
 
 
 def _first_look(study: Study, dry_run: bool) -> None:

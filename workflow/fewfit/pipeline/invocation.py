@@ -20,7 +20,7 @@ from fewfit.files import write_text
 from fewfit.locations import PACKAGE, ROOT
 from fewfit.pipeline import housekeeping, remarks
 from fewfit.pipeline.needs import Needs
-from fewfit.pipeline.nursery import Nursery
+from fewfit.pipeline.nursery import AFTER_SCORES, Nursery
 from fewfit.pipeline.plan import PUBLISHED_IN_PART, Plan
 from fewfit.pipeline.salvage import failed_datasets, report_without
 from fewfit.pipeline.saved import read_study
@@ -62,7 +62,7 @@ class Invocation:
             lock.hold(self.plan.results)
         self._settings.lift_rate_limit()
         if self._settings.is_local:  # only now is the executor known
-            Nursery.of(self.plan).open()
+            Nursery.of(self.plan, () if self._settings.asks_for_all() else AFTER_SCORES).open()
         elif Nursery.running:
             Nursery.running.close()
 

@@ -22,14 +22,16 @@ IMPORTS = {
     "prepare": "pandas fewfit.datasets.prepare fewfit.report.reading",
     "split": "fewfit.protocol.defaults fewfit.protocol.splits",
     "train": "fewfit.jobs.train fewfit.jit.numba_internals",
-    "refit_ahead": "pandas scipy.special fewfit.jobs.leaders scipy.cluster.hierarchy",
     "gather": "fewfit.jobs.gather",
+    "refit_ahead": "pandas scipy.special fewfit.jobs.leaders scipy.cluster.hierarchy",
     "tables": "pyarrow.dataset fewfit.analysis.forecast fewfit.analysis.tables",
     "figures": "matplotlib matplotlib.text matplotlib.axes matplotlib.figure fontTools.subset "
     "fewfit.report.figures.write",
     "report": "fewfit.report.page.write fewfit.report.study.closing",
     "publish": "fewfit.publishing.publish",
 }
+READING = ("download", "prepare", "split")
+AFTER_SCORES = ("refit_ahead", "tables", "figures", "report", "publish")
 FOR_ESTIMATORS = ["fewfit.classifiers.adapters.estimator", "fewfit.classifiers.adapters.importing"]
 
 
@@ -56,9 +58,9 @@ class Nursery:
             atexit.register(self.close)
 
     @classmethod
-    def of(cls, plan: Plan, has_read: bool = False) -> "Nursery":
+    def of(cls, plan: Plan, unlikely: tuple[str, ...] = ()) -> "Nursery":
         """This process's own. The sooner it starts, the more it has imported for the first job."""
-        cls.running = cls.running or cls(imports_of(plan, has_read))
+        cls.running = cls.running or cls(imports_of(plan, unlikely))
         return cls.running
 
     def open(self) -> None:
@@ -69,12 +71,13 @@ class Nursery:
         self._line.close()
 
 
-def imports_of(plan: Plan, has_read: bool = False) -> dict[str, list[str]]:
-    """Of a user's classifiers, only scikit-learn's are sure to bear being forked."""
+def imports_of(plan: Plan, unlikely: tuple[str, ...] = ()) -> dict[str, list[str]]:
+    """A job of an `unlikely` stage imports for itself.
+
+    So does a user's classifier, unless it is scikit-learn's: another library may not bear a fork.
+    """
     imports = {stage: names.split() for stage, names in IMPORTS.items()}
-    if has_read or all(Path(plan.splits(name)).exists() for name in plan.datasets):
-        del imports["download"], imports["prepare"], imports["split"]
-    elif len(plan.datasets) > 1:
+    if len(plan.datasets) > 1:  # the checks of some tables need these
         imports["prepare"] += ["scipy.special", "scipy.sparse.csgraph"]
     names = {name for names in plan.untrained.values() for name in names}
     for spec in (part for name in sorted(names) for part in plan.classifiers[name].parts):
@@ -82,6 +85,6 @@ def imports_of(plan: Plan, has_read: bool = False) -> dict[str, list[str]]:
         imports["train"] += [module_of(spec.algorithm)] if spec.algorithm else []
         imports["train"] += FOR_ESTIMATORS * bool(spec.estimator)
         imports["train"] += [module] * module.startswith("sklearn.")
-    if not names:
-        del imports["train"]
-    return {stage: list(dict.fromkeys(names)) for stage, names in imports.items()}
+    unlikely += READING * all(Path(plan.splits(name)).exists() for name in plan.datasets)
+    unlikely += ("train",) * (not names)
+    return {key: [*dict.fromkeys(each)] for key, each in imports.items() if key not in unlikely}

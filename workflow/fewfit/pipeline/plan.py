@@ -17,7 +17,7 @@ from fewfit.errors import InputError
 from fewfit.fingerprints import identity
 from fewfit.fingerprints.identity import digest
 from fewfit.pipeline.saved import with_config
-from fewfit.protocol.batches import WHOLE, batch_names, begun_in
+from fewfit.protocol.batches import IN_ONE, WHOLE, batch_names, begun_in
 from fewfit.publishing.contents import DRAFTS
 from fewfit.specs import Study
 from fewfit.study.baselines import open_baseline
@@ -156,11 +156,8 @@ class Plan:
         """For each data set, the classifiers that had no scores at all when the run started."""
 
         def is_begun(folder: str) -> bool:
-            if self.study.batch == "shared":
-                return bool(begun_in(folder))
-            return any(
-                Path(folder).glob(f"{WHOLE if self.study.batch == 'dataset' else 'fold*'}.npz")
-            )
+            in_one = self.study.batch in IN_ONE
+            return any(begun_in(folder) if in_one else Path(folder).glob("fold*.npz"))
 
         found = {
             dataset: [n for n in self.classifiers if not is_begun(self.score_folder(dataset, n))]
@@ -170,7 +167,7 @@ class Plan:
 
     def score_files(self, dataset: str, classifier: str) -> list[str]:
         """All that make up its scores."""
-        begun = self.study.batch == "shared" and begun_in(self.score_folder(dataset, classifier))
+        begun = self.study.batch in IN_ONE and begun_in(self.score_folder(dataset, classifier))
         return [self.scores(dataset, classifier, each) for each in begun or self._batches(dataset)]
 
     def _batches(self, dataset: str) -> list[str]:

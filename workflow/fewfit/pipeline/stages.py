@@ -7,6 +7,7 @@ from fewfit.files import cache_folder
 from fewfit.pipeline import effort
 from fewfit.pipeline.plan import Plan
 from fewfit.pipeline.sharing import batches_for
+from fewfit.protocol.batches import IN_ONE
 from snakemake_logger_plugin_fewfit import Work
 
 START = 0.5  # of a job that imports numba or pandas, in the seconds of effort.py
@@ -35,7 +36,7 @@ def _reading(plan: Plan) -> list[Work]:
 def _training(plan: Plan, cores: int) -> list[Work]:
     # Only a first run is known to compile. After an upgrade, the time left starts too low.
     is_first = not any(cache_folder("compiled").iterdir())
-    in_one_file = plan.study.batch in ("shared", "dataset")
+    in_one_file = plan.study.batch in IN_ONE
     work, compiled = [], set()
     for dataset, names in plan.untrained.items():
         draws = effort.all_draws(plan, dataset)

@@ -4,11 +4,12 @@ import re
 from pathlib import Path
 
 WHOLE = "all"
+IN_ONE = ("shared", "dataset")  # the values of `batch` that give one, unless it is cut into parts
 PATTERN = r"all|part\d+of\d+|fold\d+|fold\d+-size\d+-repeat\d+"
 
 
 def batch_names(batch: str, folds: int, sizes: list[int], repeats: int) -> list[str]:
-    if batch in ("shared", "dataset"):
+    if batch in IN_ONE:
         return [WHOLE]
     if batch == "fold":
         return [f"fold{fold}" for fold in range(folds)]
