@@ -13,6 +13,9 @@ for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS":
 # Pages are dated, and some tests compare two that were drawn minutes apart.
 os.environ.setdefault("SOURCE_DATE_EPOCH", "1700049600")
 
+# What a command prints must not depend on how busy the machine is.
+os.environ["FEWFIT_QUIET"] = "1"
+
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-import tqdm
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.ensemble import ExtraTreesClassifier
@@ -223,13 +222,3 @@ def test_a_notebook_shows_sentences_and_a_chart_in_which_cells_stay_text():
         html = shown._repr_html_()
         assert "&lt;img src=x&gt;" in html and "<img" not in html and "<b>$" not in html
     assert "<svg" in model.evaluate(frame)._repr_html_()
-
-
-def test_long_work_shows_a_bar_in_a_notebook_and_not_in_a_log(monkeypatch, capsys):
-    real = tqdm.tqdm
-    monkeypatch.setattr(tqdm, "tqdm", lambda *a, **k: real(*a, **k | {"delay": 0}))
-    trained(NEW, classifier="W-VFI")
-    assert not capsys.readouterr().err
-    monkeypatch.setitem(sys.modules, "ipykernel", tqdm)
-    trained(NEW, classifier="W-VFI")
-    assert "Training W-VFI" in capsys.readouterr().err

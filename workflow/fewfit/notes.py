@@ -2,13 +2,13 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
 
 from fewfit.errors import Note
 from fewfit.locations import PACKAGE
+from fewfit.progress import out_of_the_way
 from fewfit.remedies import Remark
 
 _NOT_THE_CALLER = str(PACKAGE), contextmanager.__code__.co_filename
@@ -18,7 +18,8 @@ _listener: ContextVar[Callable[[Remark], object] | None] = ContextVar("listener"
 def say(*sentences: str) -> None:
     """Each is a `Note` warning, unless a front end listens. An empty one is passed over."""
     for sentence in filter(None, sentences):
-        (_listener.get() or _warn)(Remark(sentence))
+        with out_of_the_way():
+            (_listener.get() or _warn)(Remark(sentence))
 
 
 @contextmanager
@@ -28,14 +29,6 @@ def heard_by(listener: Callable[[Remark], object]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
-
-
-def progress_bar(steps: Iterable[Any] | None = None, **options: Any) -> Any:
-    """It appears after two seconds, in a terminal or a notebook, and never in a log."""
-    from tqdm import tqdm
-
-    is_notebook = "ipykernel" in sys.modules
-    return tqdm(steps, delay=2, leave=False, disable=False if is_notebook else None, **options)
 
 
 def _warn(remark: Remark) -> None:

@@ -25,7 +25,8 @@ from fewfit.datasets.text_columns import embedded, with_model, without_texts
 from fewfit.errors import InputError, in_keywords
 from fewfit.labelling.choose import MOST_TEXTS, next_batch
 from fewfit.labelling.settings import require_whole
-from fewfit.notes import progress_bar, say
+from fewfit.notes import say
+from fewfit.progress import progress_bar, working
 from fewfit.protocol.defaults import suited_protocol
 from fewfit.protocol.description import describe
 from fewfit.protocol.draws import describe_draws, kept_draws, splits_of
@@ -53,6 +54,7 @@ def classifier(name: str) -> Any:
     return from_spec(spec)
 
 
+@working("Training")
 def learning_curves(
     frame: Any,
     labels: Any,
@@ -107,6 +109,7 @@ def learning_curves(
     return curves_of(scores, {"study": stored, "datasets": {NAME: about}})
 
 
+@working("Choosing rows")
 def next_rows(
     frame: Any,
     labels: Any = None,

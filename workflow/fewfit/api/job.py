@@ -33,6 +33,7 @@ from fewfit.labelling.recording import add_labels
 from fewfit.labelling.status import JobStatus, status_of
 from fewfit.notes import say
 from fewfit.ownership import is_among, own_output
+from fewfit.progress import working
 from fewfit.remedies import option
 from fewfit.report.drawing import Chart
 from fewfit.report.labelling.finding import found_chart, methods_sentences
@@ -78,6 +79,7 @@ class LabellingJob:
     """
 
     @in_keywords()
+    @working("Opening the job")
     def __init__(
         self,
         folder: str | os.PathLike[str] = names.FOLDER,
@@ -138,6 +140,7 @@ class LabellingJob:
         with self._editing() as pool:
             return pool
 
+    @working("Choosing rows")
     def ask(self, count: int = 20, by: str | None = None) -> pd.DataFrame:
         """The next rows to label, which are also written as a round.
 
@@ -147,6 +150,7 @@ class LabellingJob:
             asked = self._next_rounds(pool, count, [] if by is None else [as_text(by)])
             return self._rows(pool, asked[0].places if asked else np.zeros(0, np.int64))
 
+    @working("Choosing rows")
     def next_rounds(self, count: int = 20) -> list[Round]:
         """One for each of the job's labellers, or one in all. None if no row is left."""
         with self._editing() as pool:
@@ -166,6 +170,7 @@ class LabellingJob:
             classes = np.array(pool.table.schema.classes, object)[pool.table.y[places]]
             return pd.Series(classes, self._index(pool)[places], name=pool.table.target)
 
+    @working("Recording")
     def record(self, labels: Any, by: str | None = None) -> None:
         """Keep labels: a Series or a dictionary, with the index that `ask` gives.
 
@@ -198,6 +203,7 @@ class LabellingJob:
         with self._editing(despite_problems=True) as pool:
             return pool.rounds.verdicts.questions
 
+    @working("Changing the classes")
     def change_classes(
         self,
         *,
@@ -243,6 +249,7 @@ class LabellingJob:
         with one_thread():
             return review_of_job(pool, self.dataset, int(count), int(self.settings.seed))
 
+    @working("Reviewing")
     def review_round(self, count: int = 20) -> tuple[pd.DataFrame, Path | None]:
         """The same with its file, unless there is nothing to look at."""
         from fewfit.report.labelling.review import review_sentences
@@ -264,6 +271,7 @@ class LabellingJob:
         return pd.DataFrame(columns, index=self._index(pool)[places].rename(None)), file
 
     @in_keywords()
+    @working("Exporting")
     def export(
         self, out: str | os.PathLike[str] | None = None, *, force: bool = False
     ) -> pd.DataFrame:
@@ -292,11 +300,13 @@ class LabellingJob:
         ):
             yield
 
+    @working("Estimating the score")
     def status(self) -> Status:
         """How good a model of the labels so far is on the other rows, and whether to stop."""
         with self._working() as pool:
             return Status(**vars(status_of(pool, self.dataset, self.settings)))
 
+    @working("Training")
     def fit(self, classifier: Any = "FewFit") -> "Model":
         """A model of all the labels so far."""
         from fewfit.api.training import Training

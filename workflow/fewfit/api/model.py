@@ -17,6 +17,7 @@ from fewfit.models.outlook import RowsOutlook
 from fewfit.models.request import Request
 from fewfit.notes import say
 from fewfit.ownership import claim_output, keep_earlier, mark_as_written, own_output
+from fewfit.progress import progress_bar, working
 from fewfit.report.model.outlook import doubts_on_decisions, outlook_sentences, outlook_warnings
 from fewfit.report.routes import routing_doubts, routing_sentences
 from fewfit.study.own_code import allow_imports_from
@@ -36,6 +37,7 @@ class Outlook(RowsOutlook, Shown):
         self._data = data
 
     @property
+    @working("Predicting")
     def frame(self) -> "pd.DataFrame":
         from fewfit.api.frames import frame_of
 
@@ -71,6 +73,7 @@ class Model(TrainedModel, Shown):
         return self.schema.classes
 
     @in_keywords()
+    @working("Predicting")
     def decide(self, data: Any, **options: Any) -> "pd.DataFrame":
         """The table that `fewfit predict` writes, with a keyword for each of its flags.
 
@@ -85,6 +88,7 @@ class Model(TrainedModel, Shown):
         return frame
 
     @in_keywords()
+    @working("Predicting")
     def outlook(
         self, data: Any, *, sheet: str | None = None, encoding: str | None = None, **options: Any
     ) -> Outlook:
@@ -98,6 +102,7 @@ class Model(TrainedModel, Shown):
         return outlook
 
     @in_keywords()
+    @working("Evaluating")
     def evaluate(
         self,
         data: Any,
@@ -147,13 +152,15 @@ class Model(TrainedModel, Shown):
         if isinstance(data, Encoded):
             return data, None
         if is_path(data):
-            return self.read(Path(data).expanduser(), sheet=sheet, encoding=encoding), None
+            with progress_bar(desc="Reading the table"):
+                return self.read(Path(data).expanduser(), sheet=sheet, encoding=encoding), None
         from fewfit.api.frames import read_in_memory
 
         return read_in_memory(self, data)
 
 
 @in_keywords()
+@working("Opening the model")
 def load(
     path: str | os.PathLike[str], trust: bool = False, text_model: str | Path | None = None
 ) -> Model:

@@ -16,11 +16,13 @@ from fewfit.errors import in_keywords
 from fewfit.labelling.reviewing import review_of_table
 from fewfit.labelling.settings import require_whole
 from fewfit.notes import say
+from fewfit.progress import working
 from fewfit.report.labelling.review import review_sentences
 from fewfit.threads import one_thread
 
 
 @in_keywords()
+@working("Reviewing")
 def review(data: Data, target: Any = None, *, count: int = 20, **keys: Any) -> pd.DataFrame:
     """The most doubtful first, with `row`, `label`, `suggested` and the rows' other cells.
 

@@ -24,6 +24,7 @@ from fewfit.launch.child import run_in_child
 from fewfit.launch.start import merged
 from fewfit.notes import say
 from fewfit.pipeline.saved import read_study
+from fewfit.progress import working
 from fewfit.publishing.contents import Contents
 from fewfit.publishing.ignoring import ignore_working_files
 from fewfit.report.drawing import Chart
@@ -83,6 +84,7 @@ class Results(Shown):
         return Training.after_study(self.folder, dataset, classifier).model()
 
     @in_keywords()
+    @working("Drawing the report")
     def redraw(self) -> Path:
         """Draw the figures and the page again from the tables, as `fewfit report` does."""
         from fewfit.launch.redraw import redraw

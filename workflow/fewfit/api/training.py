@@ -28,6 +28,7 @@ from fewfit.fingerprints.user_code import code_behind
 from fewfit.models.archive import estimators_of
 from fewfit.models.training import train_model
 from fewfit.notes import say
+from fewfit.progress import progress_bar, working
 from fewfit.remedies import Style, option
 from fewfit.report.model.doubts import wrong_label_sentences
 from fewfit.report.reading import found_text_notes, withheld_text_notes
@@ -92,17 +93,19 @@ class Training:
         """The user's files that it reads."""
         return [*self._own_code, *files_of(self.dataset)]
 
+    @working("Training")
     def model(self) -> Model:
         if self._own_code:
             allow_imports_from(Path.cwd())
-        table = embedded(self._table(), self.text_model)
+        with progress_bar(desc="Reading the table"):
+            table = embedded(self._table(), self.text_model)
         # The model's scores allow for how its rows were chosen.
         table = replace(table, findings=[f for f in table.findings if f["kind"] != "chosen rows"])
         say(*found_text_notes(table), *withheld_text_notes(table, [self.classifier]), *table.notes)
         # A job has said so with its first rows.
         is_first_word = self.classifier.algorithm == "blend" and not self.dataset.labels
         say(*lines_of(table.findings), *model_hint(table) * is_first_word)
-        with one_thread():
+        with one_thread(), progress_bar(desc=f"Training {self.classifier.name}"):
             model = train_model(self.classifier, table, self.seed)
         if doubts := wrong_label_sentences(model):
             say(f"Note: {' '.join(doubts)}")

@@ -8,9 +8,11 @@ from fewfit.cli.flags import is_forced
 from fewfit.cli.output import show
 from fewfit.datasets.rounds.names import FOLDER
 from fewfit.datasets.sheets.quoting import counted
+from fewfit.progress import working
 from fewfit.report.labelling.finding import METHODS, methods_sentences
 
 
+@working("Exporting")
 def export(options: Namespace) -> None:
     job = LabellingJob(options.labels or FOLDER)
     out = Path(options.out or f"{job.dataset.name}-labelled.csv")

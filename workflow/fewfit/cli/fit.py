@@ -14,6 +14,7 @@ from fewfit.errors import InputError
 from fewfit.models.archive import is_model
 from fewfit.notes import heard_by
 from fewfit.ownership import claim_output
+from fewfit.progress import working
 from fewfit.remedies import as_flag
 from fewfit.report.model.standing import how_good
 from fewfit.specs import COLUMN_KEYS, DatasetSpec
@@ -21,6 +22,7 @@ from fewfit.specs import COLUMN_KEYS, DatasetSpec
 RESULTS = "results"
 
 
+@working("Training")
 def fit(options: Namespace) -> None:
     if options.data is None and (options.labels or options.target or not Path(RESULTS).exists()):
         options.data = table_of_job(options.labels)

@@ -11,6 +11,7 @@ from fewfit.datasets.sheets.quoting import counted, joined, quoted
 from fewfit.errors import describe
 from fewfit.labelling import settings
 from fewfit.notes import heard_by
+from fewfit.progress import working
 from fewfit.remedies import Remark, option
 from fewfit.report.labelling.page import claim_progress, write_progress
 from fewfit.report.labelling.status import TO_DO, status_parts
@@ -18,6 +19,7 @@ from fewfit.report.reading import reading_lines
 from fewfit.specs import COLUMN_KEYS
 
 
+@working("Choosing rows")
 def next_round(options: Namespace) -> None:
     keys = given(options, [*COLUMN_KEYS, *settings.KEYS])
     folder, notes = Path(keys.pop("labels", None) or names.FOLDER).expanduser(), list[Remark]()

@@ -3,14 +3,17 @@
 import sys
 
 from fewfit.datasets.sheets.quoting import printable
+from fewfit.progress import out_of_the_way
 from fewfit.remedies import Style, worded
 
 
 def show(*sentences: str) -> None:
     for sentence in sentences:
-        print(printable(worded(sentence, "flags")))
+        with out_of_the_way():
+            print(printable(worded(sentence, "flags")))
 
 
 def tell(*sentences: str, style: Style = "flags") -> None:
     for sentence in filter(None, sentences):
-        print(printable(worded(sentence, style)), file=sys.stderr)
+        with out_of_the_way():
+            print(printable(worded(sentence, style)), file=sys.stderr)

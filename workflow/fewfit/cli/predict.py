@@ -13,14 +13,19 @@ from fewfit.forked import in_a_fork
 from fewfit.models.predictions import Predictions
 from fewfit.models.request import Request
 from fewfit.ownership import own_output
+from fewfit.progress import out_of_the_way, working
 
 _SMALL_FILE = 10**7  # bytes, up to which importing takes longer than reading
 
 
+@working("Predicting")
 def predict(options: Namespace) -> None:
     data = Path(options.data)
     if options.out == "-":
-        _predictions(data, options).write(sys.stdout)
+        predictions = _predictions(data, options)
+        with out_of_the_way():
+            predictions.write(sys.stdout)
+            sys.stdout.flush()
         return
     out = Path(options.out or f"{Path(data.name.removesuffix('.gz')).stem}-predictions.csv")
     with own_output("predictions", out, [data, options.model], is_forced(options)):

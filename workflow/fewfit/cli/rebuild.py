@@ -13,6 +13,8 @@ def add_commands(subparsers: Any) -> None:
 
 def rebuild(options: argparse.Namespace) -> None:
     from fewfit.launch.redraw import redraw
+    from fewfit.progress import working
 
-    redraw(Path(options.results))
+    with working("Drawing the report"):
+        redraw(Path(options.results))
     print(f"Report: {Path(options.results, 'report.html').absolute()}")

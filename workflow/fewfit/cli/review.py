@@ -14,9 +14,11 @@ from fewfit.datasets.rounds.names import FOLDER
 from fewfit.datasets.sheets.quoting import counted, quoted
 from fewfit.notes import heard_by
 from fewfit.ownership import own_output
+from fewfit.progress import working
 from fewfit.specs import COLUMN_KEYS
 
 
+@working("Reviewing")
 def review(options: Namespace) -> None:
     keys = given(options, COLUMN_KEYS)
     folder = (

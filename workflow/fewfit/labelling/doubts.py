@@ -12,6 +12,7 @@ from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.build import from_algorithm
 from fewfit.datasets.table import Table
 from fewfit.metrics.intervals import Score, Scored
+from fewfit.progress import progress_bar
 from fewfit.protocol.scoring import run_split
 from fewfit.specs import ClassifierSpec
 
@@ -68,7 +69,7 @@ def doubts_of(table: Table, seed: int) -> Doubts:
         )
         for passes in range(1, PASSES + 1):
             if passes > 1:  # models that have not learnt the doubted labels judge a little better
-                logs += _held_out(table, groups, chance < 0.5, rng)[0]
+                logs += _held_out(table, groups, chance < 0.5, rng, passes)[0]
             mean = logs[judged] / passes
             floor = _floor(mean, y[judged], groups[judged], shares)
             chance[judged] = _chances(mean, y[judged], shares, floor)
@@ -115,7 +116,7 @@ def against_true_labels(score: Score, found: WrongLabels, counts: Floats) -> Sco
 
 
 def _held_out(
-    table: Table, groups: Ints, trusted: Bools, rng: np.random.Generator
+    table: Table, groups: Ints, trusted: Bools, rng: np.random.Generator, turn: int = 1
 ) -> tuple[Floats, Bools]:
     """Each row's log probabilities from a model of other groups, and whether that knew its class.
 
@@ -123,10 +124,11 @@ def _held_out(
     """
     y, judge = table.y, from_algorithm(JUDGE, {})
     _, first, group = np.unique(groups, return_index=True, return_inverse=True)
-    turn = np.argsort(np.lexsort((rng.random(len(first)), y[first])))  # dealt class by class
-    fold = turn[group] % (FOLDS if len(y) <= MANY_ROWS else FOLDS_OF_MANY_ROWS)
+    dealt = np.argsort(np.lexsort((rng.random(len(first)), y[first])))  # class by class
+    fold = dealt[group] % (FOLDS if len(y) <= MANY_ROWS else FOLDS_OF_MANY_ROWS)
     logs, judged = np.zeros((len(y), table.schema.n_classes)), np.zeros(len(y), bool)
-    for test in (fold == each for each in np.unique(fold)):
+    for each in progress_bar(np.unique(fold), desc=f"Judging the labels, pass {turn} of {PASSES}"):
+        test = fold == each
         if len(train := _some_of_each_class(np.flatnonzero(trusted & ~test), y, rng)):
             outcome = run_split(judge, table, train, table.x[test], int(rng.integers(2**31)))
             logs[test] = np.log(outcome.prediction.probabilities + TINY)

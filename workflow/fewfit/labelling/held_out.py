@@ -7,6 +7,7 @@ import numpy as np
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.learner import Learner, Prediction
 from fewfit.datasets.table import Table
+from fewfit.progress import progress_bar
 from fewfit.protocol.scoring import run_split
 
 FOLDS, FOLDS_OF_MANY_ROWS, MANY_ROWS = 10, 5, 1_000
@@ -38,7 +39,7 @@ def scored(learner: Learner, table: Table, seed: int, every_fold: bool = True) -
     probabilities, ranking, votes = np.empty((3, len(table.y), table.schema.n_classes))
     scales, done = [], np.zeros(len(table.y), dtype=bool)
     is_rarer = table.y != np.bincount(table.y).argmax()
-    for test in _folds(table, seed):
+    for test in progress_bar(_folds(table, seed), desc="Estimating the score"):
         rows = np.concatenate([table.x[test], table.others[:YARDSTICK]])
         both = run_split(learner, table, np.delete(everything, test), rows, seed).prediction
         own, theirs = both.of_rows(slice(len(test))), both.of_rows(slice(len(test), None))

@@ -17,7 +17,7 @@ from fewfit.datasets.table import Table
 from fewfit.files import write_text
 from fewfit.fingerprints.identity import digest, of_package
 from fewfit.labelling.estimate import CHOOSER, WholeTableScorer, can_estimate
-from fewfit.notes import progress_bar
+from fewfit.progress import progress_bar
 from fewfit.specs import DatasetSpec
 
 REMEMBERED = ".estimates.json"
@@ -49,7 +49,7 @@ def progress_of(
         return WholeTableScorer(table, seed).scores(CHOOSER, [metric])[0]
 
     now = {key: before[key] for key, _ in rounds.values() if key in before}
-    for number in progress_bar(_to_score(rounds, now) * fills_in, desc="Scoring"):
+    for number in progress_bar(_to_score(rounds, now) * fills_in, desc="Scoring earlier rounds"):
         known = pool.labelled_by(number)
         if pool.has_classes(known) and can_estimate(table := labelled_table(pool, known, spec)):
             now[rounds[number][0]] = scored(table)

@@ -16,6 +16,7 @@ from fewfit.datasets.rounds.names import JOB, MEMORY, label_files
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.datasets.text_columns import with_model
 from fewfit.files import sha256
+from fewfit.progress import progress_bar
 from fewfit.specs import DatasetSpec
 
 TICK = 3  # seconds
@@ -63,7 +64,7 @@ class PoolReader:
             self._last[0][self._folder / JOB] = sha256(self._folder / JOB)
 
     def _pool(self, sheet: Sheet, memory: Memory) -> Pool:
-        with named_in_errors(self.spec, sheet):
+        with progress_bar(desc="Reading the table"), named_in_errors(self.spec, sheet):
             pool = self._typed = Pool.of(sheet, self.spec, memory, self._show, self._typed)
             schema = with_model(pool.table.schema, self.spec.text_model)
         return replace(pool, table=replace(pool.table, schema=schema))
@@ -78,7 +79,7 @@ class PoolReader:
         is_old = found and time.time() - found.st_ctime > TICK
         now = sha256(str(path)) if found else ""
         if sheet is None or now != before:
-            with opened(self.spec) as sheet:
+            with progress_bar(desc="Reading the table"), opened(self.spec) as sheet:
                 self._table, self._last, self._typed = (now, sheet), None, None
         self._settled = marks if is_old else None
         return sheet

@@ -16,25 +16,24 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from fewfit.errors import InputError, describe
-from fewfit.notes import heard_by, progress_bar
+from fewfit.notes import heard_by
+from fewfit.progress import working
 
 LOG_LINES = 15  # shown, of a run that ends with no error of its own
 PROGRESS_PIPE = "FEWFIT_PROGRESS_PIPE"  # where the logger plugin looks for it
-_BAR = "{percentage:3.0f}% |{bar}| {desc}"
 
 
 def run_in_child(request: dict[str, Any], hear: Callable[[str], object]) -> str:
     """Give the results folder. `request` has the arguments of `start`."""
     told: dict[str, Any] = {}
-    with tempfile.TemporaryFile() as log, progress_bar(total=1, bar_format=_BAR, miniters=0) as bar:
+    with tempfile.TemporaryFile() as log, working("Starting the study") as bar:
         with _child(request, log) as (child, events):
             for event in map(json.loads, events):
                 told |= event
                 if "note" in event:
                     hear(event["note"])
                 elif "share" in event:
-                    bar.set_description_str(event["text"], refresh=False)
-                    bar.update(event["share"] - bar.n)
+                    bar.desc = f"{event['share']:.0%} of the study, {event['text']}"
             child.wait()
         if child.returncode:
             raise InputError(told.get("error") or _failure(log))

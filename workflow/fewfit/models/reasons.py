@@ -12,7 +12,7 @@ from fewfit.errors import InputError
 from fewfit.explaining.shapley import log_odds, rows_at_once, shapley_values
 from fewfit.explaining.words import telling_words
 from fewfit.models.model import Predictor, TrainedModel
-from fewfit.notes import progress_bar
+from fewfit.progress import progress_bar
 from fewfit.remedies import option
 
 MOST_COLUMNS = 2_000

@@ -1,6 +1,5 @@
 """Training on a whole table, and learning from held-out rows how good the model is and why."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -33,10 +32,8 @@ from fewfit.models.model import HeldOut, Predictor, Probe, TrainedModel
 from fewfit.models.shift import spread_of
 from fewfit.models.summary import Familiar, Summary, hashes_of, stand_ins, steps_of
 from fewfit.models.true_odds import counts_by_class
-from fewfit.notes import progress_bar
 from fewfit.protocol.cross_validation import cross_validated
-from fewfit.schema import Schema
-from fewfit.specs import ClassifierSpec, Protocol
+from fewfit.specs import ClassifierSpec
 
 # These keep rows, or numbers of single rows as their bounds, and so does the preprocessing of an
 # estimator. The other algorithms keep sums and midpoints.
@@ -55,19 +52,6 @@ _PROBE_TEXTS = (
 _PROBE_ROWS = len(_PROBE_TEXTS)
 
 
-Step = Callable[[], object]  # of the progress bar
-
-
-class _Counted(NamedTuple):
-    learner: Learner
-    step: Step
-
-    def fit(self, x: Floats, y: Ints, schema: Schema, seed: int) -> Fitted:
-        fitted = self.learner.fit(x, y, schema, seed)
-        self.step()
-        return fitted
-
-
 class _Known(NamedTuple):
     """What rows that were held out in one way say of a classifier."""
 
@@ -81,13 +65,6 @@ class _Known(NamedTuple):
 
 
 def train_model(spec: ClassifierSpec, table: Table, seed: int) -> TrainedModel:
-    # The model, the folds of each way to hold rows out, and the importances.
-    steps = 1 + Protocol().folds * (1 + bool(table.doubts)) + 2
-    with progress_bar(total=steps, desc=f"Training {spec.name}") as bar:
-        return _trained(spec, table, seed, bar.update)
-
-
-def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> TrainedModel:
     """A model is made to be handed on, so it learns nothing that is one person's own."""
     learner, seed = build(spec), seed % 2**31
     is_fewfit = spec.algorithm == "blend" and not spec.multiclass
@@ -118,8 +95,7 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
     made_up = np.ascontiguousarray(np.take_along_axis(cells, donors, axis=0))
     made_up[:, [*table.schema.texts]] = np.arange(_PROBE_ROWS)[:, None]
     schema = with_texts(table.schema, lambda texts: texts.like(_PROBE_TEXTS))
-    step()
-    known = _known(learner, table, seed, step)
+    known = _known(learner, table, seed)
     record = track_record(table, rounded, fitted, known.folds, known.scored)
     fitted = for_texts_of(fitted, schema)
     if any(part.algorithm == "blend" for part in keeping):
@@ -134,7 +110,7 @@ def _trained(spec: ClassifierSpec, table: Table, seed: int, step: Step) -> Train
         readings=table.readings,
         rows=len(y),
         probe=Probe(made_up, Predictor(spec.name, fitted, schema, made_up).probabilities(made_up)),
-        summary=_summary(learner, learnt, table, rounded, known, wrong, seed, step)._replace(
+        summary=_summary(learner, learnt, table, rounded, known, wrong, seed)._replace(
             track_record=record
         ),
         **dict(zip(EVIDENCE, known.evidence, strict=True)),
@@ -156,8 +132,8 @@ def _without_private_values(table: Table, hides: bool) -> Table:
     return replace(table, schema=replace(table.schema, columns=tuple(columns)))
 
 
-def _known(learner: Learner, table: Table, seed: int, step: Step) -> _Known:
-    folds, scored = cross_validated(_Counted(learner, step), table, seed)
+def _known(learner: Learner, table: Table, seed: int) -> _Known:
+    folds, scored = cross_validated(learner, table, seed)
     is_two, is_sample = table.schema.n_classes == 2, bool(len(scored.y)) and table.others is None
     scorer = WholeTableScorer(table, seed, for_new_rows=True)
     whole = scorer.whole_table(learner) if is_two and can_estimate(table) else (None, None)
@@ -184,7 +160,6 @@ def _summary(
     known: _Known,
     wrong: WrongLabels | None,
     seed: int,
-    step: Step,
 ) -> Summary:
     # Chosen rows are no sample of the table, but the others are, unless few of them are left.
     some = sample(np.arange(len(table.y)), SAMPLE)
@@ -197,10 +172,9 @@ def _summary(
     if sure.groups is not None and table.others is None:
         rows_per_case = max(1, len(usual) / len(np.unique(sure.groups)))
     familiar, judged = None, known
-    if table.doubts and (seen := _known(learner, sure, seed, step)).scores:
+    if table.doubts and (seen := _known(learner, sure, seed)).scores:
         # The model does lean on such a column, which new groups could not show.
         familiar, judged = _familiar(table, seen), seen
-    step()
     steps = steps_of(table.x if len(table.y) else usual, table.schema)
     hashes = hashes_of(table.x, table.schema, steps)
     order, numbers = np.argsort(hashes, kind="stable"), table.row_numbers

@@ -7,6 +7,7 @@ from fewfit.classifiers.learner import Fitted, Learner
 from fewfit.datasets.table import Table
 from fewfit.errors import InputError, Refusal
 from fewfit.metrics.intervals import Scored
+from fewfit.progress import progress_bar
 from fewfit.protocol.resampling import Folds, TooManyFolds, resample
 from fewfit.specs import Protocol
 
@@ -20,7 +21,8 @@ def cross_validated(
     probabilities = np.full((len(table.y), table.schema.n_classes), np.nan)
     predicted, models = np.zeros(len(table.y), np.int64), []
     if folds := _folds(table, seed):
-        for train, test in zip(folds.trains(), folds.tests, strict=True):
+        tests = progress_bar(folds.tests, desc="Cross-validating")
+        for test, train in zip(tests, folds.trains(), strict=True):
             try:
                 fitted = learner.fit(table.x[train], table.y[train], table.task, seed)
                 prediction = fitted.predict(table.x[test])

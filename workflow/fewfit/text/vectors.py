@@ -3,7 +3,7 @@
 import hashlib
 import uuid
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple, TextIO
 from zipfile import BadZipFile
@@ -32,8 +32,7 @@ def embed(
     threads: int = 0,
     terminal: TextIO | None = None,
 ) -> Embedded:
-    from tqdm import tqdm
-
+    from fewfit.progress import progress_bar, working
     from fewfit.text.encoder import encoder_of
 
     encoder = encoder_of(model, threads)
@@ -42,10 +41,11 @@ def embed(
     folder = cache_folder("vectors") / model.identity[:16] if keep else None
     keys = np.array([_key(text) for text in texts], dtype="S32")
     left = np.flatnonzero(~_recall(folder, keys, result)) if folder else np.arange(len(texts))
-    quiet = None if keep else True  # None shows it on a terminal only
-    with tqdm(
-        desc="Embedding", total=len(left), unit=" texts", file=terminal, leave=False, disable=quiet
-    ) as bar:
+    # Passing texts come part by part, and their caller counts them.
+    with (
+        working("Embedding texts", terminal) if keep else nullcontext(),
+        progress_bar(desc="Embedding texts", total=len(left) * keep) as bar,
+    ):
         for start in range(0, len(left), KEPT_TOGETHER):
             rows = left[start : start + KEPT_TOGETHER]
             for places, vectors, cut in encoder.batches([texts[row] for row in rows]):
