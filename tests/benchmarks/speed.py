@@ -33,6 +33,7 @@ ROWS = {
     "workflow": ("whole_studies", "against_weka"),
     "overhead": ("overhead", "measure"),
     "scaling": ("scaling", "measure"),
+    "every-call": ("every_call", "measure"),
 }
 
 
@@ -47,6 +48,9 @@ def main():
     parser.add_argument("--table", type=os.path.abspath, help="bank.csv, whose target is y")
     parser.add_argument("--every", type=int, default=1, help="take every Nth data set of a study")
     parser.add_argument("--repeats", type=int, default=10, help="of the paper's study")
+    parser.add_argument("--only", default="", help="of every-call: a pattern for the calls' names")
+    parser.add_argument("--inputs", default="", help="of every-call: a pattern, as table-rows")
+    parser.add_argument("--keep", type=os.path.abspath, help="a folder for every-call's inputs")
     parser.add_argument(
         "--smoke", action="store_true", help="tiny inputs: the figures mean nothing"
     )
