@@ -9,11 +9,13 @@ import pandas as pd
 
 from fewfit.datasets.formats.ris import with_labels
 from fewfit.datasets.formats.text import open_text
+from fewfit.datasets.new_rows import rows_like
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.following import texts_of
 from fewfit.datasets.rounds.names import ROW, names_beside
 from fewfit.datasets.rounds.verdicts import TABLE
 from fewfit.datasets.rounds.write import as_csv, as_workbook
+from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError, describe
 from fewfit.files import atomic
 from fewfit.labelling.duplicates import originals
@@ -56,8 +58,7 @@ def exported(
         lacking, donors = codes < 0, donors[first]
         codes[lacking], by[lacking] = codes[donors[lacking]], by[donors[lacking]]
     if fit:
-        flags = {"sheet": spec.sheet, "encoding": spec.encoding, "accuracy": settings.accuracy}
-        added |= _predictions(numbers, codes >= 0, data, fit, **flags)
+        added |= _predictions(sheet, codes >= 0, fit, settings.accuracy)
     if isinstance(data, pd.DataFrame):
         table = data.copy()
         target = next((name for name in table.columns if str(name) == target), target)
@@ -85,16 +86,17 @@ def _further(pool: Pool) -> dict[str, np.ndarray]:
 
 
 def _predictions(
-    numbers: np.ndarray, is_known: np.ndarray, data: Any, fit: Callable[[], "Model"], **flags: Any
+    sheet: Sheet, is_known: np.ndarray, fit: Callable[[], "Model"], accuracy: float | None
 ) -> dict[str, np.ndarray]:
+    numbers = sheet.row_numbers
     found = {PREDICTED: np.full(len(numbers), None), PROBABILITY: np.full(len(numbers), np.nan)}
     if is_known.all():
         return found
     try:
         model = fit()
-        if flags["accuracy"] and not model.reliability:
-            flags["accuracy"] = None
-        said = model.decide(data, **flags).set_index(ROW).reindex(numbers)
+        rows = rows_like(sheet, model.readings, model.schema, model.takes)
+        said = model.decide(rows, accuracy=accuracy if accuracy and model.reliability else None)
+        said = said.set_index(ROW).reindex(numbers)
     except InputError as error:
         say(f"There are no predictions: {describe(error)}")
         return found
@@ -121,10 +123,13 @@ def write_ris(labels: pd.Series, spec: DatasetSpec, out: Path) -> None:
 
 
 def write_table(table: pd.DataFrame, out: Path) -> None:
-    filled = table.astype(object).where(table.notna(), "")
-    columns = {
-        str(name): [c if isinstance(c, str | int | float) else str(c) for c in cells.tolist()]
-        for name, cells in filled.items()
-    }
+    columns = {str(name): _plain(cells) for name, cells in table.items()}
     with atomic(out) as temporary:
         temporary.write_bytes(_WRITERS[out.suffix.lower()](columns))
+
+
+def _plain(column: pd.Series) -> list[Any]:
+    cells = column.astype(object).where(column.notna(), "").tolist()
+    if set(map(type, cells)) <= {str, int, float}:
+        return cells
+    return [cell if isinstance(cell, str | int | float) else str(cell) for cell in cells]

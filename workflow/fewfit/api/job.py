@@ -23,6 +23,7 @@ from fewfit.datasets.rounds.job_file import remember, remembered
 from fewfit.datasets.rounds.sentences import NO_LABEL_YET, on_questions, on_unlearnt
 from fewfit.datasets.rounds.verdicts import Question
 from fewfit.datasets.sheets.quoting import listed
+from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError, in_keywords
 from fewfit.labelling import settings
 from fewfit.labelling.asking import Round, next_rounds, shown_cells, write_round
@@ -315,7 +316,8 @@ class LabellingJob:
             if not ((pool.table.y >= 0).any() or pool.names):
                 raise InputError("There are no labels yet. Ask for rows, and record theirs.")
             keys = {key: getattr(self.dataset, key) for key in COLUMN_KEYS}
-            return Training.on_table(self.dataset.path or self._frame, classifier, keys).model()
+            training = Training.on_table(self.dataset.path or self._frame, classifier, keys)
+            return replace(training, sheet=self._sheet()).model()
 
     def desk(self) -> "Desk":
         """For people who label one row at a time, while the model learns. Close it afterwards."""
@@ -351,6 +353,10 @@ class LabellingJob:
         """On one thread, so that the same labels give the same rows and scores."""
         with in_keywords(), one_thread():
             yield self.pool
+
+    def _sheet(self) -> Sheet:
+        with self._lock:
+            return self._reader.sheet()
 
     def _next_rounds(self, pool: Pool, count: int, labellers: Sequence[str]) -> list[Round]:
         settings.require_whole("count", count, 1)

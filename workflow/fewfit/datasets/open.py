@@ -14,6 +14,7 @@ from fewfit.datasets.formats.detect import about, about_worksheet, read_sheet
 from fewfit.datasets.from_sheet import typed_table
 from fewfit.datasets.pool import Pool
 from fewfit.datasets.rounds.memory import Memory, turn_at
+from fewfit.datasets.rounds.merge import with_rounds
 from fewfit.datasets.rounds.names import label_files
 from fewfit.datasets.rounds.sentences import on_questions
 from fewfit.datasets.sheets.sheet import Sheet
@@ -35,11 +36,16 @@ def open_table(spec: DatasetSpec, sheet: Sheet | None = None, for_model: bool = 
     with opened(spec, sheet) as cells:
         if spec.labels is None and not spec.classes:
             return _plain_table(cells, spec, for_model)
+        if spec.labels is None:
+            labelled, rounds = with_rounds(cells, spec, Memory(None))
+            if not for_model or (rounds.verdicts.codes >= 0).all():  # no other row need be typed
+                rounds.require_readable()
+                return replace(_plain_table(labelled, spec, for_model), listed=rounds.classes)
         pool = _pool(cells, spec, keeps=for_model and spec.labels is not None)
         known, questions = pool.table.y >= 0, on_questions(pool.rounds.verdicts.questions)
         if for_model and pool.names and not pool.has_classes(known) and not known.all():
             return within_limit(pool.labelled(known))  # no check can be made without two classes
-        if spec.labels is None and (known.all() or not (for_model and pool.names)):
+        if spec.labels is None and (known.all() or not pool.names):
             return replace(_plain_table(pool.sheet, spec, for_model), listed=pool.table.listed)
         if not known.any() or (questions and not pool.has_classes(known)):
             raise InputError(" ".join(["its labels are too few so far.", *questions]))
@@ -82,14 +88,12 @@ def unlabelled_table(spec: DatasetSpec, sheet: Sheet) -> Table:
 @contextmanager
 def opened(spec: DatasetSpec, sheet: Sheet | None = None) -> Iterator[Sheet]:
     """Its cells. An error in the block is given the file's name."""
-    if sheet is not None:
-        yield sheet
-        return
-    path = Path(str(spec.path))
-    with about(path.name if path.is_file() else path):
-        wanted = [spec.target] if spec.target else []
-        sheet = read_sheet(path, wanted, sheet=spec.sheet, encoding=spec.encoding)
-    with named_in_errors(spec, sheet):
+    if sheet is None:
+        path = Path(str(spec.path))
+        with about(path.name if path.is_file() else path):
+            wanted = [spec.target] if spec.target else []
+            sheet = read_sheet(path, wanted, sheet=spec.sheet, encoding=spec.encoding)
+    with named_in_errors(spec, sheet) if spec.path else nullcontext():
         yield sheet
 
 

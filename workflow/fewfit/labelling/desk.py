@@ -105,16 +105,12 @@ class Desk:
             ):
                 waiting.append(ask)
             recent = [*(each for each in latest if each.label)][:RECENT]
-            return (
-                [self._card(ask) for ask in waiting[: held + RECENT]],
-                [
-                    self._card(asks[each.item])._replace(
-                        label=changes.name_now(each.label), remark=each.remark or ""
-                    )
-                    for each in recent
-                ],
-                refused,
-            )
+            cards = self._cards([*(asks[each.item] for each in recent), *waiting[: held + RECENT]])
+            labelled = [
+                card._replace(label=changes.name_now(each.label), remark=each.remark or "")
+                for each, card in zip(recent, cards, strict=False)
+            ]
+            return cards[len(recent) :], labelled, refused
 
     def take(self, by: str, version: str, row: int) -> Card:
         """A row that a search has found."""
@@ -122,7 +118,7 @@ class Desk:
             place = self._place(pool, version, row)
             if not self._is_free(pool, place):
                 raise InputError("Someone has been given that row in the meantime.")
-            return self._card(self._ask(place, names.SEARCHED, by))
+            return self._cards([self._ask(place, names.SEARCHED, by)])[0]
 
     def settle(self, by: str, version: str, row: int, label: str) -> None:
         """A row's label, in place of all that it has. A review passes over it from then on."""
@@ -271,8 +267,13 @@ class Desk:
         asks.append(Ask(last + (not is_open), item, row, sighting, picked, by, names.APP, scope))
         return asks[-1]
 
-    def _card(self, ask: Ask) -> Card:
-        shown = self._items.shown(np.array([self._items.places[ask.item]]))
-        cells = {name: texts[0] for name, texts in shown.items()}
-        likeliest = self._likeliest.get(ask.item, [])
-        return Card(ask.item, self._items.rows[ask.item], cells, ask.picked, likeliest)
+    def _cards(self, asks: Sequence[Ask]) -> list[Card]:
+        items = self._items
+        shown = items.shown(np.array([items.places[ask.item] for ask in asks], np.int64))
+        return [
+            Card(
+                *(ask.item, items.rows[ask.item], {name: own[at] for name, own in shown.items()}),
+                *(ask.picked, self._likeliest.get(ask.item, [])),
+            )
+            for at, ask in enumerate(asks)
+        ]

@@ -69,6 +69,7 @@ class WholeTableScorer:
 
     def __init__(self, table: Table, seed: int, for_new_rows: bool = False) -> None:
         self._table, self._seed, self._for_new_rows = informed(table), seed % 2**31, for_new_rows
+        self._last: tuple[Learner, PoolScores] | None = None  # a model asks several things of one
 
     def scores(self, learner: Learner, metrics: list[str]) -> list[Progress]:
         table, own = self._table, self._scored(learner)
@@ -148,7 +149,9 @@ class WholeTableScorer:
         is_chooser = isinstance(learner, ReadingText) and learner.weighs
         if is_chooser:
             return self._chooser
-        return scored(learner, self._table, self._seed, self._for_new_rows)
+        if not self._last or self._last[0] is not learner:
+            self._last = learner, scored(learner, self._table, self._seed, self._for_new_rows)
+        return self._last[1]
 
     @cached_property
     def _chooser(self) -> PoolScores:

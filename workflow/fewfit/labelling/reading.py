@@ -35,27 +35,33 @@ class PoolReader:
     @contextmanager
     def editing(self) -> Iterator[Pool]:
         """No one else changes the job meanwhile. What the block adds to its memory is saved."""
-        sheet = self._sheet()
+        sheet = self.sheet()
         with turn_at(self._folder) as can_save:
             sums = {file: sha256(file) for file in label_files(self._folder)}
             if self._last and self._last[0] == sums:
                 pool = self._last[1]
             else:
-                pool = self._pool(sheet, Memory(self._folder))
+                pool = self._pool(sheet, Memory(self._folder, sums))
             memory, self._last = pool.rounds.memory, None
             if can_save and not memory.is_saved:
-                memory.save()
-                sums[self._folder / MEMORY] = sha256(self._folder / MEMORY)
+                self._save(memory, sums)
             known = memory.counts()
+            self._made = known, pool
             yield pool
-            if memory.counts() == known:
-                self._last = sums, pool
-            else:
-                memory.save()
+            if memory.counts() != known:
+                self._save(memory, sums)
+            if memory.counts() == self._made[0]:
+                self._last = sums, self._made[1]
 
     def again(self, memory: Memory) -> Pool:
-        """As it will be once that memory is saved."""
-        return self._pool(self._sheet(), memory)
+        """Within `editing`: as it will be once that memory is saved."""
+        pool = self._pool(self.sheet(), memory)
+        self._made = memory.counts(), pool
+        return pool
+
+    def _save(self, memory: Memory, sums: dict[Path, str]) -> None:
+        memory.save()
+        sums[self._folder / MEMORY] = sha256(self._folder / MEMORY)
 
     def keep(self, spec: DatasetSpec) -> None:
         """For when job.yaml has been given a part of the keys, which leaves the pool as it is."""
@@ -69,7 +75,8 @@ class PoolReader:
             schema = with_model(pool.table.schema, self.spec.text_model)
         return replace(pool, table=replace(pool.table, schema=schema))
 
-    def _sheet(self) -> Sheet:
+    def sheet(self) -> Sheet:
+        """The table as its file is now, without the labels of its rounds."""
         path, (before, sheet) = self.spec.path, self._table
         found = Path(path).stat() if path and Path(path).is_file() else None
         marks = found and (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)

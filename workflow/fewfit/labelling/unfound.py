@@ -20,10 +20,9 @@ LEARNING = 0.25  # of the finds: the ranking was still learning, so they say lit
 MOST_FINDS = 200  # evenly spaced ones stand for any more
 STEPS = 48  # of the reading to come, at which a forecast looks
 
-_ODDS, _TIME, _SHAPE = (
-    each.ravel()
-    for each in np.meshgrid(np.arange(-6, 5.0), np.arange(-8, 2.1, 0.7), np.arange(-1.2, 2.1, 0.8))
-)
+_AXES = np.meshgrid(np.arange(-6, 5.0), np.arange(-8, 2.1, 0.7), np.arange(-1.2, 2.1, 0.8))
+_GRID = _AXES[0].shape  # [time, odds, shape]
+_ODDS, _TIME, _SHAPE = (each.ravel() for each in _AXES)
 HIDDEN, SHAPE, SCALE = 1 / (1 + np.exp(-_ODDS)), np.exp(_SHAPE), np.exp(_TIME + _SHAPE)
 # Beforehand: one search in five is no better than random. In the others about 2% of the rows are
 # hidden from the ranking, or in 19 searches of 20 between 0.1% and 26%.
@@ -48,9 +47,13 @@ class Unfound:
         some = later[
             np.linspace(0, len(later) - 1, min(len(later), MOST_FINDS)).round().astype(int)
         ]
-        times = self._time(some + 0.5)[:, None]
-        rates = (1 + times / SCALE) ** -SHAPE * (1 + SHAPE / (SCALE + times))
-        fit = np.log(HIDDEN + (1 - HIDDEN) * rates).sum(axis=0) * len(later) / max(len(some), 1)
+        times = self._time(some + 0.5)[:, None, None, None]
+        # A rate does not depend on the hidden share, so it is worked out for one of those.
+        scale, shape = (each.reshape(_GRID)[:, :1] for each in (SCALE, SHAPE))
+        rates = (1 + times / scale) ** -shape * (1 + shape / (scale + times))
+        likely = (1 - HIDDEN).reshape(_GRID) * rates
+        likely += HIDDEN.reshape(_GRID)
+        fit = np.log(likely, out=likely).sum(axis=0).ravel() * len(later) / max(len(some), 1)
         found = np.maximum(1 - self._missed(read, slice(None)), 1e-9)
         weights = PRIOR + fit - len(later) * np.log(found)
         self._likely = weights > weights.max() - 14

@@ -34,7 +34,8 @@ class Scored(NamedTuple):
     groups: Ints  # rows with the same number are one case
 
     def of_rows(self, rows: Bools | Ints) -> "Scored":
-        return Scored._make(part[rows] for part in self)
+        places = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Scored._make(part.take(places, axis=0) for part in self)  # quicker than indexing
 
     def confusion(self) -> Ints:
         """Rows by [actual class, predicted class]."""
@@ -63,7 +64,9 @@ def scores_of(scored: Scored, positive: int, widening: float = 1.0) -> tuple[Sco
         # The squared quantile over the effective number of cases.
         pull = quantile**2 * variance / max(loss * (1 - loss), 1e-12)
         # No spread says nothing of groups.
-        rows = max(len(np.unique(behind)), len(behind) / per_case * bool(variance))
+        rows = max(
+            int(np.count_nonzero(np.bincount(behind))), len(behind) / per_case * bool(variance)
+        )
         if name == "specificity":  # each row is a negative of every class but its own
             rows *= scored.probabilities.shape[1] - 1
         least = LEAST_SPREAD.get(name, 1)
@@ -113,7 +116,7 @@ def is_worse(now: Score, before: Score) -> bool:
 
 def _values(scored: Scored, positive: int) -> dict[str, float]:
     y, probabilities = scored.y, scored.probabilities[None]
-    votes = np.eye(probabilities.shape[2])[scored.predicted][None]
+    votes = np.eye(probabilities.shape[2]).take(scored.predicted, axis=0)[None]
     with np.errstate(invalid="ignore", divide="ignore"):
         found = measure(y, probabilities, probabilities, positive, None, votes)
     values = {name: float(found[name][0]) for name in METRICS}

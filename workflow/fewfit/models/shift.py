@@ -109,14 +109,18 @@ def _chance(cases: Floats, is_nominal: bool) -> float:
 
     Each bin is set against the rest, and for numbers all the bins below each mark.
     """
-    from scipy.stats import hypergeom
+    from scipy.special import gammaln, softmax  # scipy.stats takes half a second to import
 
     parts = (
         cases if is_nominal else np.column_stack([cases[:, :MARKS].cumsum(axis=1), cases[:, -1]])
     )
     (old, new), sizes = parts.round(), cases.sum(axis=1).round()
-    by_luck = hypergeom(sizes.sum(), old + new, sizes[0])
-    return float(2 * len(old) * np.minimum(by_luck.cdf(old), by_luck.sf(old - 1)).min())
+    # [count of the old rows in a bin, bin]: the other cells of each table with these margins.
+    own = np.arange(sizes[0] + 1)[:, None]
+    cells = own, sizes[0] - own, old + new - own, sizes[1] - old - new + own
+    by_luck = softmax(-sum(gammaln(np.maximum(each + 1, 0)) for each in cells), axis=0)
+    tails = [(by_luck * is_beyond).sum(axis=0) for is_beyond in (own <= old, own >= old)]
+    return float(2 * len(old) * np.min(tails))
 
 
 def _marks(cells: Floats, is_nominal: bool) -> Floats:

@@ -89,8 +89,9 @@ class Memory:
     files: list[ReadFile]
     changes: list[Change]
 
-    def __init__(self, folder: str | Path | None) -> None:
-        self._folder, self._path = folder, Path(folder or "", MEMORY)
+    def __init__(self, folder: str | Path | None, sums: dict[Path, str] | None = None) -> None:
+        """`sums` are the checksums of its rounds, if they have just been taken."""
+        self._folder, self._path, self._sums = folder, Path(folder or "", MEMORY), sums or {}
         vars(self).update({name: [] for name in _TABLES})
         self.catch_up()
 
@@ -109,7 +110,7 @@ class Memory:
     def unread(self) -> dict[Path, str]:
         """The rounds that are new or have changed, with their checksums."""
         read = {each.name: each.checksum for each in self.files}
-        sums = {file: sha256(file) for file in round_files(self._folder)}
+        sums = {file: self._sums.get(file) or sha256(file) for file in round_files(self._folder)}
         return {
             file: checksum for file, checksum in sums.items() if read.get(file.name) != checksum
         }

@@ -4,10 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import starmap
 from typing import Any
 
 from fewfit.datasets.sheets.formulas import without_formula
 from fewfit.errors import InputError
+from fewfit.progress import progress_bar
 
 CLASSES_SHEET = "classes"
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # of a worksheet
@@ -19,12 +22,15 @@ Columns = Mapping[str, Sequence[Any]]  # texts, but for fewfit's own numbers
 def as_csv(columns: Columns) -> bytes:
     """Without the mark at its start, Excel would save it in an encoding that lacks most letters."""
     text = io.StringIO()
-    lines = [[*columns], *zip(*columns.values(), strict=True)]
-    csv.writer(text).writerows(
-        [without_formula(cell) if isinstance(cell, str) else cell for cell in line]
-        for line in lines
-    )
+    safe = (_without_formulas([name, *cells]) for name, cells in columns.items())
+    csv.writer(text).writerows(zip(*safe, strict=True))
     return text.getvalue().encode("utf-8-sig")
+
+
+def _without_formulas(cells: list[Any]) -> list[Any]:
+    texts = (cell for cell in set(cells) if isinstance(cell, str))
+    changed = {text: safe for text in texts if (safe := without_formula(text)) != text}
+    return [changed.get(cell, cell) for cell in cells] if changed else cells
 
 
 def as_workbook(
@@ -78,24 +84,31 @@ def _fill(sheet: Any, columns: Columns, widths: dict[str, int]) -> None:
         sheet.column_dimensions[get_column_letter(place)].width = spans[-1]
     wrapped, bold = Alignment("left", "top", wrap_text=True), Font("Calibri", 11, bold=True)
 
-    def cell_of(value: Any, is_heading: bool = False) -> Any:
+    @cache  # styling is slow, and a row is written as it is appended
+    def styled(place: int, is_text: bool, is_heading: bool) -> Any:
         cell = WriteOnlyCell(sheet)
         cell.alignment = wrapped
-        if not isinstance(value, str):
-            cell.value = value
-            return cell
-        cell.number_format = "@"  # so what is typed here stays text too
-        if value:
-            cell.value, cell.data_type = _storable(value), "s"  # and never a formula
+        if is_text:
+            cell.number_format = "@"  # so what is typed here stays text too
         if is_heading:
             cell.font = bold
         return cell
 
-    sheet.append([cell_of(name, is_heading=True) for name in columns])
-    for row, line in enumerate(zip(*columns.values(), strict=True), 2):
+    def cell_of(place: int, value: Any, is_heading: bool = False) -> Any:
+        cell = styled(place, is_text := isinstance(value, str), is_heading)
+        if is_text and value:
+            cell.value, cell.data_type = _storable(value), "s"  # and never a formula
+        else:
+            cell.value = None if is_text else value
+        return cell
+
+    sheet.append([cell_of(*each, is_heading=True) for each in enumerate(columns)])
+    lines = zip(*columns.values(), strict=True)
+    for row in progress_bar(range(2, len(next(iter(columns.values()))) + 2), desc="Writing"):
+        line = next(lines)
         if (height := max(map(_lines, line, spans))) > 1:  # not every program works that out
             sheet.row_dimensions[row].height = min(LINE * height, TALLEST)
-        sheet.append(list(map(cell_of, line)))
+        sheet.append([*starmap(cell_of, enumerate(line))])
 
 
 def _lines(cell: Any, width: int) -> int:
@@ -109,5 +122,7 @@ def _lines(cell: Any, width: int) -> int:
 
 def _storable(text: str) -> str:
     """XML holds no control characters, and a workbook reads _x0041_ as the letter A."""
+    if text.isprintable() and "_x" not in text:
+        return text
     text = re.sub(r"[\x00-\x08\x0e-\x1f\ufffe\uffff]", "", re.sub(r"[\v\f]", " ", text))
     return re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)
