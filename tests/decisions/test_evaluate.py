@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, fisher_exact
 from sklearn import metrics
 
 from decision_tables import orders, trained
 from fewfit.metrics.definitions import METRICS
+from fewfit.models import shift
 from support import ROOT
 from text_tables import command, messages
 
@@ -189,3 +190,17 @@ def test_texts_have_not_shifted_in_the_training_table_itself():
     ]
     frame = orders(150).assign(note=texts)
     assert "No column differs" in evaluated(trained(frame), frame)[0]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_shift_s_chance_is_that_of_fisher_s_test(seed):
+    random = np.random.default_rng(seed)
+    sizes = random.choice([3, 50, 4_000]), random.choice([1, 80, 100_000])
+    old, new = (random.multinomial(size, random.dirichlet([5, 5, 5, 0.1])) for size in sizes)
+    tails = [
+        fisher_exact([[a, sizes[0] - a], [b, sizes[1] - b]], side).pvalue
+        for a, b in zip(old, new, strict=True)
+        for side in ("less", "greater")
+    ]
+    found = shift._chance(np.array([old, new], float), is_nominal=True)
+    assert found == pytest.approx(len(tails) * min(tails), rel=1e-6, abs=1e-200)

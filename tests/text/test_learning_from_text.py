@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import roc_auc_score
 
@@ -54,6 +56,22 @@ def test_the_draw_has_the_similarities_of_scikit_learn_s_tf_idf(shop):
     theirs = np.hstack([2 * words, runs])
     theirs /= np.linalg.norm(theirs, axis=1, keepdims=True)
     np.testing.assert_allclose(views.similarities(drawn(shop, 40)[1]), theirs @ theirs.T, atol=1e-5)
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(st.text("ab .é我ก😀\u093e\n", max_size=30), min_size=1, max_size=5))
+@example(["", "a" * 999, "many words " * 20_000, "in two parts"])
+def test_terms_have_scikit_learn_s_hashes_which_saved_models_hold(texts):
+    hashes, strengths = terms_of(texts)
+    kinds = [{"token_pattern": WORD, "ngram_range": (1, 2)}, {"analyzer": "char_wb"}]
+    kinds[1]["ngram_range"] = (2, 5)
+    plain = {"n_features": HASHES, "alternate_sign": False, "norm": None}
+    words, runs = (HashingVectorizer(**plain, **kind).transform(texts) for kind in kinds)
+    for row in range(len(texts)):
+        own, said, cut = strengths[[row]], words[row], runs[row]
+        assert hashes[own.indices].tolist() == [*said.indices, *HASHES + cut.indices]
+        theirs = [*2 * (1 + np.log(said.data)), *1 + np.log(cut.data)]
+        np.testing.assert_allclose(own.data, theirs, rtol=1e-6)
 
 
 @pytest.mark.parametrize(

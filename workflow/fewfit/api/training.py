@@ -14,7 +14,6 @@ from fewfit.api.frames import AS_TEXT, typed_classes
 from fewfit.api.job_keys import with_job
 from fewfit.api.model import Model
 from fewfit.datasets.checks.finding import lines_of
-from fewfit.datasets.download import fetch
 from fewfit.datasets.formats.frame import sheet_of_frame
 from fewfit.datasets.informed import model_hint
 from fewfit.datasets.open import open_table
@@ -116,6 +115,8 @@ class Training:
     def _table(self) -> Table:
         if self.dataset.entry is None:
             return open_table(self.dataset, self.sheet, for_model=True)
+        from fewfit.datasets.download import fetch  # with requests, which a user's table need not
+
         files = (self.dataset.entry or {}).get("files", [])
         return prepare(self.dataset, [fetch(file, self.mirror) for file in files])
 

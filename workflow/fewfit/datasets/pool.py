@@ -1,7 +1,7 @@
 """A table that is being labelled: all its rows, and what its rounds say of them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -34,6 +34,8 @@ class Pool:
     table: Table  # every row; `y` is -1 where there is no label, and there may be no class yet
     rounds: Rounds  # for the rows of `table`
     positive: str | None
+    # What was worked out from its other columns, and so holds whatever the labels become.
+    kept: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -62,7 +64,7 @@ class Pool:
         if names_of(table, every := tuple(dict.fromkeys([*table.schema.classes, *table.listed]))):
             table = replace(table, schema=replace(table.schema, classes=every))
         positive = spec.positive and rounds.changes.name_now(spec.positive)
-        return cls(sheet, table, rounds, positive)
+        return cls(sheet, table, rounds, positive, like.kept if like else {})
 
     def _relabelled(self, sheet: Sheet, rounds: Rounds) -> Table:
         table, classes, codes = self.table, tuple(rounds.verdicts.classes), rounds.verdicts.codes

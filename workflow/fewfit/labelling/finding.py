@@ -88,7 +88,9 @@ class Sought(NamedTuple):
 
     @classmethod
     def of(cls, pool: Pool, wanted: str) -> "Sought":
-        table, first = pool.table, originals(pool.sheet)
+        if "originals" not in pool.kept:
+            pool.kept["originals"] = originals(pool.sheet)
+        table, first = pool.table, pool.kept["originals"]
         classes = table.schema.classes
         name = class_named(pool.rounds.changes.name_now(wanted), (*{*classes, *table.listed},))
         label = classes.index(name) if name in classes else -2
