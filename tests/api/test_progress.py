@@ -118,5 +118,5 @@ def test_calls_and_commands_show_theirs_apart_from_their_data(monkeypatch, capsy
     frame.to_csv("new.csv", index=False)
     assert main(["predict", "m.fewfit", "new.csv", "--out", "-"]) == 0
     out, err = capsys.readouterr()
-    assert "] Predicting: 100 of 100" in err
+    assert "] Predicting" in err
     assert pd.read_csv(io.StringIO(out))["row"].tolist() == [*range(2, 102)]

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
+import hypothesis
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -58,9 +58,9 @@ def test_the_draw_has_the_similarities_of_scikit_learn_s_tf_idf(shop):
     np.testing.assert_allclose(views.similarities(drawn(shop, 40)[1]), theirs @ theirs.T, atol=1e-5)
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
-@given(st.lists(st.text("ab .é我ก😀\u093e\n", max_size=30), min_size=1, max_size=5))
-@example(["", "a" * 999, "many words " * 20_000, "in two parts"])
+@hypothesis.settings(max_examples=60, deadline=None, derandomize=True)
+@hypothesis.given(st.lists(st.text("ab .é我ก😀\u093e\n", max_size=30), min_size=1, max_size=5))
+@hypothesis.example(["", "a" * 999, "many words " * 20_000, "in two parts"])
 def test_terms_have_scikit_learn_s_hashes_which_saved_models_hold(texts):
     hashes, strengths = terms_of(texts)
     kinds = [{"token_pattern": WORD, "ngram_range": (1, 2)}, {"analyzer": "char_wb"}]

@@ -1,6 +1,6 @@
 """A classifier trained on a whole table, with what it takes to use it on another."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -61,11 +61,14 @@ class Predictor:
     def probabilities(self, x: Floats) -> Floats:
         return self.answers(x).probabilities
 
-    def answers(self, x: Floats, step_done: Callable[[int], None] = lambda _: None) -> Answers:
+    def answers(self, x: Floats, shows_progress: bool = False) -> Answers:
         """Texts are cut and embedded part by part, so that the memory does not grow with them."""
         result = Answers(np.empty(len(x), np.int64), np.empty((len(x), self.schema.n_classes)))
         step = _TEXTS_AT_ONCE if self.schema.texts else _ROWS_AT_ONCE
-        for start in range(0, len(x), step):
+        starts: Iterable[int] = range(0, len(x), step)
+        if shows_progress and len(x) > step:
+            starts = progress_bar(starts, desc="Predicting")
+        for start in starts:
             rows = slice(start, start + step)
             part, own = narrowed(x[rows], self.schema)
             try:
@@ -77,7 +80,6 @@ class Predictor:
                 raise InputError(f"{self.name} cannot score these rows: {refusal}") from None
             result.probabilities[rows] = prediction.probabilities
             result.predicted[rows] = prediction.votes.argmax(axis=1)
-            step_done(len(part))
         return result
 
 
@@ -156,8 +158,7 @@ class TrainedModel:
     def predict(self, rows: Encoded, chosen: Ints | slice = slice(None)) -> Answers:
         """The class is the most probable one, unless the estimator has a threshold of its own."""
         predictor = self.predictor(rows)
-        with progress_bar(total=len(x := predictor.x[chosen]), desc="Predicting") as bar:
-            return predictor.answers(x, bar.update)
+        return predictor.answers(predictor.x[chosen], shows_progress=True)
 
     def predictor(self, rows: Encoded | None = None) -> Predictor:
         """For these rows, or else for the probe's. Each text column gains a text of no words."""
