@@ -95,10 +95,12 @@ def test_a_single_long_step_shows_too(clock, monkeypatch):
     monkeypatch.setattr(progress, "TICK", 0.001)
     terminal, drawn = Terminal(), threading.Event()
     terminal.flush = drawn.set
-    with working("Training", terminal):
-        clock.now += 5
+    with working("Training", terminal), progress_bar(total=10, desc="Folds") as bar:
+        clock.now += 1
+        bar.update()
+        clock.now += 4
         assert drawn.wait(20)
-        assert terminal.screen == ["[0:05] Training"]
+        assert terminal.screen == ["[0:05] Folds: |#         | 1 of 10, about 0:05 left"]
 
 
 def test_quiet_is_quiet(clock, monkeypatch, capsys):

@@ -5,7 +5,6 @@ within that: so not in a study's jobs, nor while the app learns in the backgroun
 """
 
 import os
-import shutil
 import sys
 import threading
 import warnings
@@ -33,7 +32,8 @@ class progress_bar:
 
     def __init__(self, steps: Collection[Any] = (), *, desc: str, total: int = 0) -> None:
         self._steps, self._total, self.desc = steps, total or len(steps), desc
-        self._display, self.started, self._done = _current.get(), monotonic(), 0
+        self._display, self._done = _current.get(), 0
+        self.started = self._stepped = monotonic()
 
     def __enter__(self) -> Self:
         if self._display:
@@ -51,7 +51,7 @@ class progress_bar:
                 self.update()
 
     def update(self, count: int = 1) -> None:
-        self._done += count
+        self._done, self._stepped = self._done + count, monotonic()
         if self._display:
             self._display.show()
 
@@ -61,7 +61,7 @@ class progress_bar:
         share = self._done / self._total
         bar = f"|{'#' * int(WIDTH * share):{WIDTH}}| " * has_bar
         text = f"{self.desc}: {bar}{self._done:,} of {self._total:,}"
-        left = (now - self.started) * (1 / share - 1) if share else 0
+        left = self.started + (self._stepped - self.started) / share - now if share else 0
         return text + f", about {_clock(round(left))} left" * (left >= SETTLED)
 
 
@@ -82,7 +82,13 @@ class _Display:
             part = next((p for p in parts[::-1] if now - p.started >= SETTLED), parts[0])
             line = f"[{_clock(gone)}] {part.text(now, self._redraws)}"
             if self._redraws:
-                line = line[: shutil.get_terminal_size().columns - 1]
+                with suppress(OSError, ValueError):  # a line that wraps cannot be drawn over
+                    if (
+                        0
+                        < (width := os.get_terminal_size(self._file.fileno()).columns)
+                        <= len(line)
+                    ):
+                        line = line[:width].rpartition(" ")[0]
                 self._write(f"\r{line:{self._drawn}}")
                 self._drawn, self._due = len(line), gone + 0.1
             else:

@@ -18,7 +18,7 @@ from fewfit.labelling.automating import Reliability
 from fewfit.labelling.estimate import WholeTable
 from fewfit.metrics.intervals import Score, Scored
 from fewfit.models.summary import Summary, hashes_of
-from fewfit.progress import progress_bar
+from fewfit.progress import progress_bar, working
 from fewfit.schema import Column, Schema
 from fewfit.specs import ClassifierSpec
 
@@ -67,7 +67,7 @@ class Predictor:
         step = _TEXTS_AT_ONCE if self.schema.texts else _ROWS_AT_ONCE
         starts: Iterable[int] = range(0, len(x), step)
         if shows_progress and len(x) > step:
-            starts = progress_bar(starts, desc="Predicting")
+            starts = progress_bar(range(0, len(x), step), desc="Predicting")
         for start in starts:
             rows = slice(start, start + step)
             part, own = narrowed(x[rows], self.schema)
@@ -155,6 +155,7 @@ class TrainedModel:
         """Whether it can be given the further values of this column."""
         return takes_values(self.fitted, place, column)
 
+    @working("Predicting")
     def predict(self, rows: Encoded, chosen: Ints | slice = slice(None)) -> Answers:
         """The class is the most probable one, unless the estimator has a threshold of its own."""
         predictor = self.predictor(rows)
