@@ -118,7 +118,7 @@ def test_calls_and_commands_show_theirs_apart_from_their_data(monkeypatch, capsy
     trained(frame := orders(100), classifier="W-NB-NS", drop="order id").save("m.fewfit")
     assert "] Cross-validating: " in capsys.readouterr().err
     frame.to_csv("new.csv", index=False)
-    assert main(["predict", "m.fewfit", "new.csv", "--out", "-"]) == 0
+    assert main(["predict", "m.fewfit", "new.csv", "--reasons", "1", "--out", "-"]) == 0
     out, err = capsys.readouterr()
-    assert "] Predicting" in err
+    assert "] Reasons: 100 of 100" in err
     assert pd.read_csv(io.StringIO(out))["row"].tolist() == [*range(2, 102)]

@@ -127,10 +127,13 @@ class _Display:
 
 
 @contextmanager
-def working(desc: str, file: TextIO | None = None) -> Iterator[progress_bar]:
-    """For a command or a call as a whole, also as its decorator. Within another, it is a part."""
+def working(desc: str, file: TextIO | None = None, unless: bool = False) -> Iterator[progress_bar]:
+    """For a command or a call as a whole, also as its decorator. Within another, it is a part.
+
+    `unless` spares a thread for work that is known to be quick.
+    """
     file = file or sys.stderr
-    is_first = file and not (_current.get() or _is_quiet())
+    is_first = file and not (unless or _current.get() or _is_quiet())
     with _Display(file).ticking() if is_first else nullcontext(), progress_bar(desc=desc) as part:
         yield part
 

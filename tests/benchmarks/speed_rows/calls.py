@@ -91,6 +91,7 @@ def _prepare(folder, shape):
     for name, goal in JOBS.items():
         job = fewfit.LabellingJob(folder / name, folder / POOL, "y", **goal)
         for _ in range(ROUNDS):
+            job.status()  # as `fewfit next` would, so that only the last round lacks a score
             job.record(answers(later, job.ask(shape.labels // ROUNDS)))
         shutil.copytree(job.folder, folder / "before" / name)
 

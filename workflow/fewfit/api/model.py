@@ -1,7 +1,7 @@
 """A model in use: `fewfit.load`, and all that the commands on models do."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -37,11 +37,10 @@ class Outlook(RowsOutlook, Shown):
         self._data = data
 
     @property
-    @working("Predicting")
     def frame(self) -> "pd.DataFrame":
         from fewfit.api.frames import frame_of
 
-        with in_keywords():
+        with in_keywords(), working("Predicting", unless=len(self.rows.x) == 1):
             return frame_of(self.predictions, self.model, self._data)
 
     @property
@@ -73,7 +72,6 @@ class Model(TrainedModel, Shown):
         return self.schema.classes
 
     @in_keywords()
-    @working("Predicting")
     def decide(self, data: Any, **options: Any) -> "pd.DataFrame":
         """The table that `fewfit predict` writes, with a keyword for each of its flags.
 
@@ -81,14 +79,14 @@ class Model(TrainedModel, Shown):
         `threshold`, `recall`, `costs`, `accuracy`, `top`, `positive`, `unlabelled`, `reasons`,
         `sheet` and `encoding`. `outlook` also gives the counts and costs to expect.
         """
-        outlook = self.outlook(data, **options)
-        frame = outlook.frame
+        with working("Predicting", unless=isinstance(data, Mapping)):
+            outlook = self.outlook(data, **options)
+            frame = outlook.frame
         say(*outlook_warnings(outlook), *doubts_on_decisions(outlook))
         say(*routing_doubts(outlook.routing))
         return frame
 
     @in_keywords()
-    @working("Predicting")
     def outlook(
         self, data: Any, *, sheet: str | None = None, encoding: str | None = None, **options: Any
     ) -> Outlook:
@@ -96,9 +94,10 @@ class Model(TrainedModel, Shown):
         refuse_unknown(options, (each.name for each in fields(Request)))
         request = Request(**options)
         request.check(self)
-        rows, data = self._rows(data, sheet, encoding)
-        outlook = Outlook(self, rows, request, data)
-        outlook.threshold  # noqa: B018, so that one which cannot be found is refused here
+        with working("Predicting", unless=isinstance(data, Mapping)):
+            rows, data = self._rows(data, sheet, encoding)
+            outlook = Outlook(self, rows, request, data)
+            outlook.threshold  # noqa: B018, so that one which cannot be found is refused here
         return outlook
 
     @in_keywords()

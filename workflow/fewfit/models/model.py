@@ -155,11 +155,11 @@ class TrainedModel:
         """Whether it can be given the further values of this column."""
         return takes_values(self.fitted, place, column)
 
-    @working("Predicting")
     def predict(self, rows: Encoded, chosen: Ints | slice = slice(None)) -> Answers:
         """The class is the most probable one, unless the estimator has a threshold of its own."""
         predictor = self.predictor(rows)
-        return predictor.answers(predictor.x[chosen], shows_progress=True)
+        with working("Predicting", unless=len(rows.x) == 1):
+            return predictor.answers(predictor.x[chosen], shows_progress=True)
 
     def predictor(self, rows: Encoded | None = None) -> Predictor:
         """For these rows, or else for the probe's. Each text column gains a text of no words."""

@@ -3,7 +3,7 @@
 import hashlib
 import uuid
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TextIO
 from zipfile import BadZipFile
@@ -43,7 +43,7 @@ def embed(
     left = np.flatnonzero(~_recall(folder, keys, result)) if folder else np.arange(len(texts))
     # Passing texts come part by part, and their caller counts them.
     with (
-        working("Embedding texts", terminal) if keep else nullcontext(),
+        working("Embedding texts", terminal, unless=not keep),
         progress_bar(desc="Embedding texts", total=len(left) * keep) as bar,
     ):
         for start in range(0, len(left), KEPT_TOGETHER):
