@@ -1,7 +1,7 @@
 """A model in use: `fewfit.load`, and all that the commands on models do."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -17,6 +17,7 @@ from fewfit.models.outlook import RowsOutlook
 from fewfit.models.request import Request
 from fewfit.notes import say
 from fewfit.ownership import claim_output, keep_earlier, mark_as_written, own_output
+from fewfit.progress import progress_bar, working
 from fewfit.report.model.outlook import doubts_on_decisions, outlook_sentences, outlook_warnings
 from fewfit.report.routes import routing_doubts, routing_sentences
 from fewfit.study.own_code import allow_imports_from
@@ -39,7 +40,7 @@ class Outlook(RowsOutlook, Shown):
     def frame(self) -> "pd.DataFrame":
         from fewfit.api.frames import frame_of
 
-        with in_keywords():
+        with in_keywords(), working("Predicting", unless=len(self.rows.x) == 1):
             return frame_of(self.predictions, self.model, self._data)
 
     @property
@@ -78,8 +79,9 @@ class Model(TrainedModel, Shown):
         `threshold`, `recall`, `costs`, `accuracy`, `top`, `positive`, `unlabelled`, `reasons`,
         `sheet` and `encoding`. `outlook` also gives the counts and costs to expect.
         """
-        outlook = self.outlook(data, **options)
-        frame = outlook.frame
+        with working("Predicting", unless=isinstance(data, Mapping)):
+            outlook = self.outlook(data, **options)
+            frame = outlook.frame
         say(*outlook_warnings(outlook), *doubts_on_decisions(outlook))
         say(*routing_doubts(outlook.routing))
         return frame
@@ -92,12 +94,14 @@ class Model(TrainedModel, Shown):
         refuse_unknown(options, (each.name for each in fields(Request)))
         request = Request(**options)
         request.check(self)
-        rows, data = self._rows(data, sheet, encoding)
-        outlook = Outlook(self, rows, request, data)
-        outlook.threshold  # noqa: B018, so that one which cannot be found is refused here
+        with working("Predicting", unless=isinstance(data, Mapping)):
+            rows, data = self._rows(data, sheet, encoding)
+            outlook = Outlook(self, rows, request, data)
+            outlook.threshold  # noqa: B018, so that one which cannot be found is refused here
         return outlook
 
     @in_keywords()
+    @working("Evaluating")
     def evaluate(
         self,
         data: Any,
@@ -147,13 +151,15 @@ class Model(TrainedModel, Shown):
         if isinstance(data, Encoded):
             return data, None
         if is_path(data):
-            return self.read(Path(data).expanduser(), sheet=sheet, encoding=encoding), None
+            with progress_bar(desc="Reading the table"):
+                return self.read(Path(data).expanduser(), sheet=sheet, encoding=encoding), None
         from fewfit.api.frames import read_in_memory
 
         return read_in_memory(self, data)
 
 
 @in_keywords()
+@working("Opening the model")
 def load(
     path: str | os.PathLike[str], trust: bool = False, text_model: str | Path | None = None
 ) -> Model:

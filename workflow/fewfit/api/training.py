@@ -14,7 +14,6 @@ from fewfit.api.frames import AS_TEXT, typed_classes
 from fewfit.api.job_keys import with_job
 from fewfit.api.model import Model
 from fewfit.datasets.checks.finding import lines_of
-from fewfit.datasets.download import fetch
 from fewfit.datasets.formats.frame import sheet_of_frame
 from fewfit.datasets.informed import model_hint
 from fewfit.datasets.open import open_table
@@ -28,6 +27,7 @@ from fewfit.fingerprints.user_code import code_behind
 from fewfit.models.archive import estimators_of
 from fewfit.models.training import train_model
 from fewfit.notes import say
+from fewfit.progress import progress_bar, working
 from fewfit.remedies import Style, option
 from fewfit.report.model.doubts import wrong_label_sentences
 from fewfit.report.reading import found_text_notes, withheld_text_notes
@@ -92,17 +92,19 @@ class Training:
         """The user's files that it reads."""
         return [*self._own_code, *files_of(self.dataset)]
 
+    @working("Training")
     def model(self) -> Model:
         if self._own_code:
             allow_imports_from(Path.cwd())
-        table = embedded(self._table(), self.text_model)
+        with progress_bar(desc="Reading the table"):
+            table = embedded(self._table(), self.text_model)
         # The model's scores allow for how its rows were chosen.
         table = replace(table, findings=[f for f in table.findings if f["kind"] != "chosen rows"])
         say(*found_text_notes(table), *withheld_text_notes(table, [self.classifier]), *table.notes)
         # A job has said so with its first rows.
         is_first_word = self.classifier.algorithm == "blend" and not self.dataset.labels
         say(*lines_of(table.findings), *model_hint(table) * is_first_word)
-        with one_thread():
+        with one_thread(), progress_bar(desc=f"Training {self.classifier.name}"):
             model = train_model(self.classifier, table, self.seed)
         if doubts := wrong_label_sentences(model):
             say(f"Note: {' '.join(doubts)}")
@@ -113,6 +115,8 @@ class Training:
     def _table(self) -> Table:
         if self.dataset.entry is None:
             return open_table(self.dataset, self.sheet, for_model=True)
+        from fewfit.datasets.download import fetch  # with requests, which a user's table need not
+
         files = (self.dataset.entry or {}).get("files", [])
         return prepare(self.dataset, [fetch(file, self.mirror) for file in files])
 
