@@ -89,6 +89,9 @@ def test_the_export_has_every_tag_and_each_label(tmp_path):
         "abstract",
         "keywords",
     ]
+    again.record({1: "no"})  # a correction stands for every record of its paper
+    assert again.export(tmp_path / "new.ris")["included"].tolist() == ["no"] * 3
+    assert again.status().found == 0
     again.record({2: "yes"})
     again.export(out := tmp_path / "twice.ris")
     assert rispy.load(out, encoding="utf-8")[1]["keywords"][2:] == ["fewfit:included=yes"]

@@ -78,13 +78,36 @@ def test_from_nothing_to_a_true_stop():
     assert job.status().can_stop
 
     # Nothing is known of rows that were not there to be ranked, or of another class.
+    unread = frame.index.difference(job.labels.index)
     grown = pd.concat([frame, audit(10, seed=1)[0]], ignore_index=True)
     status = fewfit.LabellingJob("labels", grown).status()
     assert status.search.is_restarted and not status.can_stop
+    assert not fewfit.LabellingJob("labels", grown.drop(unread[:20])).status().can_stop
+    assert fewfit.LabellingJob("labels", frame.iloc[::-1, ::-1]).status().can_stop
     assert not fewfit.LabellingJob("labels", frame, find="fine").status().can_stop
     job = fewfit.LabellingJob("labels", frame, find="fraud")
     job.change_classes(rename={"fraud": "theft"})
     assert job.status().can_stop and job.status().found == sought
+
+
+def test_labels_that_no_ranking_asked_for_give_no_estimate():
+    frame, _ = audit(100)
+    frame["state"] = np.where(frame.index < 40, "fraud", None)
+    methods = fewfit.LabellingJob("labels", frame, "state", find="fraud").status().methods
+    assert "hold an unknown number" in methods and "prioritised" not in methods
+
+
+def test_a_disputed_row_is_screened_and_counts_as_missed():
+    frame, _ = audit(100)
+    job = fewfit.LabellingJob("labels", frame, "state", find="fraud")
+    rows = job.ask(10).index
+    job.record(dict.fromkeys(rows, "fraud"), by="anna")
+    job.record(dict.fromkeys(rows[:3], "fine"), by="ben")
+    search = job.status().search
+    assert (search.disputed, search.skipped) == (sorted(rows[:3]), [])
+    counts = {"unread": 90, "screened": 10, "disputed": 3, "excluded": 0, "included": 7}
+    assert counts.items() < search.flow.items()
+    assert search.left.high == search.unfound.count.high + 3
 
 
 @pytest.mark.parametrize("start", ["description", "examples"])

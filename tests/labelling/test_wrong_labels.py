@@ -10,6 +10,7 @@ from scipy.special import softmax
 from sklearn.metrics import roc_auc_score
 
 import fewfit
+from fewfit.datasets.table import CHOSEN
 from fewfit.labelling import doubts
 from fewfit.labelling.doubts import WrongLabels, against_true_labels, doubts_of, wrong_labels
 from fewfit.metrics.intervals import Score, Scored
@@ -18,6 +19,7 @@ from fewfit.report.doubts import doubt_sentences
 from fewfit.report.model.doubts import wrong_label_sentences
 from fewfit.study.registry import classifier_spec
 from support import random_table
+from text_tables import messages
 
 
 def changed(y, count, classes=2):
@@ -156,3 +158,12 @@ def test_run_says_so(tmp_path, wrong):
     assert ((rows["low"] <= 30) & (rows["high"] >= 30)).tolist() == [True] * bool(wrong)
     for text in str(results.parts()), results.report.read_text():
         assert ("labels seem wrong" in text) == ("Against true labels" in text) == bool(wrong)
+
+
+def test_chosen_texts_give_no_count(tmp_path):
+    pool = fewfit.LabellingJob(tmp_path, messages(200), "topic").pool
+    table = pool.labelled(np.ones(200, bool))
+    table = replace(table, y=changed(table.y, 30, table.schema.n_classes))
+    assert doubts_of(table, 0).wrong > 10
+    chosen = doubts_of(replace(table, picked=np.full(200, CHOSEN)), 0)
+    assert chosen.wrong == 0 and (chosen.order[:10] < 30).mean() > 0.5

@@ -129,7 +129,7 @@ def test_codes_change_nothing_and_predict_nothing():
     listed, plain = (fewfit.fit(frame, "topic", **k) for k in ({"classes": [*codes.values()]}, {}))
     new = inbox(20, seed=1)[["text"]]
     pd.testing.assert_frame_equal(listed.decide(new), plain.decide(new), check_like=True)
-    with pytest.raises(InputError, match="no row has a label"):
+    with pytest.raises(InputError, match="no row has a label, and the names"):
         fewfit.fit(frame.assign(topic=None), "topic", classes=[*codes.values()])
 
 

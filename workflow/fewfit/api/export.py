@@ -15,10 +15,12 @@ from fewfit.datasets.rounds.following import texts_of
 from fewfit.datasets.rounds.names import ROW, names_beside
 from fewfit.datasets.rounds.verdicts import TABLE
 from fewfit.datasets.rounds.write import as_csv, as_workbook
+from fewfit.datasets.sheets.quoting import counted
 from fewfit.datasets.sheets.sheet import Sheet
 from fewfit.errors import InputError, describe
 from fewfit.files import atomic
-from fewfit.labelling.duplicates import originals
+from fewfit.labelling.duplicates import deciding, originals
+from fewfit.labelling.finding import Sought
 from fewfit.labelling.listing import remarks_of
 from fewfit.labelling.settings import Settings
 from fewfit.models.predictions import ROUTE
@@ -53,10 +55,14 @@ def exported(
     first = originals(sheet) if settings.find else np.arange(len(codes))
     if (is_duplicate := first != np.arange(len(codes))).any():
         added[DUPLICATE] = np.where(is_duplicate, numbers[first], None)  # type: ignore[call-overload]
-        donors = first.copy()  # any record of a paper may be the one that has its label
-        donors[first[codes >= 0]] = np.flatnonzero(codes >= 0)
-        lacking, donors = codes < 0, donors[first]
-        codes[lacking], by[lacking] = codes[donors[lacking]], by[donors[lacking]]
+        name, is_the_jobs = (
+            Sought.of(pool, str(settings.find)).name,
+            np.isin(numbers, [*verdicts.by]),
+        )
+        is_sought = codes == [*verdicts.classes, name].index(name)
+        donors = deciding(first, np.where(codes < 0, -1, is_sought), is_the_jobs)
+        taking = (codes < 0) | (is_the_jobs[donors] & ~is_the_jobs)
+        codes[taking], by[taking] = codes[donors[taking]], by[donors[taking]]
     if fit:
         added |= _predictions(sheet, codes >= 0, fit, settings.accuracy)
     if isinstance(data, pd.DataFrame):
@@ -116,7 +122,13 @@ def check_suffix(out: Path, may_be_ris: bool = False) -> None:
         )
 
 
-def write_ris(labels: pd.Series, spec: DatasetSpec, out: Path) -> None:
+def write_ris(table: pd.DataFrame, target: str, spec: DatasetSpec, out: Path) -> None:
+    labels = table[target]
+    if UNSETTLED in table and (count := int((table[UNSETTLED].notna() & labels.isna()).sum())):
+        say(
+            f"It has no label for {counted(count, 'unsettled record')}. The job keeps what was "
+            "said of them: use fewfit review, or export to .csv or .xlsx."
+        )
     text = open_text(Path(str(spec.path)), [], spec.encoding)
     with atomic(out) as temporary:
         temporary.write_bytes(with_labels(text, str(labels.name), labels.fillna("").tolist()))

@@ -283,7 +283,7 @@ class LabellingJob:
         with self.writing(path, "export", force, may_be_ris=True):
             if is_ris:
                 table = exported(self.pool, self._frame, self.dataset, self.settings)
-                write_ris(table[self.pool.table.target], self.dataset, path)
+                write_ris(table, self.pool.table.target, self.dataset, path)
             else:
                 write_table(table := self.export(), path)
         return table

@@ -45,6 +45,11 @@ def open_table(spec: DatasetSpec, sheet: Sheet | None = None, for_model: bool = 
         known, questions = pool.table.y >= 0, on_questions(pool.rounds.verdicts.questions)
         if for_model and pool.names and not pool.has_classes(known) and not known.all():
             return within_limit(pool.labelled(known))  # no check can be made without two classes
+        if for_model and spec.labels is None and pool.table.schema.texts and not known.any():
+            raise InputError(
+                "no row has a label, and the names of the classes are no words that a text could "
+                "be like. Give the classes descriptions, or label some rows with fewfit next."
+            )
         if spec.labels is None and (known.all() or not pool.names):
             return replace(_plain_table(pool.sheet, spec, for_model), listed=pool.table.listed)
         if not known.any() or (questions and not pool.has_classes(known)):

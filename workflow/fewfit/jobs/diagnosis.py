@@ -14,7 +14,7 @@ from fewfit.classifiers.learner import Fitted
 from fewfit.datasets.table import Table
 from fewfit.explaining.effects import effects
 from fewfit.explaining.importance import MOST_COLUMNS, PREDICTIONS, importances
-from fewfit.labelling.doubts import WrongLabels, can_judge, wrong_labels
+from fewfit.labelling.doubts import WrongLabels, can_count, can_judge, wrong_labels
 from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.labelling.training_scores import training_scores
 from fewfit.metrics.definitions import METRICS
@@ -42,7 +42,7 @@ def diagnosis_of(
     models: list[tuple[Fitted, Ints]] = []
     sizes = diagnose(learner, table, drawn, protocol, spec.timeout, models.append, is_thorough)
     whole = scorer.scores(learner, [*METRICS]) if can_estimate(table) else []
-    wrong = _wrong_labels(models, table) if can_judge(spec) else None
+    wrong = _wrong_labels(models, table) if can_judge(spec) and can_count(table) else None
     familiar: Sequence[Score] = ()
     with stopwatch.time_limit(spec.timeout and spec.timeout * len(models) * MOST_COLUMNS):
         if table.doubts:  # a model does lean on such a column, which new groups could not show

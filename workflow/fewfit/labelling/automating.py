@@ -114,7 +114,7 @@ class Reliability:
     def labels_needed(self, wanted: float) -> int | None:
         """How many more it takes to promise anything, if the model does as it has done.
 
-        None if only a better model could.
+        None if no number would, on that record.
         """
         if self._rows < _fewest_rows(wanted) / 4:  # too few to show how it does
             return int(np.ceil((_fewest_rows(wanted) - self._rows) / 10)) * 10

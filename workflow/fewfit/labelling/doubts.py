@@ -10,7 +10,7 @@ import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.classifiers.build import from_algorithm
-from fewfit.datasets.table import Table
+from fewfit.datasets.table import CHOSEN, SEARCHED, Table
 from fewfit.metrics.intervals import Score, Scored
 from fewfit.progress import progress_bar
 from fewfit.protocol.scoring import run_split
@@ -64,9 +64,8 @@ def doubts_of(table: Table, seed: int) -> Doubts:
     chance, counts = np.zeros(len(y)), None
     if judged.any() and len(shares) > 1:
         # Only the first pass counts them, since the later ones lean to what it has found.
-        counts = wrong_labels(
-            Scored(y, np.exp(logs), logs.argmax(axis=1), groups).of_rows(judged), y
-        )
+        scored = Scored(y, np.exp(logs), logs.argmax(axis=1), groups).of_rows(judged)
+        counts = wrong_labels(scored, y) if can_count(table) else None
         for passes in range(1, PASSES + 1):
             if passes > 1:  # models that have not learnt the doubted labels judge a little better
                 logs += _held_out(table, groups, chance < 0.5, rng, passes)[0]
@@ -94,6 +93,12 @@ def wrong_labels(scored: Scored, y: Ints) -> WrongLabels | None:
 def can_judge(spec: ClassifierSpec) -> bool:
     """Other classifiers are often sure and wrong, which would pass for wrong labels."""
     return spec.algorithm == JUDGE and not spec.multiclass
+
+
+def can_count(table: Table) -> bool:
+    """A text is chosen for being unlike the rest. Held out, it passes for a wrong label."""
+    is_chosen = table.picked is not None and np.isin(table.picked, [CHOSEN, SEARCHED]).any()
+    return not (is_chosen and table.schema.texts)
 
 
 def against_true_labels(score: Score, found: WrongLabels, counts: Floats) -> Score | None:

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from fewfit.arrays import Ints
+from fewfit.arrays import Bools, Ints
 from fewfit.datasets.rounds.following import texts_of
 from fewfit.datasets.sheets.sheet import Sheet
 
@@ -21,7 +21,7 @@ def originals(sheet: Sheet) -> Ints:
     Only a table of papers has duplicates: in any other, equal rows may be different cases.
     """
     count = len(sheet.row_numbers)
-    if not sheet.alike("title") or not (sheet.roles or sheet.alike("abstract")):
+    if not are_papers(sheet):
         return np.arange(count)
     openings = [title[:OPENING] for title in _cells(sheet, "title", np.arange(count))]
     alike = np.flatnonzero(pd.Series(openings).duplicated(keep=False))
@@ -29,6 +29,24 @@ def originals(sheet: Sheet) -> Ints:
     columns = (_cells(sheet, name, alike) for name in ("title", "abstract", "year", "doi"))
     first[alike] = alike[_fullest(*columns)]
     return first
+
+
+def are_papers(sheet: Sheet) -> bool:
+    return bool(sheet.alike("title") and (sheet.roles or sheet.alike("abstract")))
+
+
+def titles_of(sheet: Sheet, rows: Ints) -> list[str]:
+    return _cells(sheet, "title", rows)
+
+
+def deciding(first: Ints, codes: Ints, is_the_jobs: Bools) -> Ints:
+    """For each row, the record whose label stands for its paper: the job's before the table's own,
+    and then the highest code.
+    """
+    order = np.lexsort((codes, is_the_jobs & (codes >= 0)))
+    chosen = np.empty_like(first)
+    chosen[first[order]] = order  # the last of each paper stays
+    return chosen[first]
 
 
 def _fullest(titles: list[str], abstracts: list[str], years: list[str], dois: list[str]) -> Ints:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from pandas.util import hash_array
 
 from fewfit.arrays import Bools, Ints
 from fewfit.datasets.columns.roles import class_named
@@ -15,7 +16,7 @@ from fewfit.datasets.rounds.memory import Ask
 from fewfit.datasets.sheets.quoting import listed, quoted
 from fewfit.datasets.text_columns import within_limit
 from fewfit.errors import InputError, did_you_mean
-from fewfit.labelling.duplicates import originals
+from fewfit.labelling.duplicates import are_papers, deciding, originals, titles_of
 from fewfit.labelling.estimate import CHOOSER
 from fewfit.labelling.unfound import Range, Unfound
 from fewfit.remedies import option
@@ -39,26 +40,32 @@ class Search:
     found: int
     known: int  # of those, the ones that the ranking did not ask for
     skipped: list[int]  # the rows that were asked for, and then passed over
+    disputed: list[int]  # those that were read, and on which the readers disagree
+    was_ranked: bool  # whether any row was read because the ranking asked for it
     finds: list[int]  # how many rows had been read at each of its own finds
-    is_restarted: bool  # since rows were added, or another class was sought
+    is_restarted: bool  # since the rows changed, or another class was sought
     text_model: str | None
     has_text: bool
     unfound: Unfound = field(repr=False)
 
     @cached_property
     def left(self) -> Range:
-        """Nothing is assumed of a skipped row."""
+        """Nothing is assumed of a skipped or a disputed row."""
         middle, low, high = self.unfound.count
-        return Range(middle + len(self.skipped) // 2, low, high + len(self.skipped))
+        return Range(middle + self._open // 2, low, high + self._open)
+
+    @property
+    def _open(self) -> int:
+        return len(self.skipped) + len(self.disputed)
 
     @property
     def is_vague(self) -> bool:
         """Whether the middle of `left` says too little to be shown."""
-        return self.left.high > 2 * self.found + 5
+        return self.left.high > min(2 * self.found, (self.rows - self.read) / 2) + 5
 
     @property
     def can_stop(self) -> bool:
-        return self.unfound.assures(self.recall, self.known, len(self.skipped))
+        return self.unfound.assures(self.recall, self.known, self._open)
 
     @cached_property
     def costs(self) -> dict[float, Range]:
@@ -69,11 +76,13 @@ class Search:
     @property
     def flow(self) -> dict[str, int]:
         """The counts for a flow diagram, such as PRISMA's."""
+        disputed = len(self.disputed)
         return {
             "identified": self.rows + self.duplicates,
             "duplicates": self.duplicates,
-            "unread": self.rows - self.read,
-            "screened": self.read,
+            "unread": self.rows - self.read - disputed,
+            "screened": self.read + disputed,
+            **({"disputed": disputed} if disputed else {}),
             "excluded": self.read - self.found,
             "included": self.found,
         }
@@ -94,8 +103,10 @@ class Sought(NamedTuple):
         classes = table.schema.classes
         name = class_named(pool.rounds.changes.name_now(wanted), (*{*classes, *table.listed},))
         label = classes.index(name) if name in classes else -2
-        y = np.full(len(first), UNLABELLED)
-        np.maximum.at(y, first, np.where(table.y < 0, UNLABELLED, table.y == label))
+        codes = np.where(table.y < 0, UNLABELLED, table.y == label)
+        is_the_jobs = np.isin(pool.sheet.row_numbers, [*pool.rounds.verdicts.by])
+        y = codes[deciding(first, codes, is_the_jobs)]
+        y[first != np.arange(len(y))] = UNLABELLED
         return cls(name, first, y)
 
     @property
@@ -109,8 +120,27 @@ class Sought(NamedTuple):
         return is_free
 
     def scope(self, pool: Pool) -> str:
-        """What is ranked, which each of its asks remembers: how many rows, and for which class."""
-        return f"{((pool.table.y < 0) | (pool.rounds.asked_in > 0)).sum()} {self.name}"
+        """What is ranked, which each of its asks remembers: how many rows, which, and for what."""
+        if "content" not in pool.kept:
+            pool.kept["content"] = _content(pool, np.flatnonzero(self.is_original))
+        count = ((pool.table.y < 0) | (pool.rounds.asked_in > 0)).sum()
+        return f"{count}:{pool.kept['content']} {self.name}"
+
+
+def _content(pool: Pool, rows: Ints) -> str:
+    """A digest of these rows in any order, however they are saved. A paper is its title."""
+    if are_papers(pool.sheet):
+        hashes = hash_array(np.array(titles_of(pool.sheet, rows), object))
+    else:
+        hashes, table = np.zeros(len(rows), np.uint64), pool.table
+        for column, cells in zip(table.schema.columns, table.x.T, strict=True):
+            if names := column.texts.strings if column.texts else column.values:
+                codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
+                hashes += hash_array(np.array([*names, ""], object))[codes]
+            else:
+                hashes += hash_array(np.nan_to_num(cells).astype(np.float32) + 0)
+        hashes = hash_array(hashes)
+    return f"{hashes.sum():x}"
 
 
 def check_sought(pool: Pool, wanted: str) -> None:
@@ -146,14 +176,17 @@ def search_of(pool: Pool, wanted: str, recall: float) -> Search:
         return np.array([*dict.fromkeys(place_of[n] for n in numbers if n in place_of)], np.int64)
 
     ranked, asks = _ranked(pool, sought), pool.rounds.memory.asks
-    order = papers(ranked)
+    order, every = papers(ranked), [ask for ask in asks if ask.picked == names.LIKELIEST]
     has_label = sought.y[order] >= 0
     answers, seen = sought.y[order][has_label], {each.item for each in pool.rounds.memory.labels}
     # Those after the last answer are merely unread, and so are those that the app has just dealt.
     coming = order[np.flatnonzero(has_label).max(initial=-1) + 1 :]
     dealt = papers(ask for ask in asks[-JUST_DEALT:] if ask.file == names.APP)
     waiting = np.setdiff1d([*coming, *dealt], papers(ask for ask in asks if ask.item in seen))
-    skipped = np.setdiff1d(papers(asks), [*waiting, *np.flatnonzero(sought.y >= 0)])
+    settled = np.flatnonzero(sought.y >= 0)
+    in_dispute = sought.originals[pool.places_of(pool.rounds.verdicts.disputes)]
+    disputed = np.setdiff1d(in_dispute, settled)
+    skipped = np.setdiff1d(papers(asks), [*waiting, *settled, *disputed])
     rows, read, found = (
         int(each.sum()) for each in (sought.is_original, sought.y >= 0, sought.y > 0)
     )
@@ -162,22 +195,29 @@ def search_of(pool: Pool, wanted: str, recall: float) -> Search:
     return Search(
         *(sought.name, recall, rows, len(sought.y) - rows, read, found, found - len(finds)),
         skipped=pool.sheet.row_numbers[skipped].tolist(),
+        disputed=pool.sheet.row_numbers[disputed].tolist(),
+        was_ranked=bool((sought.y[papers(every)] >= 0).any()),
         finds=(before + finds + 1).tolist(),
-        is_restarted=len(ranked) < sum(ask.picked == names.LIKELIEST for ask in asks),
+        is_restarted=len(ranked) < len(every),
         text_model=model.name if model else None,
         has_text=bool(pool.table.schema.texts),
-        unfound=Unfound(finds, len(answers), rows - before - len(skipped)),
+        unfound=Unfound(finds, len(answers), rows - before - len(skipped) - len(disputed)),
     )
 
 
 def _ranked(pool: Pool, sought: Sought) -> list[Ask]:
-    """A dry spell says nothing of rows that came later, or of another class. Those start anew."""
+    """A dry spell says nothing of rows that came later, or of another class. Those start anew.
+
+    So does any other change to the rows, since rows that went could hide some that came.
+    """
     asks = [ask for ask in pool.rounds.memory.asks if ask.picked == names.LIKELIEST]
-    rows, stale = int(sought.scope(pool).partition(" ")[0]), set()
+    rows, _, content = sought.scope(pool).partition(" ")[0].partition(":")
+    stale = set()
     for scope in {ask.shown for ask in asks} - {""}:
-        count, _, name = scope.partition(" ")
+        what, _, name = scope.partition(" ")
+        count, _, then = what.partition(":")
         now = class_named(pool.rounds.changes.name_now(name), (sought.name,))
-        if int(count) < rows or now != sought.name:
+        if int(count) < int(rows) or then not in ("", content) or now != sought.name:
             stale.add(scope)
     start = max((at + 1 for at, ask in enumerate(asks) if ask.shown in stale), default=0)
     earlier = {ask.item for ask in asks[:start]}  # which may come again, for a second opinion

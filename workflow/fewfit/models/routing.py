@@ -67,7 +67,7 @@ class Routing:
 
     @cached_property
     def labels_needed(self) -> int | None:
-        """To promise anything: 0 if it can, and None if only a better model could."""
+        """To promise anything: 0 if it can, and None if no number would, on its record."""
         return self._reliability.labels_needed(self.usual.wanted)
 
 

@@ -20,7 +20,7 @@ from fewfit.datasets.text_columns import with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.explaining.effects import effects
 from fewfit.explaining.importance import PREDICTIONS, importances
-from fewfit.labelling.doubts import WrongLabels, can_judge, wrong_labels
+from fewfit.labelling.doubts import WrongLabels, can_count, can_judge, wrong_labels
 from fewfit.labelling.estimate import WholeTableScorer, can_estimate
 from fewfit.labelling.track_record import track_record
 from fewfit.labelling.training_scores import training_scores
@@ -100,7 +100,7 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> TrainedModel:
     fitted = for_texts_of(fitted, schema)
     if any(part.algorithm == "blend" for part in keeping):
         fitted = with_sorted_anchors(fitted)
-    wrong = wrong_labels(known.scored, table.y) if can_judge(spec) else None
+    wrong = wrong_labels(known.scored, table.y) if can_judge(spec) and can_count(table) else None
     return TrainedModel(
         spec=spec,
         fitted=fitted,

@@ -117,8 +117,8 @@ def _too_few(promise: Promise, labels: int, needed: int | None) -> str:
     said = f"{counted(labels, 'label')} cannot promise an accuracy of {as_given(promise.wanted)}"
     if needed is None:
         return (
-            f"{said}, since even the surest answers are wrong too often. It takes a better model, "
-            "which several times the labels or other columns may give, or a lower accuracy."
+            f"{said}: on them, even the surest answers were wrong too often. That may be bad luck. "
+            "If not, it takes several times the labels, other columns, or a lower accuracy."
         )
     return f"{said}. That should take about {needed:,} more."
 

@@ -16,6 +16,7 @@ FLOW = {
     "duplicates": "duplicates removed",
     "unread": "left unread",
     "screened": "screened",
+    "disputed": "awaiting a decision",
     "excluded": "excluded",
     "included": "included",
 }
@@ -26,19 +27,20 @@ def found_sentences(search: Search, classes: list[str]) -> list[str]:
     said = [f"Found {search.found:,} {name} in the {counted(search.read, 'row')} read so far."]
     if not search.found:
         said[0] += did_you_mean(search.sought, classes)
+    undecided = "unread or disputed" if search.disputed else "unread"
     if (unread := search.rows - search.read) and search.is_vague:
         said.append(
-            f"It is too early to say how many more are among the {unread:,} unread: anything from "
-            f"{low:,} to {high:,} (a 95% interval)."
+            f"It is too early to say how many more are among the {unread:,} {undecided}: "
+            f"anything from {low:,} to {high:,} (a 95% interval)."
         )
     elif unread:
         more = f"About {middle:,}" if middle else "Probably no"
         said.append(
-            f"{more} more are among the {unread:,} unread (95% interval: {low:,} to {high:,}). "
-            "That assumes that few of them are quite unlike those found."
+            f"{more} more are among the {unread:,} {undecided} (95% interval: {low:,} to "
+            f"{high:,}). That assumes that few of them are quite unlike those found."
         )
     if search.is_restarted and not search.can_stop:
-        said.append("The table has grown, or the class has changed, so that estimate started anew.")
+        said.append("The table's rows or the class have changed, so that estimate started anew.")
     if search.duplicates:
         said.append(f"Set aside {counted(search.duplicates, 'duplicate record')}.")
     return said
@@ -65,6 +67,11 @@ def stop_sentence(search: Search) -> str:
             f" Give a label to {rows_named(search.skipped)}: a row that was passed over counts as "
             "missed."
         )
+    if search.disputed:
+        said += (
+            f" Settle {rows_named(search.disputed)} with fewfit review: a row on which the readers "
+            "disagree counts as missed."
+        )
     return said
 
 
@@ -77,15 +84,19 @@ def methods_sentences(search: Search) -> list[str]:
         ranker = f"ridge regression on the words and latent topics of each record{model or ''}"
     said = [f"We identified {counted(flow['identified'], 'record')}"]
     said[0] += f", and removed {counted(search.duplicates, 'duplicate')}" * bool(search.duplicates)
-    said.append(
+    said += search.was_ranked * [
         f"Screening was prioritised with fewfit {__version__}, which ranked the unread records by "
         f"{ranker}, and learnt again from the decisions as they were made"
-    )
+    ]
     said.append(
-        f"We screened {search.read:,} of {counted(search.rows, 'record')} and included {found:,}"
-        + f", of which {search.known:,} did not come from the ranking" * bool(search.known)
+        f"We screened {flow['screened']:,} of {counted(search.rows, 'record')} "
+        f"and included {found:,}"
+        + f", of which {search.known:,} did not come from the ranking"
+        * bool(search.known)
     )
-    if flow["unread"]:
+    said += [f"The screeners disagree on {len(search.disputed):,}"] * bool(search.disputed)
+    if rest := search.rows - search.read:
+        undecided = "unread or disputed" if search.disputed else "unread"
         more = f"about {middle:,}" if middle else "most likely no"
         more = "an unknown number" if search.is_vague else more
         rule = "had been met" if search.can_stop else "had not been met"
@@ -94,7 +105,7 @@ def methods_sentences(search: Search) -> list[str]:
             f"confidence, {rule}. It rests on a Bayesian model of the falling rate of inclusions, "
             "which assumes that the ranking is no worse than random, and that few relevant records "
             "are quite unlike the others",
-            f"By that model, the {flow['unread']:,} unread records hold {more} more "
+            f"By that model, the {rest:,} {undecided} records hold {more} more "
             f"(95% interval: {low:,} to {high:,})"
             + f", so the recall is at least {100 * found // max(found + high, 1)}%"
             * bool(found),

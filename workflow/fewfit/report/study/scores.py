@@ -46,7 +46,7 @@ def of_familiar_rows(results: Results, dataset: str, classifier: str) -> list[st
     mean, low, high = map(scale.score, own.iloc[0][["mean", "low", "high"]])
     new, known = new_and_known(*([each[key] for each in doubts] for key in ("column", "words")))
     return [
-        f"That is on rows {new}. On rows {known}, its {scale.label} is {mean} (95% "
+        f"Its score is for rows {new}. On rows {known}, its {scale.label} is {mean} (95% "
         f"interval: {low} to {high})."
     ]
 
