@@ -1,17 +1,25 @@
 """What the protocol asks of any classifier, and how a built-in algorithm meets it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
+from itertools import islice
 from types import ModuleType
 from typing import Any, NamedTuple, Protocol
+
+import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.names import module_of
 from fewfit.datasets.table import NewValues
 from fewfit.errors import Refusal
 from fewfit.schema import Column, Schema
+
+Change = tuple[Ints, Floats]  # some columns, ascending, and their new cells as [row, column]
+ShortWay = Callable[[Floats, Iterable[Change], bool], Iterator[Floats]]  # see `predict_changed`
+NARROW = 30  # columns, up to which nothing is gained by working on the changed ones alone
+CELLS_AT_ONCE, ROWS_AT_ONCE = 2_000_000, 2_000
 
 
 class Prediction(NamedTuple):
@@ -122,6 +130,33 @@ class FittedAlgorithm:
 
     def widened(self, columns: dict[int, Column]) -> Fitted:
         raise Refusal("error", "an algorithm knows only the values of its schema")
+
+
+def short_way(fitted: Fitted, width: int) -> ShortWay | None:
+    """The algorithm's own `predict_changed`, if it has one that pays for so many columns."""
+    if not isinstance(fitted, FittedAlgorithm) or width <= NARROW:
+        return None
+    own = getattr(algorithm_module(fitted.algorithm), "predict_changed", None)
+    return own and partial(own, fitted.model)
+
+
+def predict_changed(
+    fitted: Fitted, x: Floats, changes: Iterable[Change], lasting: bool = False
+) -> Iterator[Prediction]:
+    """Of the rows under each change. If they are `lasting`, each adds to those before it."""
+    if short := short_way(fitted, x.shape[1]):
+        yield from (Prediction(each, each) for each in short(x, changes, lasting))
+        return
+    changes, count = iter(changes), len(x)
+    while some := [*islice(changes, max(min(CELLS_AT_ONCE // x.size, ROWS_AT_ONCE // count), 1))]:
+        stack = np.empty((len(some), *x.shape))
+        for rows, (places, cells) in zip(stack, some, strict=True):
+            rows[:], rows[:, places] = x, cells
+            x = rows if lasting else x
+        said = fitted.predict(stack.reshape(-1, x.shape[1]))
+        yield from (
+            said.of_rows(slice(at, at + count)) for at in range(0, len(some) * count, count)
+        )
 
 
 class Algorithm:

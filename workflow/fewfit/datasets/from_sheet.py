@@ -85,10 +85,10 @@ def typed_table(
 
     column_notes: list[str] = []
     features = [
-        target_feature(name, classes)
-        if name == spec.target
-        else _feature(sheet, name, options.get(name), notation, column_notes)
-        for name in sheet.columns
+        target_feature(cells.name, classes)
+        if cells.name == spec.target
+        else _feature(sheet, cells, options.get(cells.name), notation, column_notes)
+        for cells in sheet
     ]
     if time and spec.time not in (spec.group, *spec.drop):
         place = [*sheet.columns].index(str(spec.time))
@@ -124,14 +124,14 @@ def target_feature(name: str, classes: tuple[str, ...]) -> Feature:
 
 
 def _feature(
-    sheet: Sheet, name: str, given: str | None, notation: Notation, notes: list[str]
+    sheet: Sheet, cells: Cells, given: str | None, notation: Notation, notes: list[str]
 ) -> Feature:
+    name = cells.name
     if given in ROLE_DETAILS:
         feature = left_out(name, *ROLE_DETAILS[given])
         if given == "drop":
-            feature.reading["names_rows"] = names_rows(sheet.cells(name))
+            feature.reading["names_rows"] = names_rows(cells)
         return feature
-    cells = sheet.cells(name)
     if given == "text":
         return text_column(sheet, name, "," if are_lists(cells) else tag_separator(cells))
     if given == "numeric":

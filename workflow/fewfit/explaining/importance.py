@@ -1,13 +1,13 @@
 """How much AUC is lost on held-out rows when a column is shuffled (Breiman 2001)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import scipy  # which loads scipy.special at its first use: `predict` needs none of it
 
 from fewfit.arrays import Floats, Ints
-from fewfit.classifiers.learner import Fitted
+from fewfit.classifiers.learner import Fitted, predict_changed
 from fewfit.datasets.checks.finding import association, sample
 from fewfit.datasets.table import Table
 from fewfit.errors import Refusal
@@ -16,7 +16,7 @@ from fewfit.explaining.twins import ALIKE, binned, likeness, twin_groups
 MOST_COLUMNS = 100  # of a wider table, those that are most related to the class
 PREDICTIONS = 100_000  # for the importances of a saved model
 MOST_SHUFFLES, FEWEST_ROWS, ROWS_AT_ONCE = 10, 300, 2_000
-WIDE = 50  # columns, beyond which a prediction costs in proportion to them
+WIDE, MANY_CLASSES = 50, 20  # beyond so many columns or classes, a prediction costs in proportion
 LEVEL = 0.05
 # Each held-out row helped to train the models that judge the others, so their luck adds up.
 WIDENING = 1.2
@@ -68,27 +68,28 @@ def importances(
     rows, fold_of = _judged(folds, table.y, max(FEWEST_ROWS, round(each)), random)
     if len(np.unique(table.y[rows])) < 2:
         return []
+    each /= max(table.schema.n_classes / MANY_CLASSES, 1)  # each class still needs its rows
     shuffles = int(np.clip(each // len(rows), 1, MOST_SHUFFLES))
     donors = np.array(
         [np.resize(random.permutation(len(table.y)), len(rows)) for _ in range(shuffles)]
     )
 
-    def placements(changed: Ints, donors: Ints) -> Floats:
-        scores = np.empty((len(donors), len(rows), table.schema.n_classes))
-        for fold, (fitted, _) in enumerate(folds):
-            own = np.flatnonzero(fold_of == fold)
-            for part in np.array_split(own, 1 + len(own) * len(donors) // ROWS_AT_ONCE):
-                if len(part):
-                    x = np.tile(table.x[rows[part]], (len(donors), 1))
-                    x[:, changed] = table.x[np.ix_(donors[:, part].ravel(), changed)]
-                    scores[:, part] = fitted.predict(x).ranking.reshape(len(donors), len(part), -1)
-        return np.mean([_placements(table.y[rows], each) for each in scores], axis=0)
-
+    changed, placed = [places[:0], *(places[group] for group in groups)], []
+    parts = [
+        (part, _shuffled(fitted, table.x, rows[part], donors[:, part], changed))
+        for fold, (fitted, _) in enumerate(folds)
+        if len(own := np.flatnonzero(fold_of == fold))
+        for part in np.array_split(own, 1 + len(own) * shuffles // ROWS_AT_ONCE)
+    ]
+    scores = np.empty((shuffles, len(rows), table.schema.n_classes))
     try:
-        before = placements(places[:0], donors[:1])
-        drops = [before - placements(places[group], donors) for group in groups]
+        for _ in changed:
+            for part, said in parts:
+                scores[:, part] = next(said)
+            placed.append(np.mean([_placements(table.y[rows], each) for each in scores], axis=0))
     except Refusal:
         return []
+    drops = placed[0] - np.array(placed[1:])
     cases, found = rows if table.groups is None else table.groups[rows], []
     for group, drop in zip(groups, drops, strict=True):
         mean, low, high, chance = _with_interval(drop, table.y[rows], cases)
@@ -103,6 +104,15 @@ def importances(
             matters = bool(clear and low > 0 and counts)
             found.append(Importance(columns[one].name, mean, low, high, matters, twins, overlaps))
     return sorted(found, key=lambda each: -each.importance)
+
+
+def _shuffled(
+    fitted: Fitted, x: Floats, rows: Ints, donors: Ints, changed: list[Ints]
+) -> Iterator[Floats]:
+    """[shuffle, row, class], as each group of columns in turn takes the donors' cells."""
+    changes = ((places, x[np.ix_(donors.ravel(), places)]) for places in changed)
+    for said in predict_changed(fitted, np.tile(x[rows], (len(donors), 1)), changes):
+        yield said.ranking.reshape(*donors.shape, -1)
 
 
 def _screened(table: Table) -> Ints:

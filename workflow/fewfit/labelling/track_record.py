@@ -56,7 +56,8 @@ def track_record(
     is_right, schema = scored.predicted == scored.y, table.schema
     placing, strange = Placing.by_numbers(x, schema), STRANGE
     if schema.texts:
-        distances, nearest = _held_out(table, BY_TEXT.points(x, schema), rows, scored.predicted)
+        points = BY_TEXT.points(x, schema)
+        distances, nearest = _held_out(table, points, rows, scored.predicted)
         guessing = np.bincount(scored.y).max() / len(rows)
         # Texts are the measure if their topic tells at least half of what the model knows.
         is_topical = (nearest == scored.y).mean() >= (guessing + is_right.mean()) / 2
@@ -64,8 +65,8 @@ def track_record(
             has_model = any(texts.model for texts in schema.texts.values())
             placing = BY_TEXT
             strange = STRANGE_BY_MEANING if has_model and is_topical else STRANGE_BY_TERMS
-    points = placing.points(x, schema)
     if not placing.by_text:
+        points = placing.points(x, schema)
         distances = _held_out(table, points, rows, scored.predicted)[0]
     classes = Classes.of(points, table.y, schema.n_classes)
     confidences = confidences[rows]

@@ -1,6 +1,7 @@
 """A classifier trained on a whole table, with what it takes to use it on another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from fewfit.arrays import Bools, Floats, Ints
-from fewfit.classifiers.learner import Fitted, for_texts_of, takes_values, with_values
+from fewfit.classifiers.learner import (
+    Change,
+    Fitted,
+    ShortWay,
+    for_texts_of,
+    short_way,
+    takes_values,
+    with_values,
+)
 from fewfit.datasets.encoded import Encoded
 from fewfit.datasets.text_columns import narrowed, with_texts
 from fewfit.errors import InputError, Refusal, in_keywords
@@ -61,6 +70,21 @@ class Predictor:
     def probabilities(self, x: Floats) -> Floats:
         return self.answers(x).probabilities
 
+    def short_way(self) -> ShortWay | None:
+        if not (own := short_way(self.fitted, self.x.shape[1])):
+            return None
+
+        def guarded(x: Floats, changes: Iterable[Change], lasting: bool) -> Iterator[Floats]:
+            steps = own(x, changes, lasting)
+            while True:
+                with self._guard():
+                    said = next(steps, None)
+                if said is None:
+                    return
+                yield said
+
+        return guarded
+
     def answers(self, x: Floats, shows_progress: bool = False) -> Answers:
         """Texts are cut and embedded part by part, so that the memory does not grow with them."""
         result = Answers(np.empty(len(x), np.int64), np.empty((len(x), self.schema.n_classes)))
@@ -71,16 +95,21 @@ class Predictor:
         for start in starts:
             rows = slice(start, start + step)
             part, own = narrowed(x[rows], self.schema)
-            try:
-                with index_checks(self.is_foreign):
-                    prediction = for_texts_of(self.fitted, own).predict(np.ascontiguousarray(part))
-            except IndexError:
-                raise InputError("this model is damaged. Fit it again.") from None
-            except Refusal as refusal:
-                raise InputError(f"{self.name} cannot score these rows: {refusal}") from None
+            with self._guard():
+                prediction = for_texts_of(self.fitted, own).predict(np.ascontiguousarray(part))
             result.probabilities[rows] = prediction.probabilities
             result.predicted[rows] = prediction.votes.argmax(axis=1)
         return result
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        try:
+            with index_checks(self.is_foreign):
+                yield
+        except IndexError:
+            raise InputError("this model is damaged. Fit it again.") from None
+        except Refusal as refusal:
+            raise InputError(f"{self.name} cannot score these rows: {refusal}") from None
 
 
 @dataclass(frozen=True)

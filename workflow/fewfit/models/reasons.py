@@ -9,7 +9,7 @@ from fewfit.arrays import Floats, Ints
 from fewfit.datasets.new_rows import NewRows
 from fewfit.datasets.sheets.quoting import LONGEST, quoted
 from fewfit.errors import InputError
-from fewfit.explaining.shapley import log_odds, rows_at_once, shapley_values
+from fewfit.explaining.shapley import Shapley, log_odds
 from fewfit.explaining.words import telling_words
 from fewfit.models.model import Predictor, TrainedModel
 from fewfit.progress import progress_bar
@@ -29,11 +29,12 @@ def reasons_for(
         )
     predictor, reasons = model.predictor(rows), []
     stand_ins = model.stand_ins(predictor.schema)
-    step = rows_at_once(stand_ins)
+    shapley = Shapley(predictor.probabilities, stand_ins, predictor.short_way())
+    step = shapley.rows_at_once
     with progress_bar(total=len(chosen), desc="Reasons") as bar:
         for start in range(0, len(chosen), step):
             some, wanted = chosen[start : start + step], classes[start : start + step]
-            pushes = shapley_values(predictor.probabilities, predictor.x[some], wanted, stand_ins)
+            pushes = shapley.values(predictor.x[some], wanted, leading=count)
             places = np.argsort(-pushes, axis=1, kind="stable")[:, :count]
             places[np.take_along_axis(pushes, places, axis=1) < LEAST_PUSH] = -1
             said = np.full(places.shape, "", dtype=object)

@@ -15,6 +15,8 @@ An algorithm's module defines:
 - `predict(model, x)`: float64 probabilities, one column for each class of the schema.
 - `complexity(model)`: the number of parameters, nodes or columns used, and `COMPLEXITY_UNIT`,
   which says which of the three.
+- `predict_changed(model, x, changes, lasting)`, if it has a short way to what `learner.py` says of
+  that name.
 - `TWO_CLASS = True`, if it cannot take more classes.
 
 Neither function changes its arguments. Importing a module imports numpy and nothing heavier.

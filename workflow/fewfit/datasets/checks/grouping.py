@@ -158,9 +158,15 @@ def _may_name_people(column: Candidate, table: Table, rows: Ints) -> bool:
     values, count = pd.Series(column.values[known]).nunique(), known.sum()
     if column.is_like_an_id or not FEWEST_SUBJECTS <= values < count <= MOST_OF_A_PERSON * values:
         return column.is_like_an_id and values < count
-    x, first = table.x[rows[known]], first_alike(column.values[known])
-    settled = np.flatnonzero(((x == x[first]) | np.isnan(x)).mean(axis=0) > 0.98)
-    return any(len(np.unique(x[:, at])) > values / 2 for at in settled if at != column.place)
+    rows, first = rows[known], first_alike(column.values[known])
+    # A few of the repeats rule out nearly all the columns of a wide table.
+    some = np.flatnonzero(first != np.arange(count))[: 8 + count // 10]
+    x = table.x[rows[some]]
+    slips = ((x != table.x[rows[first[some]]]) & ~np.isnan(x)).sum(axis=0)
+    places = np.flatnonzero(slips <= count / 50)
+    x = table.x[np.ix_(rows, places)]
+    settled = ((x == x[first]) | np.isnan(x)).mean(axis=0) > 0.98
+    return any(len(np.unique(own)) > values / 2 for own in x.T[settled & (places != column.place)])
 
 
 def _by_id_alone(table: Table, column: Candidate) -> Kin | None:

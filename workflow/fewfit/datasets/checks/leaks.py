@@ -25,14 +25,17 @@ def leaking_columns(x: Floats, y: Ints, n_values: Ints) -> list[int]:
     by_class = np.argsort(y, kind="stable")
     x, y, starts = x[by_class], y[by_class], np.cumsum(counts) - counts
     lows, highs = np.fmin.reduceat(x, starts), np.fmax.reduceat(x, starts)
+    ends, ordered = np.sort(np.vstack([lows, np.nextafter(highs, np.inf)]).T), np.sort(x.T)
+    distinct = 1 + ((ordered[:, 1:] != ordered[:, :-1]) & ~np.isnan(ordered[:, :-1])).sum(axis=1)
     leaks = []
     for column, cells in enumerate(x.T):
-        values, bins = np.unique(cells, return_inverse=True)
-        if not n_values[column] and len(values) > FEW_NUMBERS:
+        if n_values[column] or distinct[column] <= FEW_NUMBERS:
+            bins = np.unique(cells, return_inverse=True)[1]
+        else:
             # Cut where a class's range starts or ends; the missing cells are a bin of their own.
-            edges = np.sort([*lows[:, column], *np.nextafter(highs[:, column], np.inf)])
-            bins = np.where(np.isnan(cells), len(edges) + 1, np.searchsorted(edges, cells, "right"))
-        if _errors(bins, y, counts) <= allowed:
+            edges = ends[column]
+            bins = np.where(np.isnan(cells), len(edges) + 1, edges.searchsorted(cells, "right"))
+        if _could_tell(bins, y, allowed) and _errors(bins, y, counts) <= allowed:
             leaks.append(column)
     return leaks
 
@@ -48,6 +51,12 @@ def leak_finding(names: list[str]) -> Finding | None:
         remedy=f"To leave it out, add {option('drop', *names[:5])}. If it is known before the "
         f"class is, add {option('plain', *names[:5])}.",
     )
+
+
+def _could_tell(bins: Ints, y: Ints, allowed: float) -> bool:
+    """A quick test that most columns fail: the fullest bin alone has few enough errors."""
+    classes = np.bincount(y[bins == np.bincount(bins).argmax()])
+    return bool(classes.sum() - classes.max() <= allowed)
 
 
 def _errors(bins: Ints, y: Ints, counts: Ints) -> int:

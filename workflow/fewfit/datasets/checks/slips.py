@@ -108,12 +108,15 @@ def _codes(cells: Floats) -> list[str]:
 
 
 def _last_codes(values: Floats, counts: Ints) -> list[str]:
+    firsts, lasts = values[:3].tolist(), values[-4:].tolist()
     for taken in range(min(3, len(values) - 2), 0, -1):
+        edge = lasts[-taken - 1]
+        if (gap := abs(lasts[-taken] - edge)) < min(abs(edge - each) for each in firsts):
+            continue
         texts = list(map(_text, values[-taken:]))
         # The other end may hold codes too, which are no part of the real values' range.
         real = (each for each in values[:3] if abs(each) < 10 or not _CODE.fullmatch(_text(each)))
-        edge = values[-taken - 1]
-        gap, spread = abs(values[-taken] - edge), abs(edge - next(real, values[0]))
+        spread = abs(edge - next(real, values[0]))
         is_repeated = counts[-taken:].sum() >= 3
         if all(map(_CODE.fullmatch, texts)):
             stands_alone = gap >= spread * (1 if is_repeated else 3)

@@ -133,17 +133,21 @@ def _are_measured(values: Floats, sizes: Ints) -> bool:
 
 
 def _weighed(table: Table, rows: Ints, candidates: Iterable[Candidate]) -> Iterator[Evidence]:
-    y, measured = table.y[rows], None
+    y, measured, sampled = table.y[rows], None, len(rows) / len(table.y)
+    fewest_repeats = sampled * len(rows) / 10
     for column in candidates:
+        ordered = np.sort(column.values)
+        if np.count_nonzero(ordered[1:] == ordered[:-1]) < max(FEWEST_SUBJECTS, fewest_repeats):
+            continue  # as the test below would, after far more work
         usable = ~np.isnan(column.values)
         if table.groups is not None:  # a group's rows are known to be alike
             usable &= ~pd.DataFrame({0: column.values, 1: table.groups[rows]}).duplicated().values
         order = np.flatnonzero(usable)[np.argsort(column.values[usable], kind="stable")]
         starts = np.flatnonzero(np.diff(column.values[order], prepend=-np.inf))
         sizes = np.diff(starts, append=len(order))
-        subjects, sampled = int((sizes > 1).sum()), len(rows) / len(table.y)
+        subjects = int((sizes > 1).sum())
         repeats = (np.minimum(sizes, 8 * np.median(sizes)) - 1).sum() if subjects else 0
-        if subjects < FEWEST_SUBJECTS or repeats < sampled * len(rows) / 10:
+        if subjects < FEWEST_SUBJECTS or repeats < fewest_repeats:
             continue
         measured = measured or _measures(table, rows, y)
         points, places, members = measured
@@ -155,11 +159,13 @@ def _weighed(table: Table, rows: Ints, candidates: Iterable[Candidate]) -> Itera
             1 if each <= FEW_ROWS_EACH else 2
         )
         is_measured = column.is_number and _are_measured(column.values[order[starts]], sizes)
+        if is_measured and not are_many:  # which, like the next, could be no suspect
+            continue
         of_rows = points[order][:, places != column.place]
-        likeness = (
-            _likeness(u, starts, sizes, column.is_number) for u in (of_rows, members[order])
-        )
-        of_columns, of_classes = likeness
+        of_columns = _likeness(of_rows, starts, sizes, column.is_number)
+        if of_columns.sureness < SURE and not are_many:
+            continue
+        of_classes = _likeness(members[order], starts, sizes, column.is_number)
         if len({*places} - {column.place}) < FEWEST_COLUMNS:
             of_columns = of_columns._replace(size=min(of_columns.size, SOMEWHAT_ALIKE))
         yield Evidence(

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from fewfit.arrays import Floats
 from fewfit.datasets.columns.numerals import Numerals, read_numerals
-from fewfit.datasets.sheets.cells import Cells, fills, matches
+from fewfit.datasets.sheets.cells import Cells, fills
 
 BELOW, ABOVE = r"^(?:<=?|≤) ?", r"^(?:>=?|≥) ?"
 # As parts of the limit. Half of it is what laboratories usually put for a result below it.
@@ -19,9 +19,9 @@ def with_bounds(cells: Cells, numerals: Numerals, unit: str | None = None) -> Nu
     """With each bounded text just beyond its limit, wherever the column's other numbers lie."""
     if cells.declared or not numerals.strays.any():
         return numerals
-    if not matches(cells.folded, "^[<>≤≥]").any():
+    if not cells.match_folded("^[<>≤≥]").any():
         return numerals
-    below, above = matches(cells.folded, BELOW), matches(cells.folded, ABOVE)
+    below, above = cells.match_folded(BELOW), cells.match_folded(ABOVE)
     bare = pc.replace_substring_regex(cells.folded, rf"(?:{BELOW}|{ABOVE})(.*\d)", r"\1")
     limits = read_numerals(replace(cells, texts=bare), unit)
 

@@ -7,7 +7,7 @@ from fewfit.arrays import Bools
 from fewfit.datasets.columns.choices import Choice
 from fewfit.datasets.columns.identifiers import FEWEST_ROWS, is_named_as_id
 from fewfit.datasets.columns.numerals import Numerals
-from fewfit.datasets.sheets.cells import Cells, fills, mask, matches
+from fewfit.datasets.sheets.cells import Cells, fills, mask
 from fewfit.datasets.sheets.quoting import quoted
 from fewfit.remedies import option
 
@@ -24,14 +24,15 @@ PAIR = r"""^(0|[1-9]\d{0,2})([.,]\d+)? ?[/x×'’] ?(0|[1-9]\d{0,2})([.,]\d+)? ?
 def guess_long_codes(cells: Cells, numerals: Numerals) -> Choice:
     """Whether whole numbers are too long for a quantity, whatever type their file declares."""
     long = numerals.read & (np.abs(numerals.with_point) >= 10.0 ** (LONG - 1))
-    if long.any():
-        long &= ~matches(cells.texts, "0{8}$")  # a round number is an amount
+    if not long.any():
+        return Choice(False)
+    long &= ~cells.match("0{8}$")  # a round number is an amount
     if 2 * cells.rows_with(long) <= cells.rows_with(numerals.read):
         return Choice(False)
-    if matches(cells.texts, r"^-?\d+$")[numerals.read].all():
+    if cells.match(r"^-?\d+$")[numerals.read].all():
         return _told(cells, True, long, "has more digits than a number can hold")
     # A workbook or a column of floats has already rounded them. They still have one length.
-    rounded = matches(cells.folded, r"^\d\.\d{12,}e\+?1[5-9]$|^\d{16,}\.0$")
+    rounded = cells.match_folded(r"^\d\.\d{12,}e\+?1[5-9]$|^\d{16,}\.0$")
     sizes = numerals.with_point[numerals.read]
     are_most = cells.rows_with(rounded) > max(FEWEST_ROWS, cells.rows_with(long) / 2)
     if are_most and sizes.max() / 10 < sizes.min():
@@ -41,18 +42,18 @@ def guess_long_codes(cells: Cells, numerals: Numerals) -> Choice:
 
 def guess_codes(cells: Cells, numerals: Numerals) -> Choice:
     """Whether texts that all read as numbers are codes."""
-    padded = matches(cells.texts, r"^0\d")
-    has_zeros = padded.any() and matches(cells.texts, r"^0\d\d+$").any()
+    padded = cells.match(r"^0\d")
+    has_zeros = padded.any() and cells.match(r"^0\d\d+$").any()
     is_marked = has_zeros or is_named_as_id(cells.name)
-    if is_marked and matches(cells.texts, r"^\d+(\.0)?$")[numerals.read].all():
+    if is_marked and cells.match(r"^\d+(\.0)?$")[numerals.read].all():
         return Choice(True)
     distinct = int(numerals.read.sum())
     repeat = distinct <= min(FEW_CODES, cells.rows_with(numerals.read) / ROWS_FOR_A_CODE)
     if not (repeat or padded.any()):
         return Choice(False)
-    if not matches(cells.texts, r"^\d+(\.\d+)?$")[numerals.read].all():
+    if not cells.match(r"^\d+(\.\d+)?$")[numerals.read].all():
         return Choice(False)
-    padded = padded & matches(cells.texts, r"^0\d+\.|^0\d\d") & numerals.read
+    padded = padded & cells.match(r"^0\d+\.|^0\d\d") & numerals.read
     if padded.any():
         # A machine that pads its measurements also gives them all one width.
         widths = pc.utf8_length(cells.texts.filter(numerals.read))
@@ -67,7 +68,7 @@ def guess_codes(cells: Cells, numerals: Numerals) -> Choice:
 
 def twins(cells: Cells) -> Bools:
     """The texts such as 250.0 and 250.00, which are one number with more or fewer decimals."""
-    found = matches(cells.texts, r"^\d+\.\d+$").copy()
+    found = cells.match(r"^\d+\.\d+$").copy()
     if found.any():
         texts = cells.texts.filter(found)
         tally = pc.value_counts(pc.utf8_rtrim(texts.unique(), "0"))
@@ -78,16 +79,16 @@ def twins(cells: Cells) -> Bools:
 
 def have_decimal_parts(cells: Cells) -> bool:
     """Whether codes are subdivided after a point, so that 250 and 250.0 may be two of them."""
-    return bool(matches(cells.texts, r"^[A-Za-z]?\d+\.\d*[1-9]\d*$").any())
+    return bool(cells.match(r"^[A-Za-z]?\d+\.\d*[1-9]\d*$").any())
 
 
 def may_be_lists(cells: Cells) -> bool:
     if cells.declared or len(cells.texts) > MOST_LISTS:
         return False
-    commas = mask(pc.match_substring(cells.texts, ","))
+    commas = cells.match(",")
     if not commas.any():
         return False
-    listed = matches(cells.texts, LIST)
+    listed = cells.match(LIST)
     return bool((listed & commas).any()) and fills(cells, listed)
 
 
@@ -95,7 +96,7 @@ def are_lists(cells: Cells, beside_points: bool = False) -> bool:
     """Whether "2,3" is two answers to one question. Decimals would also give 3,3 and 4,0."""
     if not may_be_lists(cells):
         return False
-    texts = cells.texts.filter(matches(cells.texts, LIST)).to_pylist()
+    texts = cells.texts.filter(cells.match(LIST)).to_pylist()
     lists = [[int(answer) for answer in text.split(",")] for text in texts]
     several = [answers for answers in lists if len(answers) > 1]
     if any(len(set(answers)) < len(answers) for answers in several):
@@ -112,7 +113,7 @@ def are_lists(cells: Cells, beside_points: bool = False) -> bool:
 
 def guess_lists(cells: Cells, beside_points: bool) -> Choice:
     found = are_lists(cells, beside_points)
-    cell = f"Column {quoted(cells.name)}: {cells.example(matches(cells.texts, ','))} was read as"
+    cell = f"Column {quoted(cells.name)}: {cells.example(cells.match(','))} was read as"
     if found:
         advice = f"If the comma marks decimals, add {option('numeric', cells.name)}."
         return Choice(True, f"{cell} a list of answers. {advice}")
@@ -126,7 +127,7 @@ def guess_lists(cells: Cells, beside_points: bool) -> Choice:
 def are_pairs(cells: Cells) -> bool:
     if len(cells.texts) <= FEW_PAIRS or is_named_as_id(cells.name):
         return False
-    return fills(cells, matches(cells.folded, PAIR))
+    return fills(cells, cells.match_folded(PAIR))
 
 
 def _told(cells: Cells, are_codes: bool, odd: Bools, sign: str) -> Choice:

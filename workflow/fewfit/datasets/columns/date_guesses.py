@@ -12,7 +12,7 @@ from fewfit.datasets.columns.dates import (
     in_window,
     years_of,
 )
-from fewfit.datasets.sheets.cells import Cells, matches
+from fewfit.datasets.sheets.cells import Cells
 from fewfit.datasets.sheets.quoting import quoted
 
 HOURS, MINUTES = "hours and minutes", "minutes and seconds"
@@ -24,9 +24,9 @@ ADVICE = "If not, save the dates like 2024-01-31."
 
 def guess_order(cells: Cells, dates: Dates) -> Choice:
     """The order that packs the dates closer, unless all fall on the first of a month."""
-    if matches(cells.folded, r"^0?1/")[dates.read].all() or matches(cells.folded, r"^\d+\.").any():
+    if cells.match_folded(r"^0?1/")[dates.read].all() or cells.match_folded(r"^\d+\.").any():
         order = DAY_FIRST
-    elif matches(cells.folded, r"^\d+/0?1/")[dates.read].all():
+    elif cells.match_folded(r"^\d+/0?1/")[dates.read].all():
         order = MONTH_FIRST
     else:
         order = min(dates.days, key=lambda order: _span(dates.days[order]))
@@ -51,7 +51,7 @@ def guess_year_first(cells: Cells, dates: Dates) -> Choice:
     if ratio > 1.25 or asked.sum() == 1:
         return Choice(False)
     # Monthly figures over many years keep to one day of the month, which looks like one year.
-    is_monthly = matches(cells.folded, r"^(01|15|28|29|30|31)\D\d+\D([01]\d|2[0-7])\b")[asked].all()
+    is_monthly = cells.match_folded(r"^(01|15|28|29|30|31)\D\d+\D([01]\d|2[0-7])\b")[asked].all()
     is_first = bool(ratio < 0.8 and fits.sum() >= FEWEST_DATES and not is_monthly)
     return Choice(
         is_first,
@@ -92,7 +92,7 @@ def guess_clock(cells: Cells, dates: Dates) -> Choice:
         return Choice(None)
     hours = 24 * dates.days[DAY_FIRST]
     short, long = hours[dates.two_parts], hours[dates.only_time & ~dates.two_parts]
-    if matches(cells.folded, r"\d ?[ap]\.?m").any() or (not len(long) and short.max() <= 24):
+    if cells.match_folded(r"\d ?[ap]\.?m").any() or (not len(long) and short.max() <= 24):
         return Choice(HOURS)
     in_minutes = len(long) and long.min() < 3 and np.median(short) > 2 * np.median(long)
     clock = MINUTES if in_minutes else HOURS

@@ -90,7 +90,7 @@ class Dates:
 def read_dates(cells: Cells) -> Dates:
     """A time with no date counts from midnight, and one with a zone is taken to UTC."""
     texts = cells.folded
-    shaped = matches(texts, r"\d[-/.:]\d|[a-z][-/. ,]*\d\d")  # far quicker to build
+    shaped = cells.match_folded(r"\d[-/.:]\d|[a-z][-/. ,]*\d\d")  # far quicker to build
     if shaped.any():
         if matches(texts, LAP).any():
             texts = pc.replace_substring_regex(texts, LAP, r"0:0\1")

@@ -1,6 +1,7 @@
 """Telling the columns that name a row, or hold prose, from those that describe it."""
 
 import re
+from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
@@ -31,7 +32,7 @@ def is_named_as_id(name: str) -> bool:
 def numbers_are_ids(name: str, numbers: Floats) -> bool:
     """Whole numbers that count the rows, or that seldom repeat under a name such as "user_id"."""
     numbers = numbers[~np.isnan(numbers)]
-    if len(numbers) < 3 or (numbers != np.round(numbers)).any():
+    if len(numbers) < 3 or (numbers != np.rint(numbers)).any():
         return False
     distinct = len(np.unique(numbers))
     if distinct == len(numbers) and count_rows(numbers):
@@ -73,6 +74,7 @@ def _seldom_repeat(distinct: int, rows: int) -> bool:
     return distinct == rows or distinct > max(FEWEST_ROWS, rows / ROWS_IN_A_CATEGORY)
 
 
+@lru_cache(maxsize=64)  # several rules ask for it in turn
 def plain_words(name: str) -> str:
     """customerID, Customer_Id and "customer id" alike, and without accents."""
     bare = normalize("NFC", re.sub("[\u0300-\u036f]", "", normalize("NFD", name)))

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from fewfit.arrays import Bools, Floats, Ints
 from fewfit.datasets.columns.choices import Reading
 from fewfit.datasets.columns.nominals import among, places_in, value_keys
-from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, fold, matches, tidy
+from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, fold, tidy
 from fewfit.datasets.sheets.quoting import HIDDEN, counted, is_hidden, quoted
 
 TRUTHS = (*(("false", "true"), ("no", "yes"), ("0", "1"), ("0.0", "1.0"), ("f", "t"), ("n", "y")),)
@@ -93,7 +93,7 @@ def _respelt(
     # Beside a 2, a 1 need not mean true.
     if (old >= 0).all() and (new >= 0)[~gaps].all():
         return _only_match(pa.array(new), pa.array(old))
-    if rule.get("exact") and matches(cells.texts, r"^0\d|\.\d+0$").any():
+    if rule.get("exact") and cells.match(r"^0\d|\.\d+0$").any():
         return np.full(len(new), -1)  # this file has kept its zeros, so they tell codes apart
     return _only_match(*bare)
 

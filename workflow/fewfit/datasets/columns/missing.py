@@ -54,7 +54,7 @@ def _gaps(cells: Cells, keys: pa.Array) -> Bools:
     values = numerals.values("," if proved_by(numerals) == {","} else ".")
     equal = np.isin(values, numbers[np.abs(numbers) < EXACT])
     if equal.any():
-        gaps = gaps | (equal & ~matches(cells.texts, r"^0\d"))  # 0999 is a code of its own
+        gaps = gaps | (equal & ~cells.match(r"^0\d"))  # 0999 is a code of its own
     # A column that counts the rows passes through 999, and with a gap would not be known as one.
     if gaps.any() and len(cells.texts) == len(cells.codes) and count_rows(values):
         return np.zeros_like(gaps)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fewfit.arrays import Bools, Floats, Ints
-from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, fold, mask, matches
+from fewfit.datasets.sheets.cells import DASHES, MISSING, Cells, fold, mask
 from fewfit.datasets.sheets.quoting import listed, quoted
 from fewfit.remedies import option
 
@@ -36,8 +36,8 @@ def read_nominal(cells: Cells, as_written: bool = False, exact: bool = False) ->
         values = pa.array(cells.declared, pa.string())
         return Nominal(values, places_in(cells.texts, values)[cells.codes], [], [])
     gaps = among(cells.texts, ["", "?"]) if as_written else _gaps(cells)
-    texts = _spelt(cells.texts, exact)
-    keys = value_keys(texts, as_written, exact).dictionary_encode().indices.to_numpy()
+    texts = cells.of_each(_spelt_cells, exact)
+    keys = cells.of_each(_keys_of_cells, as_written, exact).dictionary_encode().indices.to_numpy()
     places = np.full(len(texts), -1)
     places[~gaps] = pd.factorize(keys[~gaps])[0]
 
@@ -70,6 +70,14 @@ def among(texts: pa.Array, choices: list[str] | tuple[str, ...]) -> Bools:
     return mask(pc.is_in(texts, pa.array(choices, pa.string())))
 
 
+def _spelt_cells(cells: Cells, exact: bool) -> pa.Array:
+    return _spelt(cells.texts, exact)
+
+
+def _keys_of_cells(cells: Cells, as_written: bool, exact: bool) -> pa.Array:
+    return value_keys(cells.of_each(_spelt_cells, exact), as_written, exact)
+
+
 def _spelt(texts: pa.Array, exact: bool) -> pa.Array:
     if exact:  # the reader of workbooks adds e0 to some numbers
         return pc.replace_substring_regex(texts, r"^([-+]?\d+\.\d{3})e0$", r"\1")
@@ -81,10 +89,10 @@ def _gaps(cells: Cells) -> Bools:
     if cells.filled.all():
         return ~cells.filled
     gaps = among(cells.folded, MISSING)
-    if not matches(cells.texts, r"^\++$").any():  # beside + a dash is a minus
+    if not cells.match(r"^\++$").any():  # beside + a dash is a minus
         gaps = gaps | among(cells.folded, DASHES)
     if mask(pc.is_in(cells.folded, BOOLEANS))[~gaps].all() and cells.filled.sum() > 1:
         gaps = gaps | among(cells.folded, ["none"])
-    if (~gaps).sum() >= 3 and matches(cells.texts, "^[A-Z]{2}$")[~gaps].all():
+    if (~gaps).sum() >= 3 and cells.match("^[A-Z]{2}$")[~gaps].all():
         gaps = gaps & ~among(cells.texts, ["NA"])  # Namibia, or North America
     return gaps

@@ -58,12 +58,12 @@ class Notation:
         """Each column's rule, the answers that its cells prove, and those that they outvote."""
         if question not in self._heard:
             self._heard[question] = []
-            for name in self.sheet.columns if self._rules is None else self._rules:
-                if self.sheet.declared.get(name):
-                    continue
-                cells = self.sheet.cells(name)
+            names = self.sheet.columns if self._rules is None else self._rules
+            for cells in self.sheet.each(
+                name for name in names if not self.sheet.declared.get(name)
+            ):
                 if found := _witness(question, cells):
-                    rule = (self._rules or {}).get(name, {})
+                    rule = (self._rules or {}).get(cells.name, {})
                     outvoted = {each for each in found.proofs if _outvote(cells, found, each)}
                     self._heard[question].append((rule, proved_by(found), outvoted))
         return self._heard[question]

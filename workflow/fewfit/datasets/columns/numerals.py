@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +33,7 @@ class Numerals:
     symbols: list[str] = field(default_factory=list)  # "" stands for numbers without one
     bounded: Bools | None = None  # texts such as <3, once bounds.py has read them
 
-    @property
+    @cached_property
     def read(self) -> Bools:
         return ~(np.isnan(self.with_point) & np.isnan(self.with_comma))
 
@@ -56,22 +57,18 @@ class Numerals:
 
 def read_numerals(cells: Cells, unit: str | None = None) -> Numerals:
     """`unit` is a word that may follow each number; by default, the one that follows them all."""
-    texts = cells.folded
-    plain = matches(texts, PLAIN)
-    all_plain = not (cells.filled & ~plain).any()
+    all_plain = not (cells.filled & ~cells.match_folded(PLAIN)).any()
     scale: Floats | float = 1.0
     symbols: list[str] = []
-    infinite = np.zeros(len(texts), dtype=bool) if all_plain else matches(texts, INFINITY)
-    if all_plain or cells.declared == "numeric":
-        with_point = _convert(texts, plain)
+    infinite = np.zeros(len(cells.texts), bool) if all_plain else cells.match_folded(INFINITY)
+    if cells.declared == "numeric":
+        with_point, with_comma = cells.of_each(_plain), np.full(len(cells.texts), np.nan)
+    elif all_plain:
+        with_point, with_comma = cells.of_each(_plain), cells.of_each(_plain_by_comma)
     else:
         unit = _shared_unit(cells) if unit is None else unit
-        texts, scale = _bare(texts, unit), np.where(matches(texts, "%"), 100.0, 1.0)
-        with_point = _convert(texts, matches(texts, WITH_POINT), "[, '’]")
-    if cells.declared == "numeric":
-        with_comma = np.full(len(texts), np.nan)
-    else:
-        with_comma = _convert(texts, matches(texts, WITH_COMMA), "[. '’]")
+        with_point, with_comma = cells.of_each(_by_either_mark, unit).T
+        scale = np.where(cells.match_folded("%"), 100.0, 1.0)
 
     infinite = infinite | np.isinf(with_point) | np.isinf(with_comma)
     with_point, with_comma = (
@@ -82,6 +79,26 @@ def read_numerals(cells: Cells, unit: str | None = None) -> Numerals:
         symbols = _symbols(cells.folded.filter(read & (with_point != 0)))
     strays = cells.filled & ~read & ~infinite
     return Numerals(with_point, with_comma, strays, infinite, unit or "", symbols)
+
+
+def _plain(cells: Cells) -> Floats:
+    return _convert(cells.folded, cells.match_folded(PLAIN))
+
+
+def _plain_by_comma(cells: Cells) -> Floats:
+    return _by_comma(cells.folded)
+
+
+def _by_either_mark(cells: Cells, unit: str) -> Floats:
+    """[text, (point, comma)]."""
+    texts = _bare(cells.folded, unit)
+    return np.column_stack(
+        [_convert(texts, matches(texts, WITH_POINT), "[, '’]"), _by_comma(texts)]
+    )
+
+
+def _by_comma(texts: pa.Array) -> Floats:
+    return _convert(texts, matches(texts, WITH_COMMA), "[. '’]")
 
 
 def _convert(texts: pa.Array, valid: Bools, grouping: str = "") -> Floats:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+import numpy as np
+
 from fewfit.datasets.columns.identifiers import FEWEST_ROWS, plain_words
 from fewfit.datasets.columns.people import are_people
 from fewfit.datasets.sheets.cells import Cells
@@ -62,6 +64,7 @@ ACCOUNT = re.compile(
 MAYBE_ACCOUNT = re.compile(rf"(^| )({ACCOUNTS}|mobile|cell|contact|handy|pan|caller)$")
 PERSON = "(patient|subject|participant|customer|client|user|employee|student|person)"
 PERSONS_ID, CODE = re.compile(rf"(^| ){PERSON}{NUMBER}$"), re.compile(r"[A-Za-z]{1,4}[-_]?\d{2,}")
+NAMES_PEOPLE = re.compile(PERSON)
 ADDRESS = re.compile(
     r"(^| )(address|addr|street|residence|adresse|anschrift|stra(ss|ß)e|adres|direccion|domicilio"
     r"|indirizzo|endereco|адрес)( ?(line)? ?\d)?$|住所|地址"
@@ -85,8 +88,10 @@ def personal_content(cells: Cells, headings: Iterable[str]) -> str | None:
     Each different cell counts once, so "not given" in most of the rows changes nothing.
     """
     step = 1 + len(cells.texts) // SAMPLE
-    some = [*dict.fromkeys(cells.texts[::step].filter(cells.filled[::step]).to_pylist())]
     heading = plain_words(cells.name.replace("#", " no"))
+    if not NAMES_PEOPLE.search(heading) and _are_plain_numbers(cells, step):
+        return None
+    some = [*dict.fromkeys(cells.texts[::step].filter(cells.filled[::step]).to_pylist())]
     if len(some) > FEWEST_ROWS and _numbers_people(heading, some):
         return "personal numbers"
     if not some or _most(some, lambda cell: len(cell) > LONGEST or PLAIN_NUMBER.fullmatch(cell)):
@@ -94,6 +99,15 @@ def personal_content(cells: Cells, headings: Iterable[str]) -> str | None:
     some = [_whole(cell[:LONGEST]) for cell in some]
     found = _by_heading(heading, some) or _by_form(heading, some)
     return found or ("people's names" if are_people(heading, some, headings) else None)
+
+
+def _are_plain_numbers(cells: Cells, step: int) -> bool:
+    """Most of the sample, as far as shows without a look at each cell."""
+    if len(cells.texts) > 10 * SAMPLE:  # then the sample itself is quicker
+        return False
+    plain = np.count_nonzero(cells.match(f"^(?:{PLAIN_NUMBER.pattern})$")[::step])
+    is_most = 2 * plain > np.count_nonzero(cells.filled[::step])
+    return bool(is_most and len(cells.texts.unique()) == len(cells.texts))
 
 
 def _numbers_people(heading: str, cells: list[str]) -> bool:

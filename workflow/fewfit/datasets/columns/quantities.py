@@ -7,7 +7,7 @@ from fewfit.datasets.columns.choices import Choice, Reading, recorded
 from fewfit.datasets.columns.notation import Notation, settle
 from fewfit.datasets.columns.numerals import Numerals
 from fewfit.datasets.columns.ranges import are_tiny, extent, range_of, shown_number
-from fewfit.datasets.sheets.cells import Cells, matches
+from fewfit.datasets.sheets.cells import Cells
 from fewfit.datasets.sheets.quoting import counted, listed, quoted
 
 MARK_NAMES = {".": "point", ",": "comma"}
@@ -71,7 +71,7 @@ def _bounds(cells: Cells, numerals: Numerals, values: Floats) -> Choice:
 
 def _guess_mark(cells: Cells, numerals: Numerals, notation: Notation) -> Choice:
     doubtful = numerals.doubtful
-    written = "," if (doubtful & matches(cells.folded, ",")).any() else "."
+    written = "," if (doubtful & cells.match_folded(",")).any() else "."
     # Beside 760, 1.792 is more likely 1792: numbers with three decimals are seldom whole.
     hundreds = numerals.read & ~doubtful & (np.abs(numerals.with_point) >= 100)
     is_grouping = hundreds.sum() > 1 or (written == "," and notation.sheet.separator != ";")

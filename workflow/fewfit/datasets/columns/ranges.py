@@ -1,5 +1,6 @@
 """How far a column's numbers reach, and whether new rows stay near them."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -28,7 +29,8 @@ def shown_day(days: float) -> str:
 
 
 def range_of(values: Floats) -> list[float] | None:
-    return None if np.isnan(values).all() else [float(np.nanmin(values)), float(np.nanmax(values))]
+    ends = [float(end.reduce(values, initial=np.nan)) for end in (np.fmin, np.fmax)]
+    return None if math.isnan(ends[0]) else ends
 
 
 def extent(values: Floats, show: Callable[[float], str]) -> str:

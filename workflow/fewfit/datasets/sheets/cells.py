@@ -1,8 +1,9 @@
 """One column as its distinct texts, so that each is examined once however many rows hold it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 from unicodedata import normalize
 
 import numpy as np
@@ -37,22 +38,57 @@ class Cells:
     codes: Ints  # each row's place in `texts`
     row_numbers: Ints
     declared: Declared = None
+    # The columns that it was made with, and where its texts are among theirs.
+    _among: "list[tuple[_Batch, slice]]" = field(
+        default_factory=list, init=False, compare=False, repr=False
+    )
 
     @classmethod
     def of(
         cls, name: str, column: pa.ChunkedArray, row_numbers: Ints, declared: Declared = None
     ) -> "Cells":
-        whole = column.combine_chunks()
-        if pa.types.is_dictionary(whole.type):
-            codes, used = pd.factorize(whole.indices.cast(pa.int64()).fill_null(-1).to_numpy())
-            distinct = whole.dictionary.take(pa.array(used, mask=used < 0))
-        else:
-            encoded = whole.dictionary_encode(null_encoding="encode")
-            codes, distinct = encoded.indices.to_numpy(), encoded.dictionary
-        texts = distinct.cast(pa.string()).fill_null("")
-        if not isinstance(declared, tuple):
-            texts = tidy(texts)
-        return cls(name, texts, codes, row_numbers, declared)
+        codes, texts = _distinct(column)
+        return cls(
+            name,
+            texts if isinstance(declared, tuple) else tidy(texts),
+            codes,
+            row_numbers,
+            declared,
+        )
+
+    @classmethod
+    def together(
+        cls, columns: Sequence[tuple[str, pa.ChunkedArray, Declared]], row_numbers: Ints
+    ) -> list["Cells"]:
+        """Of short columns, which then share the work of `of_each`."""
+        parts = [_distinct(column) for _, column, _ in columns]
+        texts = tidy(pa.concat_arrays([own for _, own in parts]))
+        batch, found, end = _Batch(cls("", texts, row_numbers[:0], row_numbers[:0]), {}), [], 0
+        for (name, _, declared), (codes, own) in zip(columns, parts, strict=True):
+            part = slice(end, end := end + len(own))
+            is_exact = isinstance(declared, tuple)
+            found.append(cls(name, own if is_exact else texts[part], codes, row_numbers, declared))
+            if not is_exact:
+                found[-1]._among.append((batch, part))
+        return found
+
+    def of_each(self, work: Callable[..., Any], *arguments: str | bool) -> Any:
+        """`work(cells, *arguments)`, which has an entry for each text that rests on that text alone.
+
+        Starting on an array costs Arrow as much as a thousand texts do, so a batch does it once.
+        """
+        if not self._among:
+            return work(self, *arguments)
+        ((batch, part),), key = self._among, (work, *arguments)
+        if key not in batch.done:
+            batch.done[key] = work(batch.cells, *arguments)
+        return batch.done[key][part]
+
+    def match(self, pattern: str) -> Bools:
+        return self.of_each(_match, pattern)
+
+    def match_folded(self, pattern: str) -> Bools:
+        return self.of_each(_match_folded, pattern)
 
     @cached_property
     def counts(self) -> Ints:
@@ -60,20 +96,53 @@ class Cells:
 
     @cached_property
     def folded(self) -> pa.Array:
-        return fold(self.texts)
+        return self.of_each(_folded)
 
     @cached_property
     def filled(self) -> Bools:
         """The texts that are no spelling of a missing number or date."""
-        return ~mask(pc.is_in(self.folded, _GAPS))
+        return self.of_each(_filled)
 
     def rows_with(self, chosen: Bools) -> int:
-        return int(self.counts[chosen].sum())
+        return int(self.counts.dot(chosen))
 
     def example(self, chosen: Bools) -> str:
         """The first of the chosen texts, and where it is."""
         row = int(chosen[self.codes].argmax())
         return f"{quoted(self.texts[int(self.codes[row])].as_py())} in row {self.row_numbers[row]}"
+
+
+class _Batch(NamedTuple):
+    cells: Cells  # the texts of all its columns, and no rows
+    done: dict[tuple[Any, ...], Any]
+
+
+def _distinct(column: pa.ChunkedArray) -> tuple[Ints, pa.Array]:
+    whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    if pa.types.is_dictionary(whole.type):
+        codes, used = pd.factorize(whole.indices.cast(pa.int64()).fill_null(-1).to_numpy())
+        texts = whole.dictionary.take(pa.array(used, mask=used < 0))
+    else:
+        encoded = whole.dictionary_encode(null_encoding="encode")
+        codes, texts = encoded.indices.to_numpy(), encoded.dictionary
+    texts = texts if texts.type == pa.string() else texts.cast(pa.string())
+    return codes, texts.fill_null("") if texts.null_count else texts
+
+
+def _match(cells: Cells, pattern: str) -> Bools:
+    return matches(cells.texts, pattern)
+
+
+def _match_folded(cells: Cells, pattern: str) -> Bools:
+    return matches(cells.folded, pattern)
+
+
+def _folded(cells: Cells) -> pa.Array:
+    return fold(cells.texts)
+
+
+def _filled(cells: Cells) -> Bools:
+    return ~mask(pc.is_in(cells.folded, _GAPS))
 
 
 def fills(cells: Cells, read: Bools) -> bool:

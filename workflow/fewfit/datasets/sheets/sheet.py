@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -18,6 +19,7 @@ from fewfit.errors import InputError, did_you_mean
 
 Row: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
 BLOCK = 500_000  # cells held as Python strings at a time
+BATCH, MOST_BYTES_IN_A_BATCH = 20_000, 1_000_000  # cells of several columns, examined together
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,17 @@ class Sheet:
         return Cells.of(name, self.columns[name], self.row_numbers, self.declared.get(name))
 
     def __iter__(self) -> Iterator[Cells]:
-        return map(self.cells, self.columns)
+        return self.each(self.columns)
+
+    def each(self, names: Iterable[str]) -> Iterator[Cells]:
+        """The `cells` of these columns. Short ones come in batches, which is quicker."""
+        names, count = iter(names), BATCH // max(len(self.row_numbers), 1)
+        while some := [*islice(names, max(count, 1))]:
+            columns = [(name, self.columns[name], self.declared.get(name)) for name in some]
+            if len(some) > 1 and sum(each[1].nbytes for each in columns) <= MOST_BYTES_IN_A_BATCH:
+                yield from Cells.together(columns, self.row_numbers)
+            else:
+                yield from map(self.cells, some)
 
     def keep(self, rows: Bools) -> "Sheet":
         if rows.all():

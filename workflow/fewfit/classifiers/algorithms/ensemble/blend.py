@@ -6,17 +6,23 @@ Classes that the draw lacks share a probability that grows with how unusual the 
 """
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.classifiers.algorithms.ensemble.cells import to_cells
+from fewfit.classifiers.algorithms.ensemble.cells import Scales, to_cells
 from fewfit.classifiers.algorithms.ensemble.draw import Draw, Traits
 from fewfit.classifiers.algorithms.ensemble.graph import MOST_LABELS, Spread, spread_labels
 from fewfit.classifiers.algorithms.ensemble.members import Model as Members
-from fewfit.classifiers.algorithms.ensemble.members import fit_members, scores
+from fewfit.classifiers.algorithms.ensemble.members import (
+    column_sums,
+    fit_members,
+    scores,
+    scores_from,
+)
 from fewfit.classifiers.algorithms.ensemble.schedule import BETWEEN_SEEN, weights_for
 from fewfit.classifiers.algorithms.ensemble.softmax import softmax
 from fewfit.classifiers.algorithms.ensemble.stacking import adjust, hold_trial
@@ -70,6 +76,27 @@ def graph_basis(n_rows: int, traits: Traits, spread: Spread) -> Floats:
 def predict(model: Model, x: Floats) -> Floats:
     total = scores(model, x, to_cells(model.scales, x))
     return to_probabilities(total, model.seen, model.n_classes)
+
+
+def predict_changed(
+    model: Model, x: Floats, changes: Iterable[tuple[Ints, Floats]], lasting: bool
+) -> Iterator[Floats]:
+    """As `learner.predict_changed`. Only the changed columns are added up anew."""
+    x, cells, count = x.copy(), to_cells(model.scales, x), len(x)
+    sums = column_sums(model, x, cells)
+    for places, values in changes:
+        both = np.ascontiguousarray(np.vstack([values, x[:, places]]))
+        own = to_cells(Scales(*(each[places] for each in model.scales)), both)
+        changed = {
+            name: part[:, :count] - part[:, count:] + sums[name]
+            for name, part in column_sums(model, both, own, places).items()
+        }
+        x[:, places], cells[places] = values, own[:, :count]
+        yield to_probabilities(scores_from(model, changed, x, cells), model.seen, model.n_classes)
+        if lasting:
+            sums = changed
+        else:
+            x[:, places], cells[places] = both[count:], own[:, count:]
 
 
 def complexity(model: Model) -> int:

@@ -11,31 +11,24 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.algorithms.ensemble.bins import Bins, bin_columns, intervals_of
-from fewfit.classifiers.algorithms.ensemble.softmax import softmax
+from fewfit.classifiers.algorithms.ensemble.sweep import RIDGE, grow_by_sweeps, split_leaves
 from fewfit.classifiers.algorithms.shared.sorted_columns import Ranked
 from fewfit.jit.decorators import compiled, hot
 
 # More rows bear more rounds: between these sizes, linearly in the logarithm.
 SIZES, ROUNDS = (512, 16384), (40, 120)
 RATE = 0.25
-RIDGE = 2.0  # added to the curvature of every leaf
 LONGEST_STEP = 4.0
+MOST_BINS = 254
 CANDIDATES = 2.0  # columns tried for a test, times the root of their number
 SAMPLE, MAX_ROWS = 0.8, 16384  # the rows that choose a test; all of them then set the steps
+MANY_CLASSES = 12  # from here on, sweeping the rows is quicker than filling histograms
 
 
 class Boosted(NamedTuple):
     columns: Ints  # [round, depth]
     intervals: Floats  # [round, depth, (low, high)]
     steps: Floats  # [round, class, leaf]: a leaf's bits are the answers to the tests
-
-
-class _Space(NamedTuple):
-    scores: Floats  # [class, row]
-    chances: Floats
-    slopes: Floats
-    sums: Floats
-    leaves: Ints
 
 
 NO_BOOSTED = Boosted(np.zeros((0, 0), np.int64), np.zeros((0, 0, 2)), np.zeros((0, 0, 0)))
@@ -48,7 +41,9 @@ def fit_boosted(
     random = np.random.default_rng(seed)
     rounds = round(np.interp(math.log(n_rows), np.log(SIZES), ROUNDS))
     depth = min(max(n_rows.bit_length() - 6, 2), 5)
-    bins, edges, n_bins = bin_columns(cells, ranked, n_values, min(max(n_rows // 16, 16), 254))
+    bins, edges, n_bins = bin_columns(
+        cells, ranked, n_values, min(max(n_rows // 16, 16), MOST_BINS)
+    )
     varying = np.flatnonzero(n_bins > 1)
     if not len(varying):
         return NO_BOOSTED
@@ -60,13 +55,16 @@ def fit_boosted(
     firsts = random.integers(n_rows - n_sample + 1, size=rounds)
     bins, y = bins.take(order, axis=1), y[order]
 
-    scores = np.log(shares).repeat(n_rows).reshape(n_classes, n_rows)
-    chances, slopes = np.empty_like(scores), np.empty((n_rows, n_classes))
+    chances = shares.repeat(n_rows).reshape(n_classes, n_rows)
+    are_many = n_classes >= MANY_CLASSES
+    slopes, leaves = np.empty((n_rows, n_classes + are_many)), np.empty(n_rows, np.int64)
     tests, steps = np.zeros((rounds, depth, 3), np.int64), np.zeros((rounds, n_classes, 2**depth))
-    sums = np.empty((edges.shape[1] + 2) * 2**depth * n_classes)
-    leaves = np.empty(n_rows, np.int64)
-    space = _Space(scores, chances, slopes, sums, leaves)
-    _boost(bins, n_bins, n_values, y, candidates, firsts, n_sample, space, tests, steps)
+    grow = grow_by_sweeps if are_many else _grow
+    for turn, first in enumerate(firsts.tolist()):
+        _slopes(y, chances, slopes, leaves)
+        sample = slopes[first : first + n_sample]
+        grow(bins, n_bins, n_values, candidates[turn], first, sample, leaves, tests[turn])
+        _take_step(chances, y, leaves, steps[turn])
     return Boosted(
         tests[..., 0].copy(), intervals_of(tests, edges, n_bins, n_values), weight * steps
     )
@@ -78,31 +76,8 @@ def add_boosted(boosted: Boosted, cells: Floats, scores: Floats) -> None:
 
 
 @compiled
-def _boost(
-    bins: Bins,
-    n_bins: Ints,
-    n_values: Ints,
-    y: Ints,
-    candidates: Ints,
-    firsts: Ints,
-    n_sample: int,
-    space: _Space,
-    tests: Ints,
-    steps: Floats,
-) -> None:
-    scores, chances, slopes, sums, leaves = space
-    for turn in range(len(firsts)):
-        softmax(scores, chances)
-        _slopes(y, chances, slopes, leaves)
-        first = firsts[turn]
-        sample = slopes[first : first + n_sample]
-        _grow(bins, n_bins, n_values, candidates[turn], first, sample, sums, leaves, tests[turn])
-        _take_step(scores, chances, y, leaves, sums, steps[turn])
-
-
-@hot
 def _slopes(y: Ints, chances: Floats, slopes: Floats, leaves: Ints) -> None:
-    """`slopes` [row, class]: the residuals of every class but the last, and then the curvature."""
+    """`slopes` [row, class]: the residuals of as many classes as fit, and then the curvature."""
     for row in range(len(y)):
         curve, leaves[row] = 0.0, 0
         for label in range(len(chances)):
@@ -111,7 +86,7 @@ def _slopes(y: Ints, chances: Floats, slopes: Floats, leaves: Ints) -> None:
         slopes[row, -1] = curve / len(chances)
 
 
-@hot
+@compiled
 def _grow(
     bins: Bins,
     n_bins: Ints,
@@ -119,11 +94,11 @@ def _grow(
     candidates: Ints,
     first: int,
     slopes: Floats,
-    sums: Floats,
     leaves: Ints,
     tests: Ints,
 ) -> None:
     """Fill `tests` [depth, (column, first bin, last bin)], from the rows that `slopes` is about."""
+    sums = np.empty((MOST_BINS + 5) * slopes.shape[1] << len(tests))
     for level in range(len(tests)):
         size, best = slopes.shape[1] << level, -1.0
         for column in candidates[level]:
@@ -133,9 +108,7 @@ def _grow(
             )
             if gain > best * (1 + 1e-9):
                 best, tests[level, 0], tests[level, 1], tests[level, 2] = gain, column, low, high
-        own, low, high = bins[tests[level, 0]], tests[level, 1], tests[level, 2]
-        for row in range(len(leaves)):
-            leaves[row] = 2 * leaves[row] + ((low <= own[row]) & (own[row] <= high))
+        split_leaves(bins, tests[level], leaves)
 
 
 @hot
@@ -186,12 +159,11 @@ def _best_run(
     return best
 
 
-@hot
-def _take_step(
-    scores: Floats, chances: Floats, y: Ints, leaves: Ints, curves: Floats, steps: Floats
-) -> None:
-    """One shrunk Newton step for each class in each leaf."""
+@compiled
+def _take_step(chances: Floats, y: Ints, leaves: Ints, steps: Floats) -> None:
+    """One shrunk Newton step for each class in each leaf, which multiplies its odds there."""
     n_classes, n_leaves = steps.shape
+    curves, factors, totals = np.empty(n_leaves), np.empty(n_leaves), np.zeros(len(y))
     for label in range(n_classes):
         step = steps[label]
         for leaf in range(n_leaves):
@@ -203,8 +175,13 @@ def _take_step(
         for leaf in range(n_leaves):
             newton = max(min(step[leaf] / curves[leaf], LONGEST_STEP), -LONGEST_STEP)
             step[leaf] = RATE * (1 - 1 / n_classes) * newton
+            factors[leaf] = math.exp(step[leaf])
         for row in range(len(y)):
-            scores[label, row] += step[np.uint64(leaves[row])]
+            chances[label, row] *= factors[np.uint64(leaves[row])]
+            totals[row] += chances[label, row]
+    for label in range(n_classes):
+        for row in range(len(y)):
+            chances[label, row] /= totals[row]
 
 
 @compiled

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
+from fewfit.classifiers.algorithms.ensemble.terms import Chosen, product
 from fewfit.jit.decorators import compiled, hot
 
 MAX_ANCHORS = 256  # the work grows as their cube, so a larger draw is sampled
@@ -17,7 +18,7 @@ MEAN_DISTANCE = 1.5  # between the rows of the draw, once it is scaled
 MISMATCH = 2.0  # the distance between two nominal values, or a number and a missing one
 RIDGE = 0.4
 FEWEST_JUDGED, MOST_JUDGED = 6, 96  # rows, for `learnability`
-_BLOCK = 256  # rows scored together, whose cells stay in the processor's cache
+_COLUMNS_AT_ONCE = 8  # whose cells stay in the processor's cache
 
 
 class Kernel(NamedTuple):
@@ -54,7 +55,7 @@ def _gram(cells: Floats, n_values: Ints, worth: Floats) -> tuple[Floats, float]:
     """How alike the rows are, and what their distances were multiplied by."""
     n_rows = cells.shape[1]
     upper = np.zeros((n_rows, n_rows))
-    _between(cells.T.copy(), cells, n_values, worth, upper)
+    _add_distances(cells.T.copy(), cells, n_values, worth, True, upper)
     sharpness = MEAN_DISTANCE / (upper.sum() / math.comb(n_rows, 2) + 1e-9)
     return 1 / (1 + sharpness * (upper + upper.T)) ** 2, sharpness
 
@@ -91,55 +92,44 @@ def agreement(said: Floats, targets: Floats) -> float:
     )
 
 
-def add_kernel(kernel: Kernel, cells: Floats, n_values: Ints, scores: Floats) -> None:
-    if len(kernel.pulls):
-        _add(*kernel, cells, n_values, np.empty(_BLOCK), scores)
+def kernel_sums(kernel: Kernel, cells: Floats, n_values: Ints, chosen: Chosen) -> Floats:
+    """[anchor, row]: the distances."""
+    anchors, columns, apart = *kernel[:2], np.zeros((len(kernel.pulls), cells.shape[1]))
+    if chosen is not None:
+        anchors, columns, n_values = anchors.take(chosen, axis=1), columns[chosen], n_values[chosen]
+    _add_distances(anchors, cells, n_values, columns, False, apart)
+    return apart
+
+
+def kernel_scores(kernel: Kernel, sums: Floats) -> Floats:
+    near = sums + 1
+    near *= near
+    return product(kernel.pulls.T, np.reciprocal(near, out=near))
+
+
+@compiled
+def _add_distances(
+    anchors: Floats, cells: Floats, n_values: Ints, columns: Floats, upper: bool, out: Floats
+) -> None:
+    """To [anchor, row]. If `upper`, the rows are the anchors, and each pair is taken once."""
+    for start in range(0, len(cells), _COLUMNS_AT_ONCE):
+        for anchor in range(len(anchors)):
+            first = anchor * upper
+            for column in range(start, min(start + _COLUMNS_AT_ONCE, len(cells))):
+                if columns[column]:
+                    value, own = anchors[anchor, column], cells[column, first:]
+                    _add_column(value, own, n_values[column], columns[column], out[anchor, first:])
 
 
 @hot
-def _distances(
-    anchor: Floats, cells: Floats, first: int, n_values: Ints, columns: Floats, out: Floats
-) -> None:
-    """Add to `out` the distances from one anchor to the rows from `first` on."""
-    for column in range(len(anchor)):
-        weight, value, own = columns[column], anchor[column], cells[column][first:]
-        apart = weight * MISMATCH
-        if weight == 0:
-            continue
-        if n_values[column]:
-            for row in range(len(out)):
-                out[row] += apart if own[row] != value else 0.0
-        else:
-            if_missing = apart if value == value else 0.0
-            for row in range(len(out)):
-                gap = weight * abs(own[row] - value) if value == value else apart
-                out[row] += gap if own[row] == own[row] else if_missing
-
-
-@compiled
-def _between(anchors: Floats, cells: Floats, n_values: Ints, worth: Floats, upper: Floats) -> None:
-    for row in range(len(anchors)):
-        _distances(anchors[row], cells, row, n_values, worth, upper[row][row:])
-
-
-@compiled
-def _add(
-    anchors: Floats,
-    columns: Floats,
-    pulls: Floats,
-    cells: Floats,
-    n_values: Ints,
-    space: Floats,
-    scores: Floats,
-) -> None:
-    n_rows = cells.shape[1]
-    for first in range(0, n_rows, _BLOCK):
-        near = space[: min(_BLOCK, n_rows - first)]
-        for anchor in range(len(anchors)):
-            for row in range(len(near)):
-                near[row] = 1.0
-            _distances(anchors[anchor], cells, first, n_values, columns, near)
-            for label in range(pulls.shape[1]):
-                pull, score = pulls[anchor, label], scores[label][first:]
-                for row in range(len(near)):
-                    score[row] += pull / (near[row] * near[row])
+def _add_column(value: float, own: Floats, n_values: int, weight: float, out: Floats) -> None:
+    apart = weight * MISMATCH
+    if n_values:
+        for row in range(len(out)):
+            out[row] += apart if own[row] != value else 0.0
+    elif value != value:
+        for row in range(len(out)):
+            out[row] += apart if own[row] == own[row] else 0.0
+    else:
+        for row in range(len(out)):
+            out[row] += weight * abs(own[row] - value) if own[row] == own[row] else apart

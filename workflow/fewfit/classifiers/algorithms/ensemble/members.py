@@ -15,24 +15,38 @@ from fewfit.classifiers.algorithms.ensemble.boosting import (
 from fewfit.classifiers.algorithms.ensemble.cells import Scales, to_cells
 from fewfit.classifiers.algorithms.ensemble.draw import Draw
 from fewfit.classifiers.algorithms.ensemble.graph import NO_GRAPH, Graph, add_graph
-from fewfit.classifiers.algorithms.ensemble.kernel import NO_KERNEL, Kernel, add_kernel, fit_kernel
+from fewfit.classifiers.algorithms.ensemble.kernel import (
+    NO_KERNEL,
+    Kernel,
+    fit_kernel,
+    kernel_scores,
+    kernel_sums,
+)
 from fewfit.classifiers.algorithms.ensemble.nearest import (
     NO_NEAREST,
     Nearest,
     add_nearest,
     fit_nearest,
+    nearest_sums,
 )
-from fewfit.classifiers.algorithms.ensemble.ovals import NO_OVALS, Ovals, add_ovals, fit_ovals
+from fewfit.classifiers.algorithms.ensemble.ovals import (
+    NO_OVALS,
+    Ovals,
+    fit_ovals,
+    ovals_scores,
+    ovals_sums,
+)
 from fewfit.classifiers.algorithms.ensemble.profiles import bayes_effects
 from fewfit.classifiers.algorithms.ensemble.ridge import fit_ridge
 from fewfit.classifiers.algorithms.ensemble.schedule import Weights
-from fewfit.classifiers.algorithms.ensemble.shape import NO_SHAPE, Shape, add_shape
-from fewfit.classifiers.algorithms.ensemble.terms import add_up
+from fewfit.classifiers.algorithms.ensemble.shape import NO_SHAPE, Shape, shape_scores, shape_sums
+from fewfit.classifiers.algorithms.ensemble.terms import Chosen, effect_sums
 from fewfit.classifiers.algorithms.ensemble.trees import NO_TREES, Trees, add_trees, fit_trees
 from fewfit.classifiers.algorithms.ensemble.whitened import (
     NO_CURVED,
     Curved,
-    add_curved,
+    curved_scores,
+    curved_sums,
     fit_curved,
     linear_effects,
 )
@@ -40,6 +54,7 @@ from fewfit.classifiers.algorithms.ensemble.whitened import (
 # Every class counts as seen this often beforehand, which sets the odds of those that were not.
 IMAGINED_ROWS = 1.5
 LEAST_FOCUS = 0.03  # what a column that tells nothing still counts for in the kernel's distance
+_SUMS_AT_ONCE = 2**16  # which stay in the processor's cache
 
 
 class Model(NamedTuple):
@@ -107,15 +122,50 @@ def _effects(draw: Draw, weights: Weights) -> Floats:
 
 def scores(model: Model, x: Floats, cells: Floats) -> Floats:
     """[class, row] for the seen classes, and then the log-odds of an unseen one if there is any."""
+    anchors = max(len(model.kernel.pulls), len(model.curved.pulls), len(model.nearest.y), 16)
+    total, step = np.empty((len(model.effects), len(x))), _SUMS_AT_ONCE // anchors // 8 * 8
+    for first in range(0, len(x), step):
+        rows = slice(first, first + step)
+        part = x[rows], np.ascontiguousarray(cells[:, rows])
+        total[:, rows] = scores_from(model, column_sums(model, *part), *part)
+    return total
+
+
+def column_sums(model: Model, x: Floats, cells: Floats, chosen: Chosen = None) -> dict[str, Floats]:
+    """What each member adds up over the columns, as [sum, row]. Of a wide table, that is most of
+    the work. `x` and `cells` hold only the chosen columns.
+    """
     n_values = model.scales.n_values
-    total = add_up(model.effects, cells, n_values)
-    add_kernel(model.kernel, cells, n_values, total)
+    sums = {"effects": effect_sums(model.effects, cells, n_values, chosen)}
+    if len(model.kernel.pulls):
+        sums["kernel"] = kernel_sums(model.kernel, cells, n_values, chosen)
+    if len(model.curved.pulls):
+        sums["curved"] = curved_sums(model.curved, cells, chosen)
+    if len(model.nearest.y):
+        sums["nearest"] = nearest_sums(model.nearest, x, n_values, chosen)
+    if model.ovals.weight:
+        sums["ovals"] = ovals_sums(model.ovals, cells, chosen)
+    if len(model.shape.places):
+        sums["shape"] = shape_sums(model.shape, x, chosen)
+    return sums
+
+
+def scores_from(model: Model, sums: dict[str, Floats], x: Floats, cells: Floats) -> Floats:
+    """`scores`, given the sums over all the columns."""
+    total = sums["effects"].copy()
+    seen = total[: len(model.seen)]
+    if "kernel" in sums:
+        seen += kernel_scores(model.kernel, sums["kernel"])
     add_trees(model.trees, cells, total)
     add_boosted(model.boosted, cells, total)
-    add_curved(model.curved, cells, total)
-    add_nearest(model.nearest, x, n_values, total)
-    add_ovals(model.ovals, cells, total)
-    add_shape(model.shape, x, total)
+    if "curved" in sums:
+        seen += curved_scores(model.curved, sums["curved"])
+    if "nearest" in sums:
+        add_nearest(model.nearest, sums["nearest"], total)
+    if "ovals" in sums:
+        seen += ovals_scores(model.ovals, sums["ovals"])
+    if "shape" in sums:
+        seen += shape_scores(model.shape, sums["shape"])
     add_graph(model.graph, x, total)
     return total
 

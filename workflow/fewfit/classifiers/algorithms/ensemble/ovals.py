@@ -9,8 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.classifiers.algorithms.ensemble.terms import add_product, squared_lengths
+from fewfit.classifiers.algorithms.ensemble.terms import (
+    Chosen,
+    add_product,
+    among,
+    product,
+    zero_if_missing,
+)
 from fewfit.classifiers.algorithms.ensemble.whitened import CURVED_SHRINKAGE, Clouds
+from fewfit.jit.decorators import compiled
 
 MOST_AXES = 24
 SHARED_ROWS = 0.5  # for each axis: what the shared spread counts for in a class's own
@@ -49,12 +56,31 @@ def fit_ovals(clouds: Clouds, y: Ints, weight: float) -> Ovals:
     )
 
 
-def add_ovals(ovals: Ovals, cells: Floats, scores: Floats) -> None:
-    if not ovals.weight:
-        return
-    points = np.zeros((len(ovals.stretch), cells.shape[1]))
-    add_product(ovals.stretch, np.nan_to_num(cells[ovals.places]), points)
-    for label, (centre, rounding) in enumerate(zip(ovals.centres, ovals.roundings, strict=True)):
-        add_product(rounding, points - centre[:, None], rounded := np.zeros_like(points))
-        fall = (len(points) + FREEDOM) / 2 * np.log1p(squared_lengths(rounded) / FREEDOM)
-        scores[label] += ovals.weight * (ovals.heights[label] - fall)
+def ovals_sums(ovals: Ovals, cells: Floats, chosen: Chosen) -> Floats:
+    """[axis, row]."""
+    own, given = among(ovals.places, chosen)
+    return product(ovals.stretch[:, own], zero_if_missing(cells[given]))
+
+
+def ovals_scores(ovals: Ovals, points: Floats) -> Floats:
+    squares = _squares(ovals.centres, ovals.roundings, points)
+    falls = (len(points) + FREEDOM) / 2 * np.log1p(squares / FREEDOM)
+    return ovals.weight * (ovals.heights[:, None] - falls)
+
+
+@compiled
+def _squares(centres: Floats, roundings: Floats, points: Floats) -> Floats:
+    """[class, row]: the squared distance from its centre, once the class is round."""
+    n_axes, n_rows = points.shape
+    squares = np.zeros((len(centres), n_rows))
+    apart, rounded = np.empty((n_axes, n_rows)), np.empty((n_axes, n_rows))
+    for label in range(len(centres)):
+        for axis in range(n_axes):
+            centre = centres[label, axis]
+            for row in range(n_rows):
+                apart[axis, row], rounded[axis, row] = points[axis, row] - centre, 0.0
+        add_product(roundings[label], apart, rounded)
+        for axis in range(n_axes):
+            for row in range(n_rows):
+                squares[label, row] += rounded[axis, row] * rounded[axis, row]
+    return squares

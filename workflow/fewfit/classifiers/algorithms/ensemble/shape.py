@@ -17,7 +17,7 @@ from fewfit.classifiers.algorithms.ensemble.kernel import (
     ridge_targets,
     sampled,
 )
-from fewfit.classifiers.algorithms.ensemble.terms import add_product, squared_lengths
+from fewfit.classifiers.algorithms.ensemble.terms import Chosen, among, product, squared_lengths
 from fewfit.jit.decorators import compiled
 
 FEWEST_COLUMNS, FEWEST_ROWS, MOST_ROWS, MOST_AXES = 4, 8, 2048, 64
@@ -62,7 +62,7 @@ def fit_shape(x: Floats, y: Ints, shares: Floats, places: Ints) -> tuple[Shape, 
     # The folds are drawn among the columns, since the sign of an axis is the processor's choice.
     chance = np.random.default_rng(0).normal(size=(FOLDS, len(places))) * math.sqrt(2 / FOLDS)
     folds = np.ascontiguousarray(chance @ axes[: len(stretch)].T)
-    features = _features(np.ascontiguousarray(points.T), stretch, folds).T
+    features = _features(product(stretch, points.T), folds).T
     mean, targets = features.mean(axis=0), ridge_targets(y, shares)
     features = features - mean
     if len(y) <= len(mean):
@@ -75,12 +75,14 @@ def fit_shape(x: Floats, y: Ints, shares: Floats, places: Ints) -> tuple[Shape, 
     return Shape(places, scales, stretch, folds, np.vstack([slopes, -mean @ slopes])), fit
 
 
-def add_shape(shape: Shape, x: Floats, scores: Floats) -> None:
-    if len(shape.places):
-        points = np.ascontiguousarray(_standard(x, shape.places, shape.scales).T)
-        features = _features(points, shape.stretch, shape.folds)
-        add_product(np.ascontiguousarray(shape.slopes[:-1].T), features, scores)
-        scores[: shape.slopes.shape[1]] += shape.slopes[-1][:, None]
+def shape_sums(shape: Shape, x: Floats, chosen: Chosen) -> Floats:
+    """[axis, row]."""
+    own, given = among(shape.places, chosen)
+    return product(shape.stretch[:, own], _standard(x, given, shape.scales[own]).T)
+
+
+def shape_scores(shape: Shape, along: Floats) -> Floats:
+    return product(shape.slopes[:-1].T, _features(along, shape.folds)) + shape.slopes[-1][:, None]
 
 
 @compiled
@@ -120,12 +122,7 @@ def _standard(x: Floats, places: Ints, scales: Floats) -> Floats:
     return points
 
 
-def _features(points: Floats, stretch: Floats, folds: Floats) -> Floats:
-    """[axis and then fold, row], from points [place, row]."""
-    features = np.zeros((len(stretch) + len(folds), points.shape[1]))
-    along, folded = features[: len(stretch)], features[len(stretch) :]
-    add_product(stretch, points, along)
-    along /= np.sqrt(squared_lengths(along) + SOFTNESS**2)
-    add_product(folds, along, folded)
-    np.abs(folded, out=folded)
-    return features
+def _features(along: Floats, folds: Floats) -> Floats:
+    """[axis and then fold, row], from points [axis, row]."""
+    along = along / np.sqrt(squared_lengths(along) + SOFTNESS**2)
+    return np.vstack([along, np.abs(product(folds, along))])

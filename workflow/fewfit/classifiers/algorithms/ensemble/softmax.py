@@ -3,7 +3,18 @@
 import math
 
 from fewfit.arrays import Floats
-from fewfit.jit.decorators import compiled
+from fewfit.jit.decorators import compiled, hot
+
+
+@hot
+def exp_below_0(power: float) -> float:
+    """To within 1e-13. A loop over it uses vector instructions, as one over `math.exp` cannot."""
+    part = max(power, -64.0) / 256
+    series = 1 / 24 + part * (1 / 120 + part * (1 / 720 + part * (1 / 5040)))
+    result = 1 + part * (1 + part * (1 / 2 + part * (1 / 6 + part * series)))
+    for _ in range(8):
+        result *= result
+    return result
 
 
 @compiled

@@ -4,13 +4,18 @@ A nominal column has a term for each value. A numeric one has three: the cell, i
 whether it is missing. The last term of all is the constant.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.jit.decorators import compiled
+from fewfit.jit.decorators import compiled, hot
 
 LINEAR, SQUARE, MISSING = range(3)
 USUAL_SQUARE = 0.7  # taken off every square, so that a missing number counts as an ordinary one
+MANY_OUTPUTS = 12
+# Some columns of the table, ascending; or None for all of them.
+Chosen: TypeAlias = Ints | None
 
 
 def term_starts(n_values: Ints) -> Ints:
@@ -18,6 +23,24 @@ def term_starts(n_values: Ints) -> Ints:
     starts = np.zeros(len(n_values) + 1, np.int64)
     np.where(n_values, n_values + 1, 3).cumsum(out=starts[1:])
     return starts
+
+
+def among(places: Ints, chosen: Chosen) -> tuple[Ints | slice, Ints]:
+    """Where the columns that both hold stand in the one, and in the other."""
+    if chosen is None:
+        return slice(None), places
+    at = np.searchsorted(places, chosen).clip(max=len(places) - 1)
+    shared = np.flatnonzero(places[at] == chosen)
+    return at[shared], shared
+
+
+def effect_sums(effects: Floats, cells: Floats, n_values: Ints, chosen: Chosen) -> Floats:
+    """`add_up`, where `cells` are those of the chosen columns."""
+    if chosen is None:
+        return add_up(effects, cells, n_values)
+    starts = term_starts(n_values)
+    terms = np.concatenate([*map(np.arange, starts[chosen], starts[chosen + 1]), starts[-1:]])
+    return add_up(effects.take(terms, axis=1), cells, n_values[chosen])
 
 
 @compiled
@@ -46,9 +69,40 @@ def add_up(effects: Floats, cells: Floats, n_values: Ints) -> Floats:
     return scores
 
 
-@compiled
 def term_totals(weights: Floats, cells: Floats, starts: Ints, n_values: Ints) -> Floats:
     """Totals [output, term] over rows weighted by [output, row]: the transpose of `add_up`."""
+    if len(weights) < MANY_OUTPUTS:
+        return _totals_by_output(weights, cells, starts, n_values)
+    return _totals_by_row(weights.T.copy(), cells, starts, n_values).T.copy()
+
+
+@compiled
+def _totals_by_row(weights: Floats, cells: Floats, starts: Ints, n_values: Ints) -> Floats:
+    """The same sums, with outputs as the last axis, along which vector instructions can add."""
+    totals = np.zeros((starts[-1] + 1, weights.shape[1]))
+    for row in range(len(weights)):
+        weight = weights[row]
+        add_times(1.0, weight, totals[-1])
+        for column in range(len(cells)):
+            cell, start = cells[column, row], starts[column]
+            if n_values[column]:
+                add_times(1.0, weight, totals[start + int(cell)])
+            elif cell == cell:
+                add_times(cell, weight, totals[start + LINEAR])
+                add_times(cell * cell - USUAL_SQUARE, weight, totals[start + SQUARE])
+            else:
+                add_times(1.0, weight, totals[start + MISSING])
+    return totals
+
+
+@hot
+def add_times(factor: float, weights: Floats, totals: Floats) -> None:
+    for output in range(len(weights)):
+        totals[output] += factor * weights[output]
+
+
+@compiled
+def _totals_by_output(weights: Floats, cells: Floats, starts: Ints, n_values: Ints) -> Floats:
     n_columns, n_rows = cells.shape
     totals = np.zeros((len(weights), starts[-1] + 1))
     for output in range(len(weights)):
@@ -76,18 +130,35 @@ def term_totals(weights: Floats, cells: Floats, starts: Ints, n_values: Ints) ->
     return totals
 
 
+def product(factors: Floats, cells: Floats) -> Floats:
+    """Of [line, place] and [place, row]. BLAS's sums for one row depend on the rows beside it."""
+    out = np.zeros((len(factors), cells.shape[1]))
+    add_product(np.ascontiguousarray(factors), np.ascontiguousarray(cells), out)
+    return out
+
+
 @compiled
 def add_product(factors: Floats, cells: Floats, out: Floats) -> None:
-    """Of [line, place] and [place, row]. BLAS's sums for one row depend on the rows beside it."""
-    for line in range(len(factors)):
-        total = out[line]
-        for place in range(factors.shape[1]):
-            factor, own = factors[line, place], cells[place]
-            for row in range(len(total)):
-                total[row] += factor * own[row]
+    """Four places at a time, since storing a sum takes longer than adding to it."""
+    in_fours = len(cells) // 4 * 4
+    for place in range(0, in_fours, 4):
+        for line in range(len(factors)):
+            a, b = factors[line, place], factors[line, place + 1]
+            c, d = factors[line, place + 2], factors[line, place + 3]
+            for row in range(out.shape[1]):
+                total = out[line, row] + a * cells[place, row] + b * cells[place + 1, row]
+                out[line, row] = total + c * cells[place + 2, row] + d * cells[place + 3, row]
+    for place in range(in_fours, len(cells)):
+        for line in range(len(factors)):
+            factor = factors[line, place]
+            for row in range(out.shape[1]):
+                out[line, row] += factor * cells[place, row]
 
 
 def squared_lengths(points: Floats) -> Floats:
     """Of each row of [axis, row], and as free of the other rows."""
-    add_product(np.ones((1, len(points))), points**2, squares := np.zeros((1, points.shape[1])))
-    return squares[0]
+    return product(np.ones((1, len(points))), points**2)[0]
+
+
+def zero_if_missing(cells: Floats) -> Floats:
+    return np.where(np.isnan(cells), 0.0, cells)

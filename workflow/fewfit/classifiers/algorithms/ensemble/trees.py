@@ -219,7 +219,7 @@ def _add(
 ) -> None:
     """All rows go down a tree a level at a time, which spares the processor its guessing."""
     n_rows = cells.shape[1]
-    lifts = np.zeros((votes.shape[1], n_rows))
+    n_classes, lifts = votes.shape[1], np.zeros((n_rows, votes.shape[1]))
     at, moving = np.zeros(n_rows, np.int64), np.zeros(n_rows, np.int64)
     for root in range(COUNT):
         for row in range(n_rows):
@@ -236,10 +236,15 @@ def _add(
                 at[which], moving[np.uint64(still)] = child, which
                 still += links[np.uint64(child), _COLUMN] >= 0
             n_moving = still
-        for label in range(len(lifts)):
-            for row in range(n_rows):
-                lifts[label, row] += votes[np.uint64(links[np.uint64(at[row]), _CHILD]), label]
-    # One more vote for every class keeps the logarithm finite.
-    for label in range(len(lifts)):
         for row in range(n_rows):
-            scores[label, row] += weight * math.log((lifts[label, row] + len(lifts)) / COUNT)
+            place = np.uint64(links[np.uint64(at[row]), _CHILD])
+            if n_classes == 2:  # a loop this short would cost more than its body
+                lifts[row, 0] += votes[place, 0]
+                lifts[row, 1] += votes[place, 1]
+                continue
+            for label in range(n_classes):
+                lifts[row, label] += votes[place, label]
+    # One more vote for every class keeps the logarithm finite.
+    for label in range(n_classes):
+        for row in range(n_rows):
+            scores[label, row] += weight * math.log((lifts[row, label] + n_classes) / COUNT)

@@ -11,7 +11,15 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.algorithms.ensemble.kernel import ridge_pulls, sampled
-from fewfit.classifiers.algorithms.ensemble.terms import LINEAR
+from fewfit.classifiers.algorithms.ensemble.softmax import exp_below_0
+from fewfit.classifiers.algorithms.ensemble.terms import (
+    LINEAR,
+    Chosen,
+    among,
+    product,
+    squared_lengths,
+    zero_if_missing,
+)
 from fewfit.jit.decorators import compiled
 
 MAX_ANCHORS = 384
@@ -21,7 +29,6 @@ MOST_COLUMNS = 256  # of more, the covariance is taken from as few rows as there
 LINEAR_SHRINKAGE, CURVED_SHRINKAGE = (0.005, 0.5), (0.02, 1.0)
 MEAN_SQUARE = 1.5  # of the distances between anchors, once they are scaled
 RIDGE = 0.3
-_BLOCK = 256
 
 
 class Clouds(NamedTuple):
@@ -53,8 +60,7 @@ def find_clouds(cells: Floats, y: Ints, n_values: Ints) -> Clouds | None:
     places, counts = np.flatnonzero(n_values == 0), np.bincount(y)
     if len(places) < 2 or len(y) == len(counts):
         return None
-    points = cells[places].T
-    points = np.where(np.isnan(points), 0.0, points)
+    points = zero_if_missing(cells[places].T)
     centres = (y == np.arange(len(counts))[:, None]) @ points / counts[:, None]
     step = math.ceil(len(y) / MAX_ANCHORS) if len(places) > MOST_COLUMNS else 1
     freedom = (len(y) - len(counts)) / step
@@ -101,38 +107,28 @@ def fit_curved(clouds: Clouds, y: Ints, shares: Floats, weight: float, seed: int
     return Curved(clouds.places, np.ascontiguousarray(scale * stretch.T), anchors, pulls)
 
 
-def add_curved(curved: Curved, cells: Floats, scores: Floats) -> None:
-    if len(curved.pulls):
-        space = np.empty((len(curved.stretch) + 1, _BLOCK))
-        _add(curved.stretch, curved.anchors, curved.pulls, cells[curved.places], space, scores)
+def curved_sums(curved: Curved, cells: Floats, chosen: Chosen) -> Floats:
+    """[axis and then anchor, row]: the point, and its product with each anchor."""
+    own, given = among(curved.places, chosen)
+    stretch, cells = curved.stretch[:, own], zero_if_missing(cells[given])
+    if len(cells) < len(stretch):  # the shorter way
+        return product(np.vstack([stretch, curved.anchors @ stretch]), cells)
+    points = product(stretch, cells)
+    return np.vstack([points, product(curved.anchors, points)])
+
+
+def curved_scores(curved: Curved, sums: Floats) -> Floats:
+    points, products = sums[: len(curved.stretch)], sums[len(curved.stretch) :]
+    of_anchors = np.einsum("ij,ij->i", curved.anchors, curved.anchors)
+    return product(curved.pulls.T, _gaussians(of_anchors, squared_lengths(points), products))
 
 
 @compiled
-def _add(
-    stretch: Floats, anchors: Floats, pulls: Floats, cells: Floats, space: Floats, scores: Floats
-) -> None:
-    """Not with BLAS, whose sums for one row depend on the rows beside it."""
-    near = space[len(stretch)]
-    for first in range(0, cells.shape[1], _BLOCK):
-        n_rows = min(_BLOCK, cells.shape[1] - first)
-        for axis in range(len(stretch)):
-            along = space[axis]
-            for row in range(n_rows):
-                along[row] = 0.0
-            for place in range(len(cells)):
-                factor, own = stretch[axis, place], cells[place][first:]
-                for row in range(n_rows):
-                    along[row] += factor * own[row] if own[row] == own[row] else 0.0
-        for anchor in range(len(anchors)):
-            for row in range(n_rows):
-                near[row] = 0.0
-            for axis in range(len(stretch)):
-                value, along = anchors[anchor, axis], space[axis]
-                for row in range(n_rows):
-                    near[row] -= (along[row] - value) ** 2
-            for row in range(n_rows):
-                near[row] = math.exp(near[row])
-            for label in range(pulls.shape[1]):
-                pull, score = pulls[anchor, label], scores[label][first:]
-                for row in range(n_rows):
-                    score[row] += pull * near[row]
+def _gaussians(of_anchors: Floats, of_rows: Floats, products: Floats) -> Floats:
+    """[anchor, row], from their squared lengths and their products."""
+    near = np.empty(products.shape)
+    for anchor in range(len(near)):
+        own = of_anchors[anchor]
+        for row in range(len(of_rows)):
+            near[anchor, row] = exp_below_0(2 * products[anchor, row] - of_rows[row] - own)
+    return near
