@@ -6,8 +6,12 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import log_loss, roc_auc_score
 
 from fewfit.classifiers.algorithms.ensemble import blend
-from fewfit.classifiers.algorithms.ensemble.schedule import SIZES, weights_for
+from fewfit.classifiers.algorithms.ensemble.draw import Draw
+from fewfit.classifiers.algorithms.ensemble.members import column_sums, fit_members
+from fewfit.classifiers.algorithms.ensemble.schedule import SIZES, Weights, weights_for
+from fewfit.classifiers.algorithms.ensemble.shape import fit_shape
 from fewfit.classifiers.algorithms.ensemble.weights import COEFFICIENTS, USUAL_TRAITS
+from fewfit.classifiers.learner import FittedAlgorithm, predict_changed
 from fewfit.schema import Column, Schema
 from support import random_table
 
@@ -103,6 +107,25 @@ def test_a_row_is_scored_alike_in_any_company(size):
     model = blend.fit(x, y, schema, blend.Options(), 0)
     alone = np.vstack([blend.predict(model, row[None]) for row in rows])
     assert np.array_equal(blend.predict(model, np.tile(rows, (9, 1))), np.tile(alone, (9, 1)))
+
+
+@pytest.mark.parametrize("lasting", [False, True])
+def test_changed_rows_are_scored_as_whole_ones_are(lasting):
+    table = random_table(60, numeric=8, nominal=3, classes=3, missing=0.1)
+    draw = Draw(table.x[:45], table.y[:45], table.schema)
+    draw.shape = fit_shape(draw.x, draw.y, draw.shares, np.arange(8))
+    model = fit_members(draw, Weights(*[0.2] * len(Weights._fields)), 0)
+    assert len(column_sums(model, draw.x, draw.cells)) == 6  # so every member takes part
+    x, groups = table.x[45:], [[], [2], [9], [0, 2, 10], [*range(11)]]
+    changes = [(np.array(own, int), table.x[at : at + 15, own]) for at, own in enumerate(groups)]
+    short = blend.predict_changed(model, x, changes, lasting)
+    whole = predict_changed(FittedAlgorithm("blend", model), x, changes, lasting)  # being narrow
+    for (places, cells), by_short, by_whole in zip(changes, short, whole, strict=True):
+        rows = x.copy()
+        rows[:, places] = cells
+        assert np.array_equal(by_whole.probabilities, blend.predict(model, rows))
+        np.testing.assert_allclose(by_short, by_whole.probabilities, rtol=1e-10)
+        x = rows if lasting else x
 
 
 def test_no_ordering_is_lost_between_classes_far_apart():

@@ -10,10 +10,11 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
+from fewfit.classifiers.algorithms.ensemble import boosting, ovals, whitened
 from fewfit.classifiers.algorithms.ensemble import kernel as blend_kernel
-from fewfit.classifiers.algorithms.ensemble import ovals, whitened
 from fewfit.classifiers.algorithms.ensemble import profiles as blend_profiles
 from fewfit.classifiers.algorithms.ensemble import ridge as blend_ridge
+from fewfit.classifiers.algorithms.ensemble import softmax as blend_softmax
 from fewfit.classifiers.algorithms.ensemble import stacking as blend_stacking
 from fewfit.classifiers.algorithms.ensemble import trees as blend_trees
 from fewfit.classifiers.algorithms.ensemble.bins import bin_columns, intervals_of
@@ -21,7 +22,7 @@ from fewfit.classifiers.algorithms.ensemble.draw import Draw
 from fewfit.classifiers.algorithms.ensemble.members import LEAST_FOCUS, opinions
 from fewfit.classifiers.algorithms.ensemble.nearest import CLOSE
 from fewfit.classifiers.algorithms.ensemble.schedule import weights_for
-from fewfit.classifiers.algorithms.ensemble.terms import USUAL_SQUARE, add_up
+from fewfit.classifiers.algorithms.ensemble.terms import USUAL_SQUARE, add_up, term_values
 from fewfit.schema import Column, Schema
 from support import random_table
 
@@ -48,6 +49,13 @@ def test_sums_over_terms_are_products_with_the_design_matrix():
     found = add_up(effects, draw.cells, draw.scales.n_values)
     assert found == pytest.approx(effects @ design(draw).T)
     assert draw.totals == pytest.approx(np.eye(3)[draw.y].T @ design(draw))
+    assert term_values(draw.cells, draw.starts, draw.n_values).T == pytest.approx(design(draw))
+
+
+def test_the_softmax_is_scipys_down_to_tiny_chances():
+    scores = np.random.default_rng(0).uniform(-10, 10, (5, 200))
+    blend_softmax.softmax(scores, found := np.empty_like(scores))
+    np.testing.assert_allclose(found, softmax(scores, axis=0), rtol=1e-12)
 
 
 def test_relevance_is_the_posterior_of_scipys_chi_square():
@@ -184,6 +192,13 @@ def test_boosting_finds_the_shares_in_four_cells(classes):
     draw = Draw(x, y, Schema(columns, tuple("abc"[:classes])))
     found = softmax(opinions(draw, ["prior", "boosted"], x, 0).sum(axis=0), axis=0)
     assert np.abs(found.T - truth[:, draw.seen]).mean() < 0.04
+
+
+def test_sweeps_choose_the_tests_that_histograms_do(monkeypatch):
+    table, draw = prepared(600, classes=boosting.MANY_CLASSES, missing=0.1)
+    by_sweeps = opinions(draw, ["boosted"], table.x, 0)
+    monkeypatch.setattr(boosting, "MANY_CLASSES", 100)
+    assert np.array_equal(by_sweeps, opinions(draw, ["boosted"], table.x, 0))
 
 
 def test_stacking_on_many_rows_is_logistic_regression_with_no_negative_weight():

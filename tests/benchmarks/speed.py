@@ -31,6 +31,7 @@ ROWS = {
     "learning-curve": ("against_learning_curve", "measure"),
     "khiops": ("against_khiops", "measure"),
     "workflow": ("whole_studies", "against_weka"),
+    "wide-models": ("wide_models", "measure"),
     "overhead": ("overhead", "measure"),
     "scaling": ("scaling", "measure"),
     "every-call": ("every_call", "measure"),

@@ -41,6 +41,23 @@ def test_numbers_as_people_write_them(path, texts, numbers):
     assert table.notes == []
 
 
+def test_columns_are_read_in_a_batch_as_they_are_one_by_one(path, monkeypatch):
+    columns = {
+        "plain": ["1.500", "-2", "", "4e2"],
+        "commas": ["1,5", "2.000,25", "NA", "3"],
+        "units": ["3 kg", "4,5 kg", "<2 kg", "7 kg"],
+        "shares": ["12%", "(3%)", "inf", "１２%"],
+        "codes": ["007", "012", "120", "007"],
+        "words": ["Été ", "été.", "a  b", "1.0"],
+        "days": ["2024-01-31", "2024-02-01", "-", "2023-12-25"],
+    }
+    together = read(path, text := csv_text(";", **columns))
+    monkeypatch.setattr("fewfit.datasets.sheets.sheet.BATCH", 1)
+    alone = read(path, text)
+    assert_same(together, alone)
+    assert (together.readings, together.notes) == (alone.readings, alone.notes)
+
+
 def test_other_columns_settle_a_doubtful_mark(path):
     doubtful = ["1,234", "2,500"]
     assert cells(read(path, csv_text(";", a=doubtful, b=["0,5", "1"])), "a") == [1.234, 2.5]

@@ -7,14 +7,17 @@ import pandas as pd
 import pytest
 
 from decision_tables import fitted, orders, trained
+from fewfit.classifiers.learner import Algorithm
 from fewfit.cli import main
-from fewfit.explaining.shapley import log_odds, shapley_values
+from fewfit.explaining.shapley import Shapley, log_odds
 from fewfit.explaining.words import telling_words
 from fewfit.models.archive import load, save
+from fewfit.models.model import Predictor
 from fewfit.models.training import train_model
 from fewfit.models.true_odds import TrueOdds
 from fewfit.specs import ClassifierSpec
 from labelling_job import Job, labels_in
+from support import random_table
 from text_tables import command, messages, predictions, table_of
 
 NEW = orders(1_000, seed=1)
@@ -134,9 +137,39 @@ def test_the_values_are_shap_s(model):
         return log_odds(loaded.probabilities(np.array(rows)), np.ones(len(rows), int))
 
     theirs = shap.KernelExplainer(said, stand_ins).shap_values(x, silent=True, l1_reg=False)
-    ours = shapley_values(loaded.probabilities, x, np.ones(12, int), stand_ins)
+    ours = Shapley(loaded.probabilities, stand_ins).values(x, np.ones(12, int))
     np.testing.assert_allclose(ours, theirs, atol=0.04 * abs(theirs).max())
     np.testing.assert_allclose(ours.sum(axis=1), said(x) - said(stand_ins).mean())
+
+
+def test_a_race_finds_the_leading_columns_with_a_third_of_the_predictions():
+    random, asked = np.random.default_rng(0), []
+    slopes, x, stand_ins = 1 / np.arange(1, 41), *np.split(random.normal(size=(132, 40)), [100])
+
+    def predict(rows):
+        asked.append(len(rows))
+        odds = np.exp((rows * slopes).sum(axis=1) + rows[:, 1] * rows[:, 2] / 2)
+        return np.column_stack([1 / (1 + odds), odds / (1 + odds)])
+
+    shapley, classes = Shapley(predict, stand_ins), np.arange(100) % 2
+    raced, cost = shapley.values(x, classes, leading=2), sum(asked)
+    whole = shapley.values(x, classes)
+    assert 3 * cost < sum(asked) - cost
+    ours, true = (np.argsort(-each)[:, :2] for each in (raced, whole))
+    assert (ours == true).mean(axis=0).min() >= 0.95
+    assert (np.take_along_axis(whole, ours, axis=1) > 0).all()
+    assert np.array_equal(shapley.values(x[::-7], classes[::-7], leading=2), raced[::-7])
+
+
+def test_the_short_way_gives_the_same_values():
+    table = random_table(100, numeric=30, nominal=5, classes=3, missing=0.1)
+    fitted = Algorithm("blend", {}).fit(table.x[:90], table.y[:90], table.schema, 0)
+    predictor = Predictor("FewFit", fitted, table.schema, table.x)
+    short, long = (
+        Shapley(predictor.probabilities, table.x[:3], way).values(table.x[90:], table.y[90:])
+        for way in (predictor.short_way() or pytest.fail("no short way"), None)
+    )
+    np.testing.assert_allclose(short, long, atol=1e-10)
 
 
 def test_reasons_name_the_cells_as_written_and_depend_on_no_other_row(model, capsys):

@@ -18,7 +18,7 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from fewfit.datasets.from_frame import encode_frame, table_from_frame
-from fewfit.explaining.shapley import log_odds, shapley_values
+from fewfit.explaining.shapley import Shapley, log_odds
 from fewfit.models.archive import load
 from fewfit.models.training import train_model
 from fewfit.study.registry import classifier_spec
@@ -43,7 +43,7 @@ def one_table(classifier, seed):
         model = train_model(classifier_spec(classifier), table, seed)
     new, yes = encode_frame(simulated(random, ROWS)[0], table.schema.columns), table.positive
     top = new[np.argsort(-model.probabilities(new)[:, yes])[:TOP]]
-    pushes = shapley_values(model.probabilities, top, np.full(TOP, yes), model.summary.stand_ins)
+    pushes = Shapley(model.probabilities, model.summary.stand_ins).values(top, np.full(TOP, yes), 1)
     noise, real = (
         [e for e in model.summary.importances if ("noise" in e.column) == n] for n in (1, 0)
     )
@@ -76,7 +76,7 @@ def on_telco(telco, folder):
     seconds = timed(lambda: fewfit(*predict))[1]
     model = load(folder / "model")
     x, stand_ins = model.read(folder / "new.csv").x[:TIMED_IN_SHAP], model.summary.stand_ins
-    ours = shapley_values(model.probabilities, x, np.ones(len(x), int), stand_ins)
+    ours = Shapley(model.probabilities, stand_ins).values(x, np.ones(len(x), int))
     explainer = shap.KernelExplainer(
         lambda rows: log_odds(model.probabilities(rows), np.ones(len(rows), int)), stand_ins
     )

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.datasets.checks.finding import RARELY, equal_bins
+from fewfit.datasets.checks.finding import RARELY
 from fewfit.metrics.contingency import contingency
 from fewfit.schema import Column
 
@@ -44,10 +44,10 @@ def likeness(x: Floats, columns: list[Column]) -> Floats:
 
 def twin_groups(alike: Floats) -> list[Ints]:
     """Groups join while their columns are alike on average, so that no chain ties all together."""
-    from scipy.cluster.hierarchy import fcluster, linkage
+    if np.triu(alike, 1).max() < ALIKE:
+        return [*np.arange(len(alike))[:, None]]
+    from scipy.cluster.hierarchy import fcluster, linkage  # which is slow to import
 
-    if len(alike) == 1:
-        return [np.zeros(1, np.int64)]
     tree = linkage(np.maximum(1 - alike[np.triu_indices(len(alike), 1)], 0), "average")
     group = fcluster(tree, 1 - ALIKE, "distance")
     return [np.flatnonzero(group == each) for each in dict.fromkeys(group)]
@@ -66,10 +66,13 @@ def _correlation_ratio(numbers: Floats, bins: Ints) -> float:
 def binned(cells: Floats, column: Column) -> Ints:
     """A few bins of about equal size, or the commonest values and the rest; and then the gaps."""
     bins, known = np.full(len(cells), BINS + 1), ~np.isnan(cells)
-    values, places, counts = np.unique(cells[known], return_inverse=True, return_counts=True)
-    if column.values is None and len(values) > BINS:
-        bins[known] = equal_bins(cells[known], BINS)
+    ordered = np.sort(cells[known])
+    if column.values is None and np.count_nonzero(ordered[1:] != ordered[:-1]) >= BINS:
+        bins[known] = ordered[np.arange(1, BINS) * (len(ordered) - 1) // BINS].searchsorted(
+            cells[known]
+        )
     else:
+        _, places, counts = np.unique(cells[known], return_inverse=True, return_counts=True)
         bins[known] = np.minimum(np.argsort(np.argsort(-counts, kind="stable")), BINS)[places]
     return bins
 

@@ -22,7 +22,7 @@ LONGEST_STEP = 4.0
 MOST_BINS = 254
 CANDIDATES = 2.0  # columns tried for a test, times the root of their number
 SAMPLE, MAX_ROWS = 0.8, 16384  # the rows that choose a test; all of them then set the steps
-MANY_CLASSES = 12  # from here on, sweeping the rows is quicker than filling histograms
+MANY_CLASSES = 20  # from here on, sweeping the rows is quicker than filling histograms
 
 
 class Boosted(NamedTuple):

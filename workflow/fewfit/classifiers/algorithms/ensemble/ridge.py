@@ -10,7 +10,13 @@ import numpy as np
 
 from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.algorithms.ensemble.softmax import softmax
-from fewfit.classifiers.algorithms.ensemble.terms import LINEAR, SQUARE, add_up, term_totals
+from fewfit.classifiers.algorithms.ensemble.terms import (
+    LINEAR,
+    SQUARE,
+    add_up,
+    term_totals,
+    term_values,
+)
 from fewfit.jit.decorators import compiled
 
 MAX_STEPS = 20
@@ -20,6 +26,8 @@ VARIANCE = 0.6
 VALUE_VARIANCE, SQUARE_VARIANCE = 4.0, 0.2  # against that of a slope
 CONSTANT_VARIANCE = 4.0
 ROW_CURVATURE = 0.05  # roughly, for any term: it changes the speed and not the result
+# With as many classes as a column has terms, BLAS is quicker on a matrix of all the terms' values.
+MOST_TERMS, MOST_VALUES = 16, 2**23  # for each column; in that matrix
 
 
 def fit_ridge(
@@ -32,14 +40,20 @@ def fit_ridge(
     # A rough inverse curvature of each term, which evens out the prior's unequal variances.
     scales = 1 / (1 / variances + ROW_CURVATURE * len(y))
     effects, uphill, direction = np.zeros((3, len(shares), len(variances)))
-    size = np.inf
+    is_dense = len(variances) <= min(len(shares), MOST_TERMS) * len(cells)
+    has_room = len(variances) * len(y) <= MOST_VALUES
+    size, values = np.inf, term_values(cells, starts, n_values) if is_dense and has_room else None
     for _ in range(MAX_STEPS):
         softmax(scores, chances)
-        pull = term_totals(memberships - chances[:-1], cells, starts, n_values)
+        errors = memberships - chances[:-1]
+        pull = term_totals(errors, cells, starts, n_values) if values is None else errors @ values.T
         size, slope, bend = _turn(pull, variances, scales, effects, uphill, direction, size)
         if size < 1e-18:
             break
-        length = _advance(scores, chances, add_up(direction[:-1], cells, n_values), slope, bend)
+        change = (
+            add_up(direction[:-1], cells, n_values) if values is None else direction[:-1] @ values
+        )
+        length = _advance(scores, chances, change, slope, bend)
         effects += length * direction
         if length * slope < TOLERANCE:
             break

@@ -36,18 +36,20 @@ def grow_by_sweeps(
     tests: Ints,
 ) -> None:
     """As boosting's `_grow`, but `slopes` has the residuals of the last class too."""
-    latest, before = np.empty(256, np.int64), np.empty(len(slopes), np.int64)
+    space, order = np.empty(256, np.int64), np.empty(len(slopes), np.int64)
+    by_leaf, own_leaves = np.empty(len(slopes), np.int64), leaves[first:]
     for level in range(len(tests)):
         n_leaves, width, best = 1 << level, slopes.shape[1], -1.0
         whole, inside = np.zeros((n_leaves, width)), np.empty((n_leaves, width))
         sides = _Sides(whole, inside, np.empty((n_leaves + 1, width)), np.empty(n_leaves, np.int64))
-        for row in range(len(slopes)):
-            _add_row(slopes, row, whole, leaves[first + row])
+        for row in range(len(order)):
+            order[row] = row
+        _sort(own_leaves, order, space[:n_leaves], by_leaf)
+        _add_rows(slopes, by_leaf, own_leaves, whole, sides.stale, 1)
         for column in candidates[level]:
-            _chain(bins[column, first:], latest[: n_bins[column]], before)
-            gain, low, high = _best_run(
-                latest[: n_bins[column]], before, leaves[first:], slopes, n_values[column], sides
-            )
+            ends = space[: n_bins[column]]
+            _sort(bins[column, first:], by_leaf, ends, order)
+            gain, low, high = _best_run(ends, order, own_leaves, slopes, n_values[column], sides)
             if gain > best * (1 + 1e-9):
                 best, tests[level, 0], tests[level, 1], tests[level, 2] = gain, column, low, high
         split_leaves(bins, tests[level], leaves)
@@ -61,23 +63,47 @@ def split_leaves(bins: Bins, test: Ints, leaves: Ints) -> None:
 
 
 @hot
-def _chain(own: Bins, latest: Ints, before: Ints) -> None:
-    """Each bin's last row, and for each row the one before it in its bin; or -1."""
-    for current in range(len(latest)):
-        latest[current] = -1
-    for row in range(len(before)):
-        before[row], latest[own[row]] = latest[own[row]], row
+def _sort(keys: Bins | Ints, rows: Ints, ends: Ints, order: Ints) -> None:
+    """Put the rows in the `order` of their keys, and note where each key's rows end."""
+    for key in range(len(ends)):
+        ends[key] = 0
+    for row in range(len(rows)):
+        ends[keys[row]] += 1
+    start = 0
+    for key in range(len(ends)):
+        ends[key], start = start, start + ends[key]
+    for row in rows:
+        key = keys[np.uint64(row)]
+        order[np.uint64(ends[key])] = row
+        ends[key] += 1
 
 
 @hot
-def _add_row(slopes: Floats, row: int, sums: Floats, leaf: int) -> None:
-    for label in range(slopes.shape[1]):
-        sums[leaf, label] += slopes[row, label]
+def _add_rows(
+    slopes: Floats, rows: Ints, leaves: Ints, sums: Floats, stale: Ints, bins: int
+) -> None:
+    """Those of one leaf go up to four at a time, since storing a sum takes longer than adding."""
+    at = 0
+    while at < len(rows):
+        leaf = leaves[rows[at]]
+        own, a, stale[leaf] = sums[leaf], slopes[rows[at]], bins
+        if at + 3 < len(rows) and leaves[rows[at + 3]] == leaf:
+            b, c, d, at = slopes[rows[at + 1]], slopes[rows[at + 2]], slopes[rows[at + 3]], at + 4
+            for label in range(len(own)):
+                own[label] += (a[label] + b[label]) + (c[label] + d[label])
+        elif at + 1 < len(rows) and leaves[rows[at + 1]] == leaf:
+            b, at = slopes[rows[at + 1]], at + 2
+            for label in range(len(own)):
+                own[label] += a[label] + b[label]
+        else:
+            at += 1
+            for label in range(len(own)):
+                own[label] += a[label]
 
 
 @hot
 def _best_run(
-    latest: Ints, before: Ints, leaves: Ints, slopes: Floats, n_values: int, sides: _Sides
+    ends: Ints, order: Ints, leaves: Ints, slopes: Floats, n_values: int, sides: _Sides
 ) -> tuple[float, int, int]:
     """The gain and ends of the best run of bins: one nominal value, or all up to a number."""
     _, inside, gains, stale = sides
@@ -87,11 +113,9 @@ def _best_run(
         _clear(inside[leaf])
         stale[leaf] = 1
     best = (-1.0, 0, 0)
-    for current in range(1, len(latest)):
-        row = latest[current]
-        while row >= 0:
-            _add_row(slopes, row, inside, leaves[row])
-            stale[leaves[row]], row = 2 if n_values else 1, before[row]
+    for current in range(1, len(ends)):
+        rows = order[ends[current - 1] : ends[current]]
+        _add_rows(slopes, rows, leaves, inside, stale, 2 if n_values else 1)
         for leaf in range(len(stale)):
             if stale[leaf]:
                 _renew(sides, leaf)

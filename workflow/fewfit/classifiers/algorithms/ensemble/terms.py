@@ -9,11 +9,10 @@ from typing import TypeAlias
 import numpy as np
 
 from fewfit.arrays import Floats, Ints
-from fewfit.jit.decorators import compiled, hot
+from fewfit.jit.decorators import compiled
 
 LINEAR, SQUARE, MISSING = range(3)
 USUAL_SQUARE = 0.7  # taken off every square, so that a missing number counts as an ordinary one
-MANY_OUTPUTS = 12
 # Some columns of the table, ascending; or None for all of them.
 Chosen: TypeAlias = Ints | None
 
@@ -69,40 +68,20 @@ def add_up(effects: Floats, cells: Floats, n_values: Ints) -> Floats:
     return scores
 
 
+def term_values(cells: Floats, starts: Ints, n_values: Ints) -> Floats:
+    """[term, row]: what `add_up` multiplies the effects by."""
+    values, numeric = np.zeros((starts[-1] + 1, cells.shape[1])), n_values == 0
+    numbers, firsts, codes = cells[numeric], starts[:-1][numeric], cells[~numeric].astype(np.int64)
+    values[firsts + LINEAR] = zero_if_missing(numbers)
+    values[firsts + SQUARE] = zero_if_missing(numbers**2 - USUAL_SQUARE)
+    values[firsts + MISSING], values[-1] = np.isnan(numbers), 1
+    np.put_along_axis(values, starts[:-1][~numeric, None] + codes, 1, axis=0)
+    return values
+
+
+@compiled
 def term_totals(weights: Floats, cells: Floats, starts: Ints, n_values: Ints) -> Floats:
     """Totals [output, term] over rows weighted by [output, row]: the transpose of `add_up`."""
-    if len(weights) < MANY_OUTPUTS:
-        return _totals_by_output(weights, cells, starts, n_values)
-    return _totals_by_row(weights.T.copy(), cells, starts, n_values).T.copy()
-
-
-@compiled
-def _totals_by_row(weights: Floats, cells: Floats, starts: Ints, n_values: Ints) -> Floats:
-    """The same sums, with outputs as the last axis, along which vector instructions can add."""
-    totals = np.zeros((starts[-1] + 1, weights.shape[1]))
-    for row in range(len(weights)):
-        weight = weights[row]
-        add_times(1.0, weight, totals[-1])
-        for column in range(len(cells)):
-            cell, start = cells[column, row], starts[column]
-            if n_values[column]:
-                add_times(1.0, weight, totals[start + int(cell)])
-            elif cell == cell:
-                add_times(cell, weight, totals[start + LINEAR])
-                add_times(cell * cell - USUAL_SQUARE, weight, totals[start + SQUARE])
-            else:
-                add_times(1.0, weight, totals[start + MISSING])
-    return totals
-
-
-@hot
-def add_times(factor: float, weights: Floats, totals: Floats) -> None:
-    for output in range(len(weights)):
-        totals[output] += factor * weights[output]
-
-
-@compiled
-def _totals_by_output(weights: Floats, cells: Floats, starts: Ints, n_values: Ints) -> Floats:
     n_columns, n_rows = cells.shape
     totals = np.zeros((len(weights), starts[-1] + 1))
     for output in range(len(weights)):
