@@ -49,7 +49,7 @@ def test_sums_over_terms_are_products_with_the_design_matrix():
     found = add_up(effects, draw.cells, draw.scales.n_values)
     assert found == pytest.approx(effects @ design(draw).T)
     assert draw.totals == pytest.approx(np.eye(3)[draw.y].T @ design(draw))
-    assert term_values(draw.cells, draw.starts, draw.n_values).T == pytest.approx(design(draw))
+    assert term_values(draw.cells, draw.starts, draw.n_values) == pytest.approx(design(draw).T)
 
 
 def test_the_softmax_is_scipys_down_to_tiny_chances():

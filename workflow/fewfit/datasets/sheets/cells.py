@@ -73,7 +73,7 @@ class Cells:
         return found
 
     def of_each(self, work: Callable[..., Any], *arguments: str | bool) -> Any:
-        """`work(cells, *arguments)`, which has an entry for each text that rests on that text alone.
+        """`work(cells, *arguments)`, whose entry for a text must rest on that text alone.
 
         Starting on an array costs Arrow as much as a thousand texts do, so a batch does it once.
         """

@@ -86,7 +86,7 @@ def predict_changed(
     sums = column_sums(model, x, cells)
     for places, values in changes:
         both = np.ascontiguousarray(np.vstack([values, x[:, places]]))
-        own = to_cells(Scales(*(each[places] for each in model.scales)), both)
+        own = to_cells(Scales(model.scales.n_values[places], model.scales.numbers[places]), both)
         changed = {
             name: part[:, :count] - part[:, count:] + sums[name]
             for name, part in column_sums(model, both, own, places).items()

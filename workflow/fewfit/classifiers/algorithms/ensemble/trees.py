@@ -237,13 +237,13 @@ def _add(
                 still += links[np.uint64(child), _COLUMN] >= 0
             n_moving = still
         for row in range(n_rows):
-            place = np.uint64(links[np.uint64(at[row]), _CHILD])
+            leaf = np.uint64(links[np.uint64(at[row]), _CHILD])
             if n_classes == 2:  # a loop this short would cost more than its body
-                lifts[row, 0] += votes[place, 0]
-                lifts[row, 1] += votes[place, 1]
+                lifts[row, 0] += votes[leaf, 0]
+                lifts[row, 1] += votes[leaf, 1]
                 continue
             for label in range(n_classes):
-                lifts[row, label] += votes[place, label]
+                lifts[row, label] += votes[leaf, label]
     # One more vote for every class keeps the logarithm finite.
     for label in range(n_classes):
         for row in range(n_rows):
