@@ -112,6 +112,7 @@ def test_a_row_is_scored_alike_in_any_company(size):
 @pytest.mark.parametrize("lasting", [False, True])
 def test_changed_rows_are_scored_as_whole_ones_are(lasting):
     table = random_table(60, numeric=8, nominal=3, classes=3, missing=0.1)
+    table.x[:, :8] += np.arange(60)[:, None] % 7  # a size, which gives the rows a shape
     draw = Draw(table.x[:45], table.y[:45], table.schema)
     draw.shape = fit_shape(draw.x, draw.y, draw.shares, np.arange(8))
     model = fit_members(draw, Weights(*[0.2] * len(Weights._fields)), 0)
