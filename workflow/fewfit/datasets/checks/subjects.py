@@ -205,7 +205,8 @@ def _likeness(points: Floats, starts: Ints, sizes: Ints, is_number: bool) -> Lik
     noise, beside = 2 / pairs, np.zeros(len(sizes))
     if is_number:
         means = sums / sizes[:, None]
-        with_next = np.pad((means[1:] * means[:-1]).sum(axis=1), 1, "edge")
+        with_next = (means[1:] * means[:-1]).sum(axis=1)
+        with_next = np.concatenate([with_next[:1], with_next, with_next[-1:]])
         beside = (with_next[1:] + with_next[:-1]) / 2
         noise = noise + 1 / (sizes * np.median(sizes))
     excess, spread = weights @ (within - beside), lengths.mean() - weights @ beside

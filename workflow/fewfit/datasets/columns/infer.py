@@ -161,9 +161,12 @@ def _words(cells: Cells, notes: list[str], exact: bool = False) -> Feature:
         return id_column(cells, distinct, rows, notes)
     if distinct > MANY_VALUES and cells.declared is None:
         return _pooled(cells, nominal, exact, notes)
-    # A file may declare both Aa and aa, and then the next file's must be told apart too.
-    keys = value_keys(nominal.values, as_written=False, exact=exact)
-    return _nominal(cells, nominal, len(keys.unique()) < len(keys), exact, notes)
+    as_written = False
+    if isinstance(cells.declared, tuple):
+        # A file may declare both Aa and aa, and then the next file's must be told apart too.
+        keys = value_keys(nominal.values, as_written=False, exact=exact)
+        as_written = len(keys.unique()) < len(keys)
+    return _nominal(cells, nominal, as_written, exact, notes)
 
 
 def id_column(

@@ -71,9 +71,10 @@ def read_numerals(cells: Cells, unit: str | None = None) -> Numerals:
         scale = np.where(cells.match_folded("%"), 100.0, 1.0)
 
     infinite = infinite | np.isinf(with_point) | np.isinf(with_comma)
-    with_point, with_comma = (
-        np.where(infinite, np.nan, values / scale) for values in (with_point, with_comma)
-    )
+    if infinite.any() or not all_plain:
+        with_point, with_comma = (
+            np.where(infinite, np.nan, values / scale) for values in (with_point, with_comma)
+        )
     read = ~(np.isnan(with_point) & np.isnan(with_comma))
     if not all_plain and read.any():
         symbols = _symbols(cells.folded.filter(read & (with_point != 0)))

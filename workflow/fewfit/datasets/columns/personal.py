@@ -106,8 +106,11 @@ def _are_plain_numbers(cells: Cells, step: int) -> bool:
     if len(cells.texts) > 10 * SAMPLE:  # then the sample itself is quicker
         return False
     plain = np.count_nonzero(cells.match(f"^(?:{PLAIN_NUMBER.pattern})$")[::step])
-    is_most = 2 * plain > np.count_nonzero(cells.filled[::step])
-    return bool(is_most and len(cells.texts.unique()) == len(cells.texts))
+    filled = np.count_nonzero(cells.filled[::step])
+    # Equal texts count once, so short of all of them, it takes a majority of different ones.
+    return bool(
+        plain == filled or (2 * plain > filled and len(cells.texts.unique()) == len(cells.texts))
+    )
 
 
 def _numbers_people(heading: str, cells: list[str]) -> bool:

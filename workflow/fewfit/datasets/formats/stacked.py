@@ -62,7 +62,7 @@ def _telling_names(header: list[str], sample: list[Row]) -> set[str]:
     """The names that tell a header from data: words that no row of data has as a value."""
     names = {plain_name(name) for name in header if HAS_LETTER(name)}
     values: set[str] = set()
-    for _, cells in sample:
+    for cells in (cells for _, cells in sample if HAS_LETTER("".join(cells))):
         found = names.intersection(map(plain_name, filter(HAS_LETTER, {*cells})))
         if found and not _names_columns(cells, header, names):
             values |= found
