@@ -163,13 +163,13 @@ def _floor(logs: Floats, y: Ints, groups: Ints, shares: Floats) -> _Floor:
 
 
 def _features(logs: Floats, shares: Floats) -> Floats:
-    """[row, class, feature]. Wrong labels make a model too unsure, and too fond of rare classes."""
-    return np.stack(np.broadcast_arrays(logs, np.log(shares + TINY)), axis=2)
+    """[feature, row, class]. Wrong labels make a model too unsure, and too fond of rare classes."""
+    return np.stack(np.broadcast_arrays(logs, np.log(shares + TINY)))
 
 
 def _true(features: Floats, weights: Floats) -> Floats:
     """[row, class]: the chance that it is the true one."""
-    scores = features @ weights
+    scores = np.tensordot(weights, features, 1)
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
@@ -181,13 +181,14 @@ def _given(true: Floats, rate: float) -> Floats:
 
 def _best_weights(features: Floats, y: Ints, rate: float, weights: Floats) -> Floats:
     """By Fisher scoring, from these weights."""
-    own, kept = (np.arange(len(y)), y), 1 - rate - rate / (features.shape[1] - 1)
+    own, kept = (np.arange(len(y)), y), 1 - rate - rate / (features.shape[2] - 1)
     for _ in range(STEPS):
         true = _true(features, weights)
-        rises = kept * true[:, :, None] * (features - true[:, None] @ features)
-        relative = rises / _given(true, rate)[:, :, None]
-        slope = relative[own].sum(axis=0) - (weights - EXPECTED) / SPREAD**2
-        curve = relative.reshape(-1, 2).T @ rises.reshape(-1, 2) + np.diag(SPREAD**-2)
+        rises = features - np.einsum("rc,frc->fr", true, features)[:, :, None]
+        rises *= kept * true
+        relative = rises / _given(true, rate)
+        slope = relative[:, *own].sum(axis=1) - (weights - EXPECTED) / SPREAD**2
+        curve = relative.reshape(2, -1) @ rises.reshape(2, -1).T + np.diag(SPREAD**-2)
         step = np.linalg.solve(curve, slope)
         if step @ slope < 1e-2:
             break
