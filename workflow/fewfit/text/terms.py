@@ -106,17 +106,14 @@ def _hashed(
     """The hashes that occur, and how often each does in each text."""
     from scipy.sparse import csr_array
 
-    parts, turns = [], np.cumsum(list(map(len, texts))) // LETTERS_AT_ONCE
+    found, counts, sizes = array("i"), array("i"), array("i", [0])  # which grow in place
+    turns = np.cumsum(list(map(len, texts))) // LETTERS_AT_ONCE
     for start, end in pairwise([0, *np.flatnonzero(np.diff(turns)) + 1, len(texts)]):
-        owners, hashes = cut(some := texts[start:end])
-        pairs, counts = np.unique(owners * HASHES + hashes, return_counts=True)
-        sizes = np.bincount(pairs // HASHES, minlength=len(some))
-        parts.append([each.astype(np.int32) for each in (pairs % HASHES, counts, sizes)])
-    hashes, counts, sizes = map(np.concatenate, zip(*parts, strict=True))
-    hashes, places = np.unique(hashes, return_inverse=True)
-    cells = (
-        counts.astype(np.float32),
-        places.astype(np.int32),
-        np.append(0, sizes.cumsum()).astype(np.int32),
-    )
+        owners, hashes = cut(texts[start:end])
+        pairs, times = np.unique(owners * HASHES + hashes, return_counts=True)
+        parts = pairs % HASHES, times, np.bincount(pairs // HASHES, minlength=end - start)
+        for whole, part in zip((found, counts, sizes), parts, strict=True):
+            whole.frombytes(part.astype(np.int32).tobytes())
+    hashes, places = np.unique(found, return_inverse=True)
+    cells = np.array(counts, np.float32), places.astype(np.int32), np.cumsum(sizes, dtype=np.int32)
     return hashes.astype(np.int64), csr_array(cells, shape=(len(texts), len(hashes)))
