@@ -118,6 +118,9 @@ def python_calls():
     curves = fewfit.learning_curves(x[:50], y[:50], "W-NB-S", repeats=1, folds=2)
     some = later["y"].where(later.index < len(train))
 
+    def run():
+        fewfit.run(train, "y", **study, repeats=1, cores=1, out="study").fit()
+
     def stream():
         learner = fewfit.stream()
         for row, label in zip(x.to_dict("records"), y, strict=True):
@@ -148,4 +151,5 @@ def python_calls():
         "plot_curves": (TRAIN, lambda: fewfit.plot_curves(curves)),
         "classifier, fit and predict": (POOL, lambda: estimator.fit(x, y).predict_proba(pool)),
         "stream": (TRAIN, stream),
+        "run, and its fit": (TRAIN, run),
     }

@@ -10,6 +10,7 @@ import json
 import math
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -29,7 +30,7 @@ import fewfit
 from speed_rows import calls
 from speed_rows.calls import POOL, TRAIN, Shape
 from speed_rows.lines import Line, short
-from speed_rows.measuring import cpu_seconds, isolated
+from speed_rows.measuring import isolated
 from speed_rows.turns import Command, in_turns
 
 SMALL, TEXTS = Shape(5_000, 10, 2, 200), Shape(1_000, 12, 2, 100, is_text=True)
@@ -68,7 +69,8 @@ def line(name, by_size):
     )
     if not (small := by_size.pop("small", None)) or not by_size:
         return Line(name, "", "", "", times)
-    growth = [(each[0] / max(small[0], LEAST_SECONDS), "time", s) for s, each in by_size.items()]
+    least = max(small[0], LEAST_SECONDS)
+    growth = [(max(each[0], LEAST_SECONDS) / least, "time", s) for s, each in by_size.items()]
     memory = [(each[1] / small[1], "memory", s) for s, each in by_size.items() if each[1]]
     steepest = [max(each) for each in (growth, memory) if each]
     result = ", ".join(f"{ratio:.1f} times the {what} ({size})" for ratio, what, size in steepest)
@@ -89,6 +91,9 @@ def timings(folder, inputs, only):
         found[name + ", on texts" * (kind == "texts")][size] = figures
         print(f"{place}: {name}, {seconds:.3f} s, {megabytes:.0f} MB", file=sys.stderr)
 
+    if re.search(only, "`fewfit run`"):  # which compiles its classifiers
+        os.chdir(folder / "tiny")
+        python("-m", "fewfit", *calls.COMMANDS["run"][1].split())
     for place in inputs:
         os.chdir(folder / place)
         shutil.rmtree("results", ignore_errors=True)
@@ -105,12 +110,19 @@ def timings(folder, inputs, only):
     warnings.simplefilter("ignore", fewfit.Note)
     for place in "tiny", *filter(inputs.__contains__, FOR_CALLS):
         os.chdir(folder / place)
+        shutil.rmtree("study", ignore_errors=True)
         for name, (file, call) in calls.python_calls().items():
             if is_wanted(title := f"Python: {name}", file):
-                seconds = cpu_seconds(call)
+                start = cpu_with_children()
+                call()
+                seconds = cpu_with_children() - start
                 if place != "tiny":  # which only loads the libraries
                     keep(title, file, seconds)
     return found
+
+
+def cpu_with_children():
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def python(*words):

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from pandas.util import hash_array
 
 from fewfit.arrays import Bools, Ints
@@ -99,6 +100,7 @@ class Sought(NamedTuple):
     def of(cls, pool: Pool, wanted: str) -> "Sought":
         if "originals" not in pool.kept:
             pool.kept["originals"] = originals(pool.sheet)
+            pa.default_memory_pool().release_unused()  # before the ranking takes the most
         table, first = pool.table, pool.kept["originals"]
         classes = table.schema.classes
         name = class_named(pool.rounds.changes.name_now(wanted), (*{*classes, *table.listed},))
