@@ -66,7 +66,7 @@ def test_eight_cold_jobs_agree_and_compile_once(package):
 
 
 def cached(package, function):
-    (path,) = (package / "cache" / "compiled").glob(f"algorithm.{function}-{'?' * 24}")
+    (path,) = (package / "cache" / "compiled").glob(f"algorithm.{function}-{'?' * 20}-{'?' * 20}")
     return path
 
 

@@ -13,6 +13,7 @@ import pytest
 
 import fewfit
 from labelling_job import command, fill, patients
+from project import wait_for
 
 pytestmark = pytest.mark.usefixtures("here")
 EVERY = patients(2_000)
@@ -141,6 +142,7 @@ def test_kills_rivals_and_moved_files_lose_no_label(seed):
         rivals = [get_context("fork").Process(target=work, args=(log,)) for _ in range(2)]
         for each in rivals:
             each.start()
+        wait_for(lambda: any(Path("labels").glob("round-*")))  # however busy the machine is
         for each in rivals:
             time.sleep(random.uniform(0.1, 0.5))
             os.kill(each.pid, signal.SIGKILL)

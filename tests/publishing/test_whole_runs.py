@@ -53,10 +53,10 @@ def test_a_rerun_killed_at_any_moment_leaves_one_whole_study(project):
     shutil.copytree(results, project.folder / "pristine")
     moments = [  # the file that appears, the seconds after that, and the signal
         ("logs/scores/b", 0.2, signal.SIGKILL),
-        ("logs/staged/*/gather.log", 0.3, signal.SIGINT),
-        ("logs/staged/*/tables.log", 0.4, signal.SIGKILL),
-        ("logs/staged/*/figures_1.log", 1, signal.SIGINT),
-        ("logs/staged/*/report.log", 0.6, signal.SIGKILL),
+        ("logs/staged/*/gather.log", 0.05, signal.SIGINT),
+        ("logs/staged/*/tables.log", 0.1, signal.SIGKILL),
+        ("logs/staged/*/figures_1.log", 0.4, signal.SIGINT),
+        ("logs/staged/*/report.log", 0.2, signal.SIGKILL),
         ("logs/staged/*/publish.log", 0.05, signal.SIGINT),
         ("cache/staged/*/published", 0, signal.SIGKILL),
     ]

@@ -54,8 +54,7 @@ class Nursery:
                 stdout=theirs.fileno(),
             )
             self._folder = folder
-            atexit.register(process.wait)
-            atexit.register(self.close)
+            atexit.register(self._end, process)
 
     @classmethod
     def of(cls, plan: Plan, unlikely: tuple[str, ...] = ()) -> "Nursery":
@@ -69,6 +68,11 @@ class Nursery:
 
     def close(self) -> None:
         self._line.close()
+
+    def _end(self, process: subprocess.Popen[bytes]) -> None:
+        with suppress(KeyboardInterrupt):  # the run is over, and the nursery ends by itself
+            self.close()
+            process.wait()
 
 
 def imports_of(plan: Plan, unlikely: tuple[str, ...] = ()) -> dict[str, list[str]]:
