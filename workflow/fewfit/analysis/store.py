@@ -73,7 +73,6 @@ def read_table(results: str | Path, name: str) -> pd.DataFrame:
             dtype=dict.fromkeys(NAME_COLUMNS, "str"),
             keep_default_na=False,
             na_values=[""],
-            low_memory=False,  # or a column of text is in many pieces, which each look-up joins
             **_EXACT,
         )
     except ValueError as error:
@@ -84,8 +83,6 @@ def read_table(results: str | Path, name: str) -> pd.DataFrame:
 def write_table(results: str | Path, name: str, frame: pd.DataFrame) -> None:
     with atomic(table_path(results, name)) as temporary:
         inert = _rewrite_text(frame, f"^(?={_FORMULA})", "'")
-        if len(inert) > 1000:  # Python writes a float as numpy does, in half the time
-            inert = inert.astype(dict.fromkeys(inert.select_dtypes("float64"), object))
         inert.to_csv(temporary, index=False, encoding="utf-8", lineterminator="\n")
 
 

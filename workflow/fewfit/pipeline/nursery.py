@@ -16,7 +16,8 @@ from fewfit.pipeline.plan import Plan
 
 NURSERY = "FEWFIT_NURSERY"  # where jobs/start.py looks for its folder
 # What a stage's job would import, in the order in which a study reaches them. A job waits for an
-# import that has begun, so the large libraries come first and by themselves.
+# import that has begun, so the large libraries come first and by themselves. The figures' jobs are
+# few and import matplotlib themselves, which would otherwise count in the memory of every job.
 IMPORTS = {
     "download": "fewfit.datasets.download",
     "prepare": "pandas fewfit.datasets.prepare fewfit.report.reading",
@@ -25,13 +26,11 @@ IMPORTS = {
     "gather": "fewfit.jobs.gather",
     "refit_ahead": "pandas scipy.special fewfit.jobs.leaders scipy.cluster.hierarchy",
     "tables": "pyarrow.dataset fewfit.analysis.forecast fewfit.analysis.tables",
-    "figures": "matplotlib matplotlib.text matplotlib.axes matplotlib.figure fontTools.subset "
-    "fewfit.report.figures.write",
     "report": "fewfit.report.page.write fewfit.report.study.closing",
     "publish": "fewfit.publishing.publish",
 }
 READING = ("download", "prepare", "split")
-AFTER_SCORES = ("refit_ahead", "tables", "figures", "report", "publish")
+AFTER_SCORES = ("refit_ahead", "tables", "report", "publish")
 FOR_ESTIMATORS = ["fewfit.classifiers.adapters.estimator", "fewfit.classifiers.adapters.importing"]
 
 

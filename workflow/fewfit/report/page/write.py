@@ -48,9 +48,13 @@ class View(NamedTuple):
 
 def write_report(stored: Results) -> None:
     names = [None] * (len(stored.datasets) > 1) + [*stored.datasets]
-    views = [_view(stored, dataset) for dataset in names]
-    later = views[1:] if len(views) > MOST_UNPACKED else []
-    packed = {view.id: _packed(view.html, view.data) for view in later}
+    views: list[View] = []
+    packed = {}
+    for view in (_view(stored, dataset) for dataset in names):
+        if views and len(names) > MOST_UNPACKED:  # at once, since all of them would fill the memory
+            packed[view.id] = _packed(view.html, view.data)
+            view = view._replace(html=Markup(), data={})
+        views.append(view)
     data = {
         "classifiers": stored.classifiers,
         "plain": stored.plain_names,

@@ -95,7 +95,10 @@ class Results:
         """A table's rows for one data set, and for one metric: the leading one unless told."""
         table = self.table(name)
         if dataset is not None:
-            table = table.take(self._places(name).get(dataset, []))
+            places = self._places(name).get(dataset, [])
+            # A stretch is no copy. Taking rows would also join the pieces of each column of text.
+            is_stretch = len(places) and places[-1] - places[0] < len(places)
+            table = table.iloc[places[0] : places[-1] + 1] if is_stretch else table.take(places)
         return table[table["metric"] == (metric or self.metric)] if "metric" in table else table
 
     @remembered
