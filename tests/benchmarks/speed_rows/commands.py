@@ -149,7 +149,7 @@ def first_answer(sides, options):
 def predict(sides, options):
     empty_the_caches(sides)
     in_turns(*fewfit(sides, "fit", "bank.csv", "--target", "y", "--classifier", "FewFit"))
-    command = fewfit(sides, "predict", "bank.fewfit", "new.csv")
+    command = fewfit(sides, "predict", "bank.fewfit", "new.csv", "--out", "out.csv", "--force")
     yield compare("the first `predict` after `fit`, on 100 rows", 1, command)
     yield compare("later ones", 1, command, 3 * ROUNDS)
     empty_the_caches(sides)
