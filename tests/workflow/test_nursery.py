@@ -3,8 +3,11 @@
 import json
 import os
 import select
+import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -12,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from fewfit import classifier
+from fewfit.interrupts import ctrl_c_held
 from fewfit.jobs import runner, start
 from fewfit.locations import PACKAGE
 from fewfit.pipeline import nursery
@@ -27,6 +31,16 @@ from fewfit.jit import decorators
 decorators.load_kept()
 print(sum(len(each._dispatcher.overloads) for each in decorators._called_from_python))
 """
+INTERRUPTED = """
+import os, signal, time
+from fewfit.pipeline.nursery import Nursery
+signal.signal(signal.SIGINT, lambda *_: None)
+nursery = Nursery({})
+for _ in range(200):
+    os.killpg(0, signal.SIGINT)
+    time.sleep(0.002)
+print("running" if os.waitpid(-1, os.WNOHANG) == (0, 0) else "ended")
+"""
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +51,19 @@ def environment():
         found = dict(os.environ)
     yield found
     running.close()
+
+
+def test_ctrl_c_as_it_starts_neither_ends_it_nor_prints():
+    done = subprocess.run(
+        [sys.executable, "-c", INTERRUPTED], capture_output=True, text=True, start_new_session=True
+    )
+    assert (done.stdout, done.stderr) == ("running\n", "")
+
+
+def test_ctrl_c_comes_after_a_block_that_would_swallow_it():
+    with pytest.raises(KeyboardInterrupt), ctrl_c_held(), suppress(BaseException):
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(0.05)
 
 
 def test_it_imports_what_exists_and_none_of_the_users_code(tmp_path):

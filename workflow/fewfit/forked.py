@@ -8,24 +8,24 @@ import multiprocessing
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
+
+from fewfit.interrupts import ctrl_c_held
 
 Result = TypeVar("Result")
 
 
 @contextmanager
-def in_a_fork(read: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+def in_a_fork(read: Callable[[], Result], unless: bool = False) -> Iterator[Callable[[], Result]]:
     """Start `read`, and give a function that waits for its result or raises its error."""
-    if "pandas" in sys.modules:  # nothing is gained, and its threads would not survive a fork
+    if unless or "pandas" in sys.modules:  # nothing is gained, and its threads would not survive
         yield read
         return
     context = multiprocessing.get_context("fork")
     ours, theirs = context.Pipe(duplex=False)
     reader = context.Process(target=_report, args=(read, ours, theirs))
-    reader.start()
-    theirs.close()
 
     def wait() -> Result:
         try:
@@ -37,11 +37,12 @@ def in_a_fork(read: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
             raise error
         return result
 
-    try:
+    with ExitStack() as ending:
+        with ctrl_c_held(), theirs:  # the reader leaves Ctrl-C to this process
+            reader.start()
+            ending.callback(reader.join)
+            ending.callback(reader.kill)
         yield wait
-    finally:
-        reader.kill()
-        reader.join()
 
 
 def _report(read: Callable[[], Any], ours: Connection, theirs: Connection) -> None:
@@ -52,5 +53,5 @@ def _report(read: Callable[[], Any], ours: Connection, theirs: Connection) -> No
     except BaseException as error:
         error.add_note(traceback.format_exc())
         outcome = None, error
-    with suppress(BrokenPipeError, KeyboardInterrupt):
+    with suppress(BrokenPipeError):
         theirs.send(outcome)

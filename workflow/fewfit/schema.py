@@ -1,6 +1,6 @@
 """What is known of a table before any row is seen, as in an ARFF header."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -44,6 +44,10 @@ class Schema:
     @property
     def n_classes(self) -> int:
         return len(self.classes)
+
+    def with_texts(self, change: Callable[[Texts], Texts]) -> Self:
+        columns = (replace(each, texts=each.texts and change(each.texts)) for each in self.columns)
+        return replace(self, columns=tuple(columns)) if self.texts else self
 
     def without_texts(self) -> Self:
         """The schema of `other_cells`."""

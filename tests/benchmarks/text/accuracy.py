@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 from fewfit.classifiers.adapters.preprocessing import learn_preprocessing
 from fewfit.classifiers.build import from_algorithm
 from fewfit.classifiers.learner import Prediction
-from fewfit.datasets.text_columns import with_texts, without_texts
+from fewfit.datasets.text_columns import without_texts
 from fewfit.errors import Refusal
 from fewfit.protocol.scoring import score_splits
 from fewfit.protocol.splits import make_splits
@@ -85,7 +85,7 @@ def compare(entry):
     name, frame, text, target = entry
     with TemporaryDirectory() as scratch:
         table = as_table(frame, text, target, scratch, MODEL)
-    plain = replace(table, schema=with_texts(table.schema, lambda own: replace(own, model=None)))
+    plain = replace(table, schema=table.schema.with_texts(lambda own: replace(own, model=None)))
     fewfit = from_algorithm("blend", {})
     runs = {
         FEWFIT: (fewfit, plain),

@@ -19,7 +19,6 @@ from tables import MODEL, as_table, five_frames, read
 from threadpoolctl import threadpool_limits
 
 from fewfit.datasets.informed import names_of
-from fewfit.datasets.text_columns import with_texts
 from fewfit.labelling.choose import next_batch
 from fewfit.labelling.estimate import CHOOSER
 
@@ -46,7 +45,7 @@ def tables(folder):
         with TemporaryDirectory() as scratch:
             table = as_table(*frame, scratch, MODEL)
         table = replace(table, listed=dict.fromkeys(table.schema.classes, ""))
-        plain = with_texts(table.schema, lambda texts: replace(texts, model=None))
+        plain = table.schema.with_texts(lambda texts: replace(texts, model=None))
         yield (name, "no model"), replace(table, schema=plain)
         yield (name, "MiniLM"), table
 

@@ -38,7 +38,7 @@ from fewfit.datasets.from_frame import (
     with_texts_as_seen,
 )
 from fewfit.datasets.table import NewValues, Task
-from fewfit.datasets.text_columns import cut_notes, with_model, with_texts
+from fewfit.datasets.text_columns import cut_notes, with_model
 from fewfit.errors import InputError, Refusal
 from fewfit.schema import Column, Schema
 from fewfit.threads import one_thread
@@ -82,7 +82,7 @@ class LearnerAsEstimator(ClassifierMixin, BaseEstimator):
         x = encode_frame(_renamed(rows, schema.columns), schema.columns)
         for note in self._prose_notes(schema, len(x)) + cut_notes(schema):
             warnings.warn(note, stacklevel=2)
-        self.schema_ = with_texts(schema, lambda texts: texts.like([]))  # it keeps no one's words
+        self.schema_ = schema.with_texts(lambda texts: texts.like([]))  # it keeps no one's words
         # As in scikit-learn, a threshold is about the last of `classes_`, or the one that it names.
         names = tuple(map(as_text, in_order)) if len(in_order) > 1 else classes
         task = Task(schema.columns, names, int(self._order[-1]))

@@ -121,11 +121,7 @@ class Table:
 
 def with_names(schema: Schema, names: tuple[str, ...]) -> Schema:
     """Its texts keep the classes in words, which are then embedded and saved with them."""
-    columns = (
-        replace(each, texts=each.texts and replace(each.texts, names=each.texts.like(names)))
-        for each in schema.columns
-    )
-    return replace(schema, columns=tuple(columns))
+    return schema.with_texts(lambda texts: replace(texts, names=texts.like(names)))
 
 
 def _popped(parts: dict[str, Any], prefix: str, key: str) -> Any:

@@ -1,6 +1,5 @@
 """What is done to a table's text columns as a whole."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -16,14 +15,8 @@ from fewfit.remedies import option
 from fewfit.schema import Schema, other_cells
 from fewfit.text.place import anchored
 from fewfit.text.sentence_model import SentenceModel, find_model
-from fewfit.text.texts import Texts
 
 S = TypeVar("S", bound=Schema)
-
-
-def with_texts(schema: S, change: Callable[[Texts], Texts]) -> S:
-    columns = (replace(each, texts=each.texts and change(each.texts)) for each in schema.columns)
-    return replace(schema, columns=tuple(columns)) if schema.texts else schema
 
 
 def narrowed(x: Floats, schema: S) -> tuple[Floats, S]:
@@ -65,7 +58,7 @@ def with_model(schema: S, model: SentenceModel | str | Path | None) -> S:
     found = (
         model if isinstance(model, SentenceModel) else find_model(anchored(str(model), Path.cwd()))
     )
-    return with_texts(schema, lambda texts: texts.read_by(found))
+    return schema.with_texts(lambda texts: texts.read_by(found))
 
 
 def embedded(table: Table, model: SentenceModel | str | Path | None) -> Table:

@@ -19,7 +19,10 @@ THREAD_LIMITS = (
 )
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or Ctrl-C shows an import's traceback
+    # Ctrl-C has been held back until now. The nursery ignores it: it ends with the run.
+    is_nursery = sys.argv[1] == "--nursery"
+    signal.signal(signal.SIGINT, signal.SIG_IGN if is_nursery else signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     os.environ.update(limits := dict.fromkeys(THREAD_LIMITS, "1"))
     # Imports make objects by the hundred thousand, and searching them for cycles is wasted.
     gc.set_threshold(200_000)
@@ -30,6 +33,6 @@ if __name__ == "__main__":
 
     from fewfit.jobs import nursery, runner
 
-    if sys.argv[1] == "--nursery":
+    if is_nursery:
         nursery.serve(sys.argv[2], sys.argv[3], limits)
     runner.leave(0 if runner.run(*sys.argv[1:]) else 1)

@@ -31,7 +31,6 @@ COMPILING = ("prepare", *runner.FITTING)  # the stages that run compiled code
 def serve(folder: str, imports: str, variables: dict[str, str]) -> NoReturn:
     """`imports` has each stage's modules. Between requests, it imports those of later stages."""
     listener, ahead = socket.socket(fileno=os.dup(LISTENER)), json.loads(imports)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # it ends with the run, and tidies up
     expect_short_loops()
     while True:
         ready = select.select([LISTENER, PARENT], [], [], 0 if ahead else None)[0]

@@ -50,7 +50,6 @@ DEATHS = {
 
 def run(stage: str, log: str) -> bool:
     """Whether it succeeded."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     task = json.load(sys.stdin)
     try:
         Path(log).unlink(missing_ok=True)  # an orphan of an earlier run may still write to it
@@ -60,6 +59,7 @@ def run(stage: str, log: str) -> bool:
         return False
     os.dup2(descriptor, 1)
     os.dup2(descriptor, 2)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     if stage in FITTING:
         keep_freed_memory()

@@ -37,4 +37,5 @@ if __name__ == "__main__":
     if folder := os.environ.pop(NURSERY, None):
         hand_over(folder)
     script = __file__.removesuffix("start.py") + "load.py"
+    _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGINT])  # while Python starts again
     os.execv(sys.executable, [sys.executable, "-P", script, *sys.argv[1:]])

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import platformdirs
@@ -18,6 +19,7 @@ from fewfit.datasets.rounds.names import files_of
 from fewfit.errors import InputError
 from fewfit.files import cache_folder
 from fewfit.forked import in_a_fork
+from fewfit.interrupts import ctrl_c_held
 from fewfit.launch import drafts
 from fewfit.locations import ROOT
 from fewfit.pipeline import housekeeping, remarks
@@ -70,13 +72,11 @@ def start(
         # With a table that was read before, there may turn out to be nothing to do.
         if is_new := not Path(plan.prepared(study.datasets[0].name)).exists():
             _begin_nursery(plan, extra, unlikely=READING)
-        if sum(Path(file).stat().st_size for file in inputs) < SMALL_TABLE:
-            _first_look(study, dry_run)
-        else:
-            with in_a_fork(lambda: _first_look(study, dry_run)) as wait:
-                if is_new:
-                    import_module("snakemake.cli")
-                wait()
+        is_small = sum(Path(file).stat().st_size for file in inputs) < SMALL_TABLE
+        with in_a_fork(lambda: _first_look(study, dry_run), unless=is_small) as wait:
+            if is_new and not is_small:
+                _import_snakemake()
+            wait()
     if not dry_run:
         lock.hold(results)
     file = own if as_written else drafts.draft(_whole(config, study), study, dry_run)
@@ -164,10 +164,13 @@ def _for_snakemake(
 
 def start_snakemake(arguments: list[str]) -> None:
     """In this process, which has checked and fingerprinted the study already. It never returns."""
-    from snakemake.cli import main
-
     sys.stdout.flush()
-    main(arguments)
+    _import_snakemake().main(arguments)
+
+
+def _import_snakemake() -> ModuleType:
+    with ctrl_c_held():
+        return import_module("snakemake.cli")
 
 
 def _with_carried_profile(words: Sequence[str]) -> list[str]:

@@ -20,7 +20,7 @@ from fewfit.classifiers.learner import (
     with_values,
 )
 from fewfit.datasets.encoded import Encoded
-from fewfit.datasets.text_columns import narrowed, with_texts
+from fewfit.datasets.text_columns import narrowed
 from fewfit.errors import InputError, Refusal, in_keywords
 from fewfit.jit.decorators import index_checks
 from fewfit.labelling.automating import Reliability
@@ -89,10 +89,9 @@ class Predictor:
         """Texts are cut and embedded part by part, so that the memory does not grow with them."""
         result = Answers(np.empty(len(x), np.int64), np.empty((len(x), self.schema.n_classes)))
         step = _TEXTS_AT_ONCE if self.schema.texts else _ROWS_AT_ONCE
-        starts: Iterable[int] = range(0, len(x), step)
-        if shows_progress and len(x) > step:
-            starts = progress_bar(range(0, len(x), step), desc="Predicting")
-        for start in starts:
+        starts = range(0, len(x), step)
+        is_shown = shows_progress and len(starts) > 1
+        for start in progress_bar(starts, desc="Predicting") if is_shown else starts:
             rows = slice(start, start + step)
             part, own = narrowed(x[rows], self.schema)
             with self._guard():
@@ -199,7 +198,7 @@ class TrainedModel:
             except Refusal as refusal:
                 raise InputError(f"{self.spec.name} cannot score these rows: {refusal}") from None
             schema = self.schema_of(rows)
-        schema = with_texts(schema, lambda texts: texts.like([*texts.strings, ""]))
+        schema = schema.with_texts(lambda texts: texts.like([*texts.strings, ""]))
         return Predictor(self.spec.name, fitted, schema, x, self.is_foreign)
 
     def stand_ins(self, schema: Schema) -> Floats:

@@ -16,7 +16,6 @@ from fewfit.datasets.columns.ranges import reach_of
 from fewfit.datasets.informed import informed
 from fewfit.datasets.private import blurred, handed_on, rare_values
 from fewfit.datasets.table import Table
-from fewfit.datasets.text_columns import with_texts
 from fewfit.errors import InputError, Refusal
 from fewfit.explaining.effects import effects
 from fewfit.explaining.importance import PREDICTIONS, importances
@@ -94,7 +93,7 @@ def train_model(spec: ClassifierSpec, table: Table, seed: int) -> TrainedModel:
     donors = np.random.default_rng(seed).integers(len(cells), size=(_PROBE_ROWS, x.shape[1]))
     made_up = np.ascontiguousarray(np.take_along_axis(cells, donors, axis=0))
     made_up[:, [*table.schema.texts]] = np.arange(_PROBE_ROWS)[:, None]
-    schema = with_texts(table.schema, lambda texts: texts.like(_PROBE_TEXTS))
+    schema = table.schema.with_texts(lambda texts: texts.like(_PROBE_TEXTS))
     known = _known(learner, table, seed)
     record = track_record(table, rounded, fitted, known.folds, known.scored)
     fitted = for_texts_of(fitted, schema)

@@ -11,6 +11,7 @@ from contextlib import chdir, suppress
 from pathlib import Path
 
 from fewfit.classifiers.names import module_of
+from fewfit.interrupts import ctrl_c_held
 from fewfit.locations import PACKAGE
 from fewfit.pipeline.plan import Plan
 
@@ -41,7 +42,7 @@ class Nursery:
 
     def __init__(self, imports: dict[str, list[str]]) -> None:
         self._folder, (self._line, theirs) = "", socket.socketpair()
-        with suppress(OSError), theirs, socket.socket(socket.AF_UNIX) as listener:
+        with ctrl_c_held(), suppress(OSError), theirs, socket.socket(socket.AF_UNIX) as listener:
             folder = tempfile.mkdtemp(prefix="fewfit-")  # which only this user can enter
             with chdir(folder):
                 listener.bind("socket")
