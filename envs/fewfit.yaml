@@ -19,7 +19,6 @@ dependencies:
       - numpy==2.4.6
       - onnx==1.24.0
       - onnxruntime==1.32.0
-      - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
       - pyarrow==27.0.0
@@ -36,3 +35,4 @@ dependencies:
       - unlzw3==0.2.3
       - urllib3==2.8.1
       - waitress==3.0.2
+      - xlsxwriter==3.3.8

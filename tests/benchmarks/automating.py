@@ -25,23 +25,35 @@ from fewfit.classifiers.learner import for_texts_of
 from fewfit.datasets.classes import used_classes
 from fewfit.datasets.informed import names_of
 from fewfit.datasets.table import CHOSEN, RANDOM
-from fewfit.labelling.automating import Reliability
+from fewfit.labelling.automating import Reliability, automation_of
 from fewfit.labelling.choose import next_batch
+from fewfit.labelling.estimate import can_estimate
 from fewfit.labelling.track_record import confidences_of
 from fewfit.models.training import train_model
 from fewfit.study.registry import classifier_spec
 
 WANTED, LABELS, ROUND, MOST_ROWS = 0.95, 200, 20, 5_000
+GOALS = (0.3, 0.5, 0.8)
 HOLDS, OF_HINDSIGHT, REFERRED = 0.9, 0.75, 0.95
 
 
-def trained(table, pool, chosen, seed):
-    asked, at_random = np.arange(len(pool)) < LABELS * (not chosen), np.zeros(len(pool), bool)
+def rounds(table, pool, seed):
+    """Which rows of the pool are labelled after each round, and which of them at random."""
+    asked, at_random = np.zeros((2, len(pool)), bool)
     task = replace(table.task, names=names_of(table), unlabelled=table.x[pool])
     while asked.sum() < LABELS:
         y = np.where(asked, table.y[pool], -1)
         batch = next_batch(lambda rows: (table.x[pool[rows]], task), y, asked, ROUND, seed)
         asked[batch.rows], at_random[batch.rows] = True, batch.at_random
+        yield asked.copy(), at_random.copy()
+
+
+def trained(table, pool, chosen, seed):
+    picks = [*rounds(table, pool, seed)][-1] if chosen else [np.arange(len(pool)) < LABELS]
+    return train_model(classifier_spec("FewFit"), labelled(table, pool, *picks), seed)
+
+
+def labelled(table, pool, asked, at_random=None):
     y, classes = used_classes(table.y[pool[asked]], table.schema.classes, [])
     own = replace(
         table,
@@ -53,10 +65,10 @@ def trained(table, pool, chosen, seed):
         doubts=[],
         unlabelled=table.x[pool[~asked]] if table.schema.texts else None,
     )
-    if chosen:
+    if at_random is not None:
         picked = np.where(at_random[asked], RANDOM, CHOSEN)
         own = replace(own, others=table.x[pool[~asked]], all_rows=len(pool), picked=picked)
-    return train_model(classifier_spec("FewFit"), own, seed)
+    return own
 
 
 def routed(model, table, rows):
@@ -74,10 +86,39 @@ def routed(model, table, rows):
     return sure, is_right, (sure >= promise.cut) & ~is_strange, promise
 
 
-def run(table, chosen, seed):
+def halves(table, seed):
     order = np.random.default_rng(seed).permutation(len(table.y))[:MOST_ROWS]
-    pool, test = np.split(order, [max(len(order) // 2, 300)])
+    return np.split(order, [max(len(order) // 2, 300)])
+
+
+def run(table, chosen, seed):
+    pool, test = halves(table, seed)
     return judged(*routed(trained(table, pool, chosen, seed), table, test))
+
+
+def stops(table, seed):
+    """For each goal at which a job says stop, whether the model of that round then meets it."""
+    (pool, test), left = halves(table, seed), [*GOALS]
+    for picks in rounds(table, pool, seed):
+        own = labelled(table, pool, *picks)
+        if not can_estimate(own):
+            continue
+        while left and automation_of(own, WANTED, left[0], seed).is_reached:
+            model = train_model(classifier_spec("FewFit"), own, seed)
+            holds, share, *_ = judged(*routed(model, table, test))
+            yield (goal := left.pop(0)), holds, share >= goal
+
+
+def report_stops(name, tables, seeds):
+    found = [each for table in tables for seed in seeds for each in stops(table, seed)]
+    frame = pd.DataFrame(found, columns=["goal", "is_accurate", "is_enough"])
+    for goal, own in frame.groupby("goal"):
+        print(
+            f"{name}, to automate {goal:.0%}: {len(own)} of {len(tables) * len(seeds)} jobs stop; "
+            f"then {(~own['is_accurate']).sum()} are not accurate enough, "
+            f"and {(~own['is_enough']).sum()} automate too few",
+            flush=True,
+        )
 
 
 def judged(sure, is_right, is_automatic, promise):
@@ -127,6 +168,7 @@ def main():
         parser.add_argument(flag, type=Path)
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--stops", action="store_true", help="count a job's false stops instead")
     given = parser.parse_args()
     seeds, met = range(given.seed, given.seed + given.runs), []
     groups = {
@@ -138,6 +180,10 @@ def main():
             for name, model in ("banking77", None), ("banking77, MiniLM", MODEL):
                 bank = as_table(read(given.banking), "text", "category", scratch, model)
                 groups[name] = [replace(bank, listed=dict.fromkeys(bank.schema.classes, ""))]
+    if given.stops:
+        for name in filter(groups.get, groups):
+            report_stops(name, groups[name], seeds)
+        return
     print(f"Targets: holds in {HOLDS:.0%}, and automates {OF_HINDSIGHT:.0%} of hindsight's share.")
     for name, tables in groups.items():
         for chosen in (False, True) if tables else ():

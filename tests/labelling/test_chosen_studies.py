@@ -64,6 +64,8 @@ def test_a_strategy_is_one_more_classifier(tmp_path):
     assert auc["mine"] == auc["FewFit"] != auc["FewFit-Active"]
     found = pd.read_csv(tmp_path / "results/tables/found.csv").groupby("classifier").last()
     assert found["found"]["mine"] == pytest.approx(found["at_random"]["mine"], rel=0.3)
+    most = pd.read_csv(tmp_path / "results/tables/found.csv").query("size == 4")["found"].max()
+    assert f"finds {most:.0%} of the" in project.read("results/report.html")
     # The leaders are refitted on the rows that they chose.
     confusion = pd.read_csv(tmp_path / "results/tables/confusion.csv").query("actual == predicted")
     right = confusion.groupby(["classifier", "size"])["share"].sum()

@@ -1,5 +1,6 @@
 """A job remembers its table, its target and its keys, and loses no label however it is stopped."""
 
+import io
 import os
 import signal
 import time
@@ -12,6 +13,7 @@ import pandas as pd
 import pytest
 
 import fewfit
+from fewfit.datasets.rounds.write import as_workbook
 from labelling_job import command, fill, patients
 from project import wait_for
 
@@ -98,6 +100,14 @@ def test_a_workbook_has_text_cells_a_list_and_a_frozen_header():
         cell.value = "03"
     book.save(file)
     assert job.labels.to_dict() == dict.fromkeys(rows.index, "03")
+
+
+def test_a_workbook_gives_back_text_that_looks_like_its_markup():
+    texts = ["{=A1}", "_x0041_x0042_", "<r>_x0041_</r>", "<r><t>a&b</t></r>", " a "]
+    book = as_workbook({"<r>a</r>": [*texts, "<r>" + "😀" * 20_000, float("inf")]})
+    for engine in "calamine", "openpyxl":
+        read = pd.read_excel(io.BytesIO(book), engine=engine, dtype=str)["<r>a</r>"]
+        assert [*read] == [*texts, "<r>" + "😀" * 16_382, "inf"]
 
 
 def test_an_export_replaces_no_file_of_the_user_or_of_the_job(started, capsys):

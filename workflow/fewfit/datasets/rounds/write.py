@@ -2,10 +2,10 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
-from itertools import starmap
+from itertools import chain
 from typing import Any
 
 from fewfit.datasets.sheets.formulas import without_formula
@@ -14,8 +14,12 @@ from fewfit.progress import progress_bar
 
 CLASSES_SHEET = "classes"
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # of a worksheet
-NARROWEST, WIDEST = 8, 70  # characters
+NARROWEST, WIDEST, LONGEST = 8, 70, 32_767  # characters, of a column and of a cell
 LINE, TALLEST = 15, 409  # points
+_NOT_LISTED = "This is not in the class list, so it will be asked about and not learnt from."
+# The library takes <r> for its own markup, and a workbook reads _x0041_ as the letter A. Neither
+# does where the text is written in parts.
+_MARKUP = re.compile(r"(?<=^<)(?=r>)|(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 Columns = Mapping[str, Sequence[Any]]  # texts, but for fewfit's own numbers
 
 
@@ -40,75 +44,61 @@ def as_workbook(
     is_listed: bool = False,
 ) -> bytes:
     """The `target` column offers the `classes`. A second sheet has their descriptions."""
-    from openpyxl import Workbook
-    from openpyxl.utils import get_column_letter
-    from openpyxl.worksheet.datavalidation import DataValidation
+    from xlsxwriter import Workbook
 
     height = len(next(iter(columns.values())))
     if height > MOST_ROWS or len(columns) > MOST_COLUMNS:
         raise InputError(
             f"a workbook holds up to {MOST_ROWS:,} rows of {MOST_COLUMNS:,} columns. Use CSV."
         )
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("rows")
-    if classes:
-        letter = get_column_letter([*columns].index(target) + 1)
-        choice = DataValidation(
-            "list",
-            f"{CLASSES_SHEET}!$A$2:$A${len(classes) + 1}",
-            allow_blank=True,
-            showErrorMessage=is_listed,
-            errorStyle="warning",
-            error="This is not in the class list, so it will be asked about and not learnt from.",
-            sqref=f"{letter}2:{letter}{height + 1}",
-        )
-        sheet.data_validations.append(choice)
-    _fill(sheet, columns, {target: max([16, *map(len, classes or ())])})
-    if classes:
-        listed = {"class": [*classes], "description": [*classes.values()]}
-        _fill(book.create_sheet(CLASSES_SHEET), listed, {})
-    book.save(file := io.BytesIO())
+    with Workbook(file := io.BytesIO(), {"constant_memory": True, "use_zip64": True}) as book:
+        sheet = _add_sheet(book, "rows", columns, {target: max([16, *map(len, classes or ())])})
+        if classes:
+            choice = {
+                "validate": "list",
+                "source": f"={CLASSES_SHEET}!$A$2:$A${len(classes) + 1}",
+                "show_error": is_listed,
+                "error_type": "warning",
+                "error_message": _NOT_LISTED,
+            }
+            place = [*columns].index(target)
+            sheet.data_validation(1, place, height, place, choice)
+            listed = {"class": [*classes], "description": [*classes.values()]}
+            _add_sheet(book, CLASSES_SHEET, listed, {})
     return file.getvalue()
 
 
-def _fill(sheet: Any, columns: Columns, widths: dict[str, int]) -> None:
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
-
-    sheet.freeze_panes = "A2"
-    spans = []
-    for place, (name, cells) in enumerate(columns.items(), 1):
+def _add_sheet(book: Any, title: str, columns: Columns, widths: dict[str, int]) -> Any:
+    sheet, spans = book.add_worksheet(title), []
+    sheet.freeze_panes(1, 0)
+    for place, (name, cells) in enumerate(columns.items()):
         longest = max(len(name), widths.get(name, NARROWEST), *(len(str(c)) for c in cells[:1_000]))
         spans.append(min(longest + 3, WIDEST))
-        sheet.column_dimensions[get_column_letter(place)].width = spans[-1]
-    wrapped, bold = Alignment("left", "top", wrap_text=True), Font("Calibri", 11, bold=True)
+        sheet.set_column(place, place, spans[-1])
+    wrapped = {"align": "left", "valign": "top", "text_wrap": True}
+    as_text = wrapped | {"num_format": "@"}  # so what is typed there stays text too
+    number, text, heading = map(book.add_format, (wrapped, as_text, as_text | {"bold": True}))
 
-    @cache  # styling is slow, and a row is written as it is appended
-    def styled(place: int, is_text: bool, is_heading: bool) -> Any:
-        cell = WriteOnlyCell(sheet)
-        cell.alignment = wrapped
-        if is_text:
-            cell.number_format = "@"  # so what is typed here stays text too
-        if is_heading:
-            cell.font = bold
-        return cell
-
-    def cell_of(place: int, value: Any, is_heading: bool = False) -> Any:
-        cell = styled(place, is_text := isinstance(value, str), is_heading)
-        if is_text and value:
-            cell.value, cell.data_type = _storable(value), "s"  # and never a formula
-        else:
-            cell.value = None if is_text else value
-        return cell
-
-    sheet.append([cell_of(*each, is_heading=True) for each in enumerate(columns)])
-    lines = zip(*columns.values(), strict=True)
-    for row in progress_bar(range(2, len(next(iter(columns.values()))) + 2), desc="Writing"):
+    lines = chain([tuple(columns)], zip(*columns.values(), strict=True))
+    for row in progress_bar(range(len(next(iter(columns.values()))) + 1), desc="Writing"):
         line = next(lines)
         if (height := max(map(_lines, line, spans))) > 1:  # not every program works that out
-            sheet.row_dimensions[row].height = min(LINE * height, TALLEST)
-        sheet.append([*starmap(cell_of, enumerate(line))])
+            sheet.set_row(row, min(LINE * height, TALLEST))
+        for place, cell in enumerate(line):
+            if isinstance(cell, str) or not math.isfinite(cell):
+                _write_text(sheet, row, place, _storable(str(cell)), text if row else heading)
+            else:
+                sheet.write(row, place, cell, number)
+    return sheet
+
+
+def _write_text(sheet: Any, row: int, place: int, text: str, style: Any) -> None:
+    if not text:
+        sheet.write_blank(row, place, None, style)
+    elif ("_x" in text or text[0] == "<") and len(runs := _MARKUP.split(text)) > 1:
+        sheet.write_rich_string(row, place, style, *runs, style)
+    else:
+        sheet.write_string(row, place, text, style)
 
 
 def _lines(cell: Any, width: int) -> int:
@@ -121,8 +111,10 @@ def _lines(cell: Any, width: int) -> int:
 
 
 def _storable(text: str) -> str:
-    """XML holds no control characters, and a workbook reads _x0041_ as the letter A."""
-    if text.isprintable() and "_x" not in text:
+    """Without control characters, which spreadsheets show as codes, and no longer than fits."""
+    if len(text) > LONGEST // 2:
+        text = text.encode("utf-16-le")[: 2 * LONGEST].decode("utf-16-le", "ignore")
+    if text.isprintable():
         return text
-    text = re.sub(r"[\x00-\x08\x0e-\x1f\ufffe\uffff]", "", re.sub(r"[\v\f]", " ", text))
-    return re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)
+    text = re.sub(r"\r\n?", "\n", re.sub(r"[\v\f]", " ", text))
+    return re.sub(r"[\x00-\x08\x0e-\x1f\ufffe\uffff]", "", text)

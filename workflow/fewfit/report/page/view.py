@@ -37,6 +37,8 @@ def sections(results: Results, dataset: str | None) -> list[Piece]:
         pieces.append(Section(heading.rstrip("."), rest, "Against the baselines"))
     if said.savings:
         pieces.append(_savings(results, dataset))
+    if dataset:
+        pieces.append(_found(results, dataset))
     if said.labels and not dataset:
         pieces.append(Section("What more labels would buy", said.labels))
     pieces += [beware] * (not found)
@@ -111,6 +113,14 @@ def _savings(results: Results, dataset: str | None) -> Section:
     )
     said = answer(results, dataset).savings
     return Section("What choosing the rows saves", [*said, Aside(how * bool(grid)), grid])
+
+
+def _found(results: Results, dataset: str) -> Section | None:
+    if (rows := savings.found_rows(results, dataset)) is None:
+        return None
+    how = "The share of a training fold's rows of that class that each strategy has asked for."
+    pieces = [Aside(how), charts.found_chart(results, rows)]
+    return Section(savings.found_finding(results, dataset, rows), pieces, "What is found")
 
 
 def _next_step(results: Results, dataset: str) -> Section:

@@ -147,6 +147,20 @@ def overfitting_chart(results: Results, rows: pd.DataFrame) -> Chart:
     )
 
 
+def found_chart(results: Results, rows: pd.DataFrame) -> Chart:
+    def noted(line: Line) -> Line:
+        notes = [f"{count(n)} labels: {share(y)}" for n, y in zip(line.xs, line.ys, strict=True)]
+        return line._replace(notes=notes)
+
+    lines = [
+        line_of(results, str(name), own["size"].tolist(), own["found"].tolist())
+        for name, own in rows.groupby("classifier", sort=False)
+    ]
+    luck = rows.groupby("size")["at_random"].first()
+    lines.append(Line([*luck.index], [*luck], (), "At random", MUTED, DOTTED))
+    return Chart(size_axis([*luck.index]), percent_axis("Found"), [*map(noted, lines)])
+
+
 def roc_chart(results: Results, rows: pd.DataFrame) -> Chart:
     lines = []
     for name, own in rows.groupby("classifier", sort=False):

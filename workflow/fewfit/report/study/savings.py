@@ -3,10 +3,11 @@
 import pandas as pd
 
 from fewfit.analysis.savings import baselines
-from fewfit.datasets.sheets.quoting import counted, joined
+from fewfit.datasets.sheets.quoting import counted, joined, quoted
 from fewfit.report.study.results import Results
 from fewfit.report.text_table import Cell, Field, Grid, words
 from fewfit.report.wording import count, share
+from fewfit.strategies.names import STRATEGIES
 
 USUAL_BUDGET = 256
 FEWEST = 8  # below this many labels, a curve is too rough to be read sideways
@@ -57,6 +58,29 @@ def savings_grid(results: Results, dataset: str | None) -> Grid | None:
         cells = [Cell(count(each), each) if each else Cell("never") for each in needed]
         fields.append(Field(f"{count(size)} random", cells, numeric=True, best="low"))
     return Grid("Chosen labels that do the work of random ones", fields)
+
+
+def found_rows(results: Results, dataset: str) -> pd.DataFrame | None:
+    """Only where some strategy may be meant to find rows: `likeliest`, or one of the user's."""
+    teaching = {None, *STRATEGIES} - {"likeliest"}
+    if all(spec.query in teaching for spec in results.study.classifiers):
+        return None
+    if results.is_withheld(dataset) or not results.has("found"):
+        return None
+    rows = results.rows("found", dataset)
+    return rows if len(rows) and len(results.about(dataset)["classes"]) == 2 else None
+
+
+def found_finding(results: Results, dataset: str, rows: pd.DataFrame) -> str:
+    """At the most labels that leave half of a fold unread."""
+    early = rows[rows["at_random"] <= max(0.5, rows["at_random"].min())]
+    best = early.sort_values(["size", "found"], ascending=False, kind="stable").iloc[0]
+    about = results.about(dataset)
+    return (
+        f"With {count(best['size'])} labels, {best['classifier']} finds {share(best['found'])} of "
+        f"the {quoted(about['classes'][about['positive']])} rows, and random draws "
+        f"{share(best['at_random'])}"
+    )
 
 
 def _sizes(results: Results, dataset: str | None) -> list[int]:
