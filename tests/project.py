@@ -14,6 +14,7 @@ import pandas as pd
 import yaml
 
 from fewfit.pipeline import sharing
+from forked_study import PATIENCE, can_be_forked, run_forked
 from support import ROOT
 
 SMALL = {"folds": 2, "repeats": 1, "sizes": [4, 16]}
@@ -70,16 +71,12 @@ def fewfit(*arguments, cwd, check=True, **variables):
 
 def finish(command, cwd, variables, check=True):
     """Run a command to its end, with all that it printed in `stdout`."""
-    result = subprocess.run(
-        list(map(str, command)),
-        cwd=cwd,
-        env=variables,
-        text=True,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        timeout=900,
-        check=False,
-    )
+    command = list(map(str, command))
+    if can_be_forked(command, variables):
+        result = run_forked(command, cwd, variables)
+    else:
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        result = subprocess.run(command, cwd=cwd, env=variables, timeout=PATIENCE, **pipes)
     assert not check or result.returncode == 0, result.stdout
     return result
 

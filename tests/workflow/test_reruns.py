@@ -33,7 +33,7 @@ def finished(tmp_path_factory):
     ]
     project = Project.create(tmp_path_factory.mktemp("first"), classifiers=classifiers)
     install_library(project.folder, "1.0")
-    project.variables = {"PYTHONPATH": "site", "PYTHONHASHSEED": "1"}
+    project.variables = {"PYTHONPATH": "site"}
     assert project.trained() == EVERYTHING
     return project
 

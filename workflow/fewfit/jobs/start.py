@@ -34,6 +34,7 @@ def hand_over(folder: str) -> None:
 
 if __name__ == "__main__":
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # or Ctrl-C shows a traceback
+    os.dup2(1, 2)  # see Invocation.command
     if folder := os.environ.pop(NURSERY, None):
         hand_over(folder)
     script = __file__.removesuffix("start.py") + "load.py"

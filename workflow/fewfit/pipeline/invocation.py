@@ -55,7 +55,8 @@ class Invocation:
     def command(self, wildcards: Any, input: Any) -> str:
         """How a job is started. As a function of the input it is no reason for a rerun."""
         python = "python" if self._settings.uses_conda else sys.executable
-        return shlex.join([python, "-IS", str(PACKAGE / "jobs" / "start.py")])
+        # Ctrl-C as Python starts would show a traceback, so start.py opens standard error itself.
+        return shlex.join([python, "-IS", str(PACKAGE / "jobs" / "start.py")]) + " >&2 2>/dev/null"
 
     def start(self) -> None:
         with _short_errors():
