@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from fewfit.datasets.sheets.sheet import Row, name_keys
 
@@ -22,12 +23,15 @@ def find_header(head: list[Row], wanted: Sequence[str]) -> tuple[int, int]:
     first_wide = next(place for place, count in enumerate(filled) if 2 * count > usual)
     keys = set(name_keys(wanted))
     best, best_rank = first_wide, (0, 0)
-    for place, (_, cells) in enumerate(head):
-        if place > first_wide and any(map(NUMBER.fullmatch, cells)):
-            continue
-        if filled[place] < min(2, usual):
-            continue
-        named = [column for column, key in enumerate(name_keys(cells)) if key in keys]
+    candidates = {
+        place: cells
+        for place, (_, cells) in enumerate(head)
+        if filled[place] >= min(2, usual)
+        and not (place > first_wide and any(map(NUMBER.fullmatch, cells)))
+    }
+    every_key = iter(name_keys([*chain(*candidates.values())]))  # each call has a high fixed cost
+    for place, cells in candidates.items():
+        named = [column for column in range(len(cells)) if next(every_key) in keys]
         if place > first_wide and any(_recurs(head, filled, place, column) for column in named):
             continue  # a row of data in which a value is spelt like a wanted name
         rank = (len(named), filled[place] + (not cells[0].strip()))  # an index has no name

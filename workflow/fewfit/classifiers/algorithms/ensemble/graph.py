@@ -6,7 +6,8 @@ A new row takes the scores of its nearest.
 """
 
 import math
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from fewfit.arrays import Floats, Ints
 from fewfit.classifiers.algorithms.ensemble.cells import Scales, learn_scales, to_cells
 from fewfit.classifiers.algorithms.ensemble.draw import Draw
 from fewfit.classifiers.algorithms.ensemble.kernel import left_out_fit, ridge_targets
-from fewfit.classifiers.algorithms.ensemble.terms import LINEAR, add_up, term_totals
+from fewfit.classifiers.algorithms.ensemble.terms import LINEAR, add_up, term_starts, term_totals
 from fewfit.classifiers.algorithms.shared.sorted_columns import rank_columns
 from fewfit.jit.decorators import compiled
 
@@ -46,38 +47,61 @@ def spread_labels(draw: Draw, unlabelled: Floats | None) -> Spread | None:
         return None
     if not FEWEST_LABELS <= len(draw.y) < MOST_LABELS:
         return None
-    from scipy.sparse import csr_array
-
-    rows = np.ascontiguousarray(unlabelled[:MOST_ROWS])
-    scales = learn_scales(rank_columns(rows), draw.n_values)
-    cells = to_cells(scales, rows)
-    axes = _main_axes(cells, draw.starts, draw.n_values)
-    anchors = np.ascontiguousarray(add_up(axes, cells, draw.n_values).T)
-    if (variance := anchors.var(axis=0).sum()) < 1e-9:
+    rows = np.ascontiguousarray(unlabelled[:MOST_ROWS], np.float64)
+    ground = _ground(rows.tobytes(), draw.n_values.tobytes())
+    if ground.variance < 1e-9:
         return None
-    graph = Graph(scales, axes, anchors, np.zeros((0, 0)))
-
-    def links(x: Floats) -> tuple[csr_array, Floats]:
-        places, shares, squares = _nearest(graph, x)
-        starts = NEIGHBOURS * np.arange(len(x) + 1)
-        return csr_array((shares.ravel(), places.ravel(), starts), (len(x), len(rows))), squares
-
-    among, squares = links(rows)
-    among = among + among.T
-    degrees = among.sum(axis=1)[:, None]
-
-    def walked(values: Floats) -> Floats:
-        total = values.copy()
-        for _ in range(STEPS):
-            total += (values := GOING_ON * (among @ values) / degrees)
-        return total
-
-    reach = walked(links(draw.x)[0].T.toarray() / degrees)
+    reach = ground.reach(draw.x)
     reach /= np.linalg.norm(reach, axis=0)
     pulls, fit = left_out_fit(reach.T @ reach, RIDGE, ridge_targets(draw.y, draw.shares))
-    scores = walked(reach @ pulls)
+    scores = ground.walked(reach @ pulls)
     scores /= np.abs(scores).mean() + 1e-12
-    return Spread(graph._replace(pulls=scores), fit, math.sqrt(squares.mean() / (2 * variance)))
+    return Spread(ground.graph._replace(pulls=scores), fit, ground.tightness)
+
+
+class _Ground:
+    """All that no label goes into."""
+
+    def __init__(self, rows: Floats, n_values: Ints) -> None:
+        scales = learn_scales(rank_columns(rows), n_values)
+        cells = to_cells(scales, rows)
+        axes = _main_axes(cells, term_starts(n_values), n_values)
+        anchors = np.ascontiguousarray(add_up(axes, cells, n_values).T)
+        self.graph = Graph(scales, axes, anchors, np.zeros((0, 0)))
+        self.variance = anchors.var(axis=0).sum()
+        among, squares = self._links(rows)
+        self._among = among + among.T
+        self._degrees = self._among.sum(axis=1)[:, None]
+        self.tightness = math.sqrt(squares.mean() / (2 * max(self.variance, 1e-9)))
+        self._reached: dict[bytes, Floats] = {}
+
+    def reach(self, x: Floats) -> Floats:
+        """[anchor, row]: where walks from each row go. Folds and rounds share most of their rows."""
+        keys, known = [row.tobytes() for row in x], self._reached
+        if new := [place for place, key in enumerate(keys) if key not in known]:
+            walks = self.walked(self._links(x[new])[0].T.toarray() / self._degrees)
+            known = known | {keys[place]: walk for place, walk in zip(new, walks.T, strict=True)}
+            self._reached = known if len(known) <= MOST_ROWS else {}
+        return np.column_stack([known[key] for key in keys])
+
+    def walked(self, values: Floats) -> Floats:
+        total = values.copy()
+        for _ in range(STEPS):
+            total += (values := GOING_ON * (self._among @ values) / self._degrees)
+        return total
+
+    def _links(self, x: Floats) -> tuple[Any, Floats]:
+        from scipy.sparse import csr_array
+
+        places, shares, squares = _nearest(self.graph, x)
+        starts, shape = NEIGHBOURS * np.arange(len(x) + 1), (len(x), len(self.graph.anchors))
+        return csr_array((shares.ravel(), places.ravel(), starts), shape), squares
+
+
+@lru_cache(maxsize=2)  # the folds of one table share it
+def _ground(rows: bytes, n_values: bytes) -> _Ground:
+    counts = np.frombuffer(n_values, np.int64).copy()
+    return _Ground(np.frombuffer(rows).reshape(-1, len(counts)).copy(), counts)
 
 
 def add_graph(graph: Graph, x: Floats, scores: Floats) -> None:
