@@ -9,7 +9,8 @@ PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loads
 
 # uv installs sooner, where it is present. `make UV=` takes pip all the same.
 UV ?= $(shell command -v uv)
-install_into = $(if $(UV),"$(UV)" pip install --compile-bytecode --python $(1),$(1)/bin/python -m pip install) --quiet
+BYTECODE := --compile-bytecode
+install_into = $(if $(UV),"$(UV)" pip install $(BYTECODE) --python $(1),$(1)/bin/python -m pip install) --quiet
 
 .PHONY: study install test test-slow test-lowest lint lint-js sentence-model
 
@@ -25,7 +26,7 @@ test-slow: .venv/installed-dev
 	$(BIN)/$(PYTEST) -m slow $(ARGS)
 
 test-lowest: $(LOWEST)/installed
-	$(LOWEST)/bin/$(PYTEST) --lowest $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/$(PYTEST) --lowest $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -60,6 +61,8 @@ sentence-model: .venv/installed
 	  --requirement envs/requirements-dev.txt --requirement envs/requirements-peers.txt
 	touch $@
 
+# It is seldom used twice, so only what the tests import is compiled.
+$(LOWEST)/installed: BYTECODE :=
 $(LOWEST)/installed: pyproject.toml envs/requirements-dev.txt tests/lowest_versions.py
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/python tests/lowest_versions.py > $(LOWEST)/requirements.txt

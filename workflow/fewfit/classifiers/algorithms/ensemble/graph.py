@@ -76,7 +76,7 @@ class _Ground:
         self._reached: dict[bytes, Floats] = {}
 
     def reach(self, x: Floats) -> Floats:
-        """[anchor, row]: where walks from each row go. Folds and rounds share most of their rows."""
+        """[anchor, row]: where walks from each row go. Folds and rounds share most rows."""
         keys, known = [row.tobytes() for row in x], self._reached
         if new := [place for place, key in enumerate(keys) if key not in known]:
             walks = self.walked(self._links(x[new])[0].T.toarray() / self._degrees)
