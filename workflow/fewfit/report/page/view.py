@@ -119,7 +119,7 @@ def _found(results: Results, dataset: str) -> Section | None:
     if (rows := savings.found_rows(results, dataset)) is None:
         return None
     how = "The share of a training fold's rows of that class that each strategy has asked for."
-    pieces = [Aside(how), charts.found_chart(results, rows)]
+    pieces: list[Piece] = [Aside(how), charts.found_chart(results, rows)]
     return Section(savings.found_finding(results, dataset, rows), pieces, "What is found")
 
 
