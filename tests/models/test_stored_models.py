@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
@@ -10,21 +11,21 @@ from support import ROOT
 
 START = """
 import json, sys, numpy as np
-folder = sys.argv[1]
-stored = json.load(open(f"{folder}/predictions.json"))
 """
 # Those in NEEDS hold pickles of another library's objects, which its earlier releases cannot read.
 COMPARE = """
 from importlib.metadata import version
 from packaging.version import Version
 NEEDS = {"raw": ("pandas", "3"), "preprocessed": ("scikit-learn", "1.8")}
-for name, expected in stored["probabilities"].items():
-    print(name, flush=True)
-    library, least = NEEDS.get(name.partition(".")[0], ("numpy", "0"))
-    if Version(version(library)) < Version(least):
-        continue
-    slack = stored.get("slack", 1e-9)
-    np.testing.assert_allclose(predict(f"{folder}/{name}"), expected, atol=slack)
+for folder in sys.argv[1:]:
+    stored = json.load(open(f"{folder}/predictions.json"))
+    for name, expected in stored["probabilities"].items():
+        print(folder, name, sep="\\t", flush=True)
+        library, least = NEEDS.get(name.partition(".")[0], ("numpy", "0"))
+        if Version(version(library)) < Version(least):
+            continue
+        slack = stored.get("slack", 1e-9)
+        np.testing.assert_allclose(predict(f"{folder}/{name}"), expected, atol=slack)
 """
 OF_EACH_ALGORITHM = """
 from fewfit.models.archive import load
@@ -57,14 +58,17 @@ STORED += [(3, name) for name in SETS if name.startswith("with-")]
 
 
 @pytest.mark.parametrize(
-    ("number", "name"),
-    [*STORED, (1, "pickles")],
+    "opening", [OF_EACH_ALGORITHM, FROM_A_FILE, PICKLED], ids=["algorithms", "files", "pickles"]
 )
-def test_what_was_stored_predicts_the_same(name, number):
-    opening, least = SETS[name]
-    folder = ROOT / "tests" / "stored" / f"format-{number}" / name
+def test_what_was_stored_predicts_the_same(opening):
+    fewest = {
+        str(ROOT / "tests" / "stored" / f"format-{number}" / name): SETS[name][1]
+        for number, name in [*STORED, (1, "pickles")]
+        if SETS[name][0] == opening
+    }
     # In a process of its own: compiled code that misreads an older layout can corrupt memory.
-    command = [sys.executable, "-c", START + opening + COMPARE, folder]
+    command = [sys.executable, "-c", START + opening + COMPARE, *fewest]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, f"{done.stdout.split()[-1:]}: {done.stderr[-300:]}"
-    assert len(done.stdout.split()) >= least
+    assert done.returncode == 0, f"{done.stdout.splitlines()[-1:]}: {done.stderr[-300:]}"
+    opened = Counter(line.partition("\t")[0] for line in done.stdout.splitlines())
+    assert fewest and opened >= Counter(fewest)
