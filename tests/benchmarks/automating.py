@@ -100,13 +100,13 @@ def stops(table, seed):
     """For each goal at which a job says stop, whether the model of that round then meets it."""
     (pool, test), left = halves(table, seed), [*GOALS]
     for picks in rounds(table, pool, seed):
-        own = labelled(table, pool, *picks)
-        if not can_estimate(own):
+        has_classes = len({*table.y[pool[picks[0]]]}) > 1
+        if not (has_classes and can_estimate(own := labelled(table, pool, *picks))):
             continue
         while left and automation_of(own, WANTED, left[0], seed).is_reached:
             model = train_model(classifier_spec("FewFit"), own, seed)
             holds, share, *_ = judged(*routed(model, table, test))
-            yield (goal := left.pop(0)), holds, share >= goal
+            yield (goal := left.pop(0)), bool(holds), share >= goal
 
 
 def report_stops(name, tables, seeds):
