@@ -38,6 +38,13 @@ def test_the_promise_holds_whether_or_not_the_probabilities_are_true(slope):
     assert sum(held) >= 18 and np.mean(shares) > 0.55
 
 
+def test_a_stop_takes_more_rows_than_a_promise_which_one_strange_row_would_undo():
+    # With no mistake, 59 rows prove 95% with a risk of 5%, and 72 with one of 2.5%.
+    flawless = {rows: Reliability(record_of(rows, 1e-3, 0)[0]) for rows in (58, 59, 71, 72)}
+    assert [rows for rows, each in flawless.items() if each.promise(0.95).accuracy] == [59, 71, 72]
+    assert [rows for rows, each in flawless.items() if each.surely_automatic(0.95)] == [72]
+
+
 def test_few_labels_promise_nothing_and_say_how_many_it_takes(loaded):
     few = Reliability(record_of(40, 0.5, 0)[0])
     assert few.promise(0.95).share.mean == 0 and 20 <= few.labels_needed(0.95) <= 80

@@ -19,6 +19,7 @@ from fewfit.metrics.intervals import wilson
 from fewfit.protocol.cross_validation import cross_validated
 
 SURE = 0.95
+SPARE = np.log(0.025) / np.log(1 - SURE)  # times the rows, for a proof at an interval's end
 SMALLEST_SHARE = 0.1  # on fewer of the rows, their accuracy would be mostly luck
 SLICES, BINS, CURVES = 150, 40, 2_000  # of the rows to route, the held-out ones, and the posterior
 # Beforehand, the log odds of being right are about those that the model gives.
@@ -111,6 +112,14 @@ class Reliability:
             rows /= FOLDS_DIFFER
         return Promise(wanted, cut, Span(share, *map(float, wilson(share, rows))), Span(*accuracy))
 
+    def surely_automatic(self, wanted: float) -> float:
+        """The share for a stop. Each round gives luck another chance, so this takes the worse end
+        of both intervals. Its rows to spare also keep the saved model from falling just short.
+        """
+        if self._rows < SPARE * _fewest_rows(wanted):
+            return 0
+        return self.promise(wanted, self.usual._replace(assured=self.usual.low)).share.low
+
     def labels_needed(self, wanted: float) -> int | None:
         """How many more it takes to promise anything, if the model does as it has done.
 
@@ -147,10 +156,8 @@ def automation_of(table: Table, wanted: float, goal: float, seed: int) -> Automa
     fitted = CHOOSER.fit(table.x, table.y, table.task, seed)
     record = track_record(table, table.x, fitted, folds, scored)
     found = Reliability(record)
-    # Each round gives luck another chance, so to stop it takes the worse end of both intervals.
-    sure = found.promise(wanted, found.usual._replace(assured=found.usual.low)).share.low
     promise, needed = found.promise(wanted), found.labels_needed(wanted)
-    return Automation(promise, goal, record.labels, needed, sure >= goal)
+    return Automation(promise, goal, record.labels, needed, found.surely_automatic(wanted) >= goal)
 
 
 def _fewest_rows(wanted: float) -> float:
