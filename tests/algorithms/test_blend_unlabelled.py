@@ -8,7 +8,7 @@ import pytest
 from sklearn.datasets import load_digits
 
 import fewfit
-from fewfit.classifiers.algorithms.ensemble import blend
+from fewfit.classifiers.algorithms.ensemble import blend, graph
 from fewfit.classifiers.build import build
 from fewfit.datasets.informed import informed
 from fewfit.protocol.draws import splits_of
@@ -40,6 +40,15 @@ def test_unlabelled_digits_raise_the_accuracy_and_each_row_is_scored_alone(digit
         before.argmax(axis=1) == y[1040:]
     ).mean() + 0.03
     np.testing.assert_array_equal(blend.predict(helped, x[1045:1046])[0], after[5])
+
+
+def test_an_earlier_fit_on_the_same_unlabelled_rows_changes_nothing(digits):
+    x, y = digits
+    fitted(x[20:60], y[39::-1], x[100:400])
+    after = fitted(x[:40], y[:40], x[100:400]).graph.pulls
+    graph._ground.cache_clear()
+    assert len(after) == 300
+    np.testing.assert_array_equal(after, fitted(x[:40], y[:40], x[100:400]).graph.pulls)
 
 
 @pytest.mark.parametrize("kind", ["noise", "equal", "missing", "huge", "few"])
