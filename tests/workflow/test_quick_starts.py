@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from fewfit.launch.start import SMALL_TABLE
 from project import environment, finish, write_table
 
 pytestmark = pytest.mark.slow
@@ -48,7 +49,8 @@ def test_only_a_model_that_this_user_made_runs_without_index_checks(tmp_path):
     assert "loaded [] True" in watched(tmp_path, "predict", "other.fewfit", "a.csv")
 
 
-def test_the_reader_in_a_fork_hands_back_its_error(tmp_path):
-    write_table(tmp_path / "a.csv")
+@pytest.mark.parametrize("rows", [60, SMALL_TABLE // 10], ids=["in place", "in a fork"])
+def test_the_reader_hands_back_its_error(rows, tmp_path):
+    write_table(tmp_path / "a.csv", rows)
     printed = watched(tmp_path, "run", "a.csv", "--target", "stat", check=False)
     assert 'Did you mean "state"' in printed and "Traceback" not in printed
